@@ -1,0 +1,136 @@
+// Package seed fills a new system with a few demo accounts and chirps, through the public API.
+//
+// Every step can be repeated with no effect, so a seed that was cut short is finished by running it
+// again. Likes come last, and a log only grows: once the like log is as long as the seed makes it,
+// there is nothing left to do, whatever users have undone since.
+package seed
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"time"
+
+	"github.com/google/uuid"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/chirper/chirper/eventstore"
+	"github.com/chirper/chirper/internal/problem"
+)
+
+const timeout = 30 * time.Second
+
+// Plant seeds the system behind a gateway unless that was done, and reports whether it has the demo
+// accounts. A system that was in use without them gets none.
+func Plant(ctx context.Context, gatewayURL string, likeLog eventstore.Source) (present bool, err error) {
+	ctx, cancel := context.WithTimeout(ctx, timeout)
+	defer cancel()
+	visitor := client{url: gatewayURL}
+
+	finished, err := isFinished(ctx, likeLog)
+	if err != nil {
+		return false, err
+	}
+	if finished {
+		err := visitor.send(ctx, http.MethodGet, "/api/users/"+accounts[0].id, nil, nil)
+		if problem.Is(err, problem.NotFound) {
+			return false, nil
+		}
+		return err == nil, err
+	}
+
+	users, err := signUp(ctx, visitor)
+	if err != nil {
+		return false, err
+	}
+	for _, step := range []func(context.Context, map[string]*user) error{follow, post, like} {
+		if err := step(ctx, users); err != nil {
+			return true, err
+		}
+	}
+	return true, nil
+}
+
+func isFinished(ctx context.Context, likeLog eventstore.Source) (bool, error) {
+	heads, err := likeLog.Heads(ctx)
+	var missing int64
+	for _, c := range chirps {
+		missing += int64(len(c.likers))
+	}
+	for _, head := range heads.Offsets {
+		missing -= head
+	}
+	return missing <= 0, err
+}
+
+// A user is a demo account that is signed in.
+type user struct {
+	client
+	friendTokens map[string]string
+}
+
+// signUp does all accounts at once, since hashing passwords is most of the time that a seed takes.
+func signUp(ctx context.Context, visitor client) (map[string]*user, error) {
+	users := map[string]*user{}
+	group, ctx := errgroup.WithContext(ctx)
+	for _, a := range accounts {
+		u := &user{client: visitor, friendTokens: map[string]string{}}
+		users[a.id] = u
+		group.Go(func() error {
+			form := fields{"userId": a.id, "name": a.name, "password": Password}
+			if err := u.send(ctx, http.MethodPost, "/api/users", form, nil); err != nil && !problem.Is(err, problem.UserExists) {
+				return err
+			}
+			var session struct{ Token string }
+			err := u.send(ctx, http.MethodPost, "/api/login", form, &session)
+			if problem.Is(err, problem.WrongPassword) {
+				return fmt.Errorf("the id %s belongs to an account with another password", a.id)
+			}
+			u.token = session.Token
+			return err
+		})
+	}
+	return users, group.Wait()
+}
+
+func follow(ctx context.Context, users map[string]*user) error {
+	for _, a := range accounts {
+		u := users[a.id]
+		if err := u.send(ctx, http.MethodPatch, "/api/users/"+a.id, fields{"name": a.name, "bio": a.bio}, nil); err != nil {
+			return err
+		}
+		for _, friend := range a.follows {
+			var proof struct{ Token string }
+			if err := u.send(ctx, http.MethodPut, "/api/users/"+a.id+"/friends/"+friend, nil, &proof); err != nil {
+				return err
+			}
+			u.friendTokens[friend] = proof.Token
+		}
+	}
+	return nil
+}
+
+func post(ctx context.Context, users map[string]*user) error {
+	for _, c := range chirps {
+		if err := users[c.author].send(ctx, http.MethodPost, "/api/chirps/"+c.author, fields{"uuid": c.uuid(), "message": c.message}, nil); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func like(ctx context.Context, users map[string]*user) error {
+	for _, c := range chirps {
+		for _, id := range c.likers {
+			liker := users[id].client
+			liker.friendToken = users[id].friendTokens[c.author]
+			if err := liker.send(ctx, http.MethodPut, "/api/chirps/"+c.author+"/"+c.uuid()+"/likes/"+id, nil, nil); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// uuid is the same at every start, which makes posting again harmless.
+func (c chirp) uuid() string { return uuid.NewSHA1(uuid.Nil, []byte(c.message)).String() }

@@ -1,0 +1,94 @@
+// Package supervisor runs the parts of a system as child processes, and lets an operator break and
+// mend them. A process that dies by itself is restarted; what an operator took down stays down.
+//
+// A [Part] has numbered instances. An instance is a place that one process after another fills.
+package supervisor
+
+import (
+	"context"
+	"os/exec"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/chirper/chirper/internal/problem"
+)
+
+// A Part is a program to keep running.
+type Part struct {
+	Name      string
+	Instances int
+	Port      Port
+
+	// Command returns a new command for an instance. Instances count from 1.
+	Command func(instance int) *exec.Cmd
+	// Ready succeeds once the process at addr can serve, and otherwise says why it can't.
+	Ready func(ctx context.Context, addr string) error
+	// Patience is how long an operator's start or recycle waits for one process to be ready.
+	Patience time.Duration
+	// StopLast is for a part that the others need while they drain.
+	StopLast bool
+}
+
+// A Supervisor runs nothing until it is told to Boot.
+type Supervisor struct {
+	print     func(source, line string)
+	instances []*instance
+}
+
+// New returns a supervisor that prints each line of its children's output, and its own remarks.
+func New(printLine func(source, line string)) *Supervisor {
+	return &Supervisor{print: printLine}
+}
+
+// Add makes a part known. It must come before any other call.
+func (s *Supervisor) Add(part Part) {
+	for number := 1; number <= part.Instances; number++ {
+		s.instances = append(s.instances, newInstance(part, number, s.print))
+	}
+}
+
+// Shutdown drains every process, and starts none afterwards.
+func (s *Supervisor) Shutdown() {
+	for _, in := range s.instances {
+		in.retire()
+	}
+	for _, last := range []bool{false, true} {
+		var stopping sync.WaitGroup
+		for _, in := range s.instances {
+			if in.part.StopLast == last {
+				stopping.Go(func() { in.takeDown((*process).drain) })
+			}
+		}
+		stopping.Wait()
+	}
+}
+
+// find returns the instances that NAME or NAME/N means. Case and spaces don't matter.
+func (s *Supervisor) find(target string) ([]*instance, error) {
+	name, number, numbered := strings.Cut(strings.ToLower(target), "/")
+	name, number = strings.TrimSpace(name), strings.TrimSpace(number)
+
+	var found []*instance
+	var names []string
+	for _, in := range s.instances {
+		if in.number == 1 {
+			names = append(names, in.part.Name)
+		}
+		if in.part.Name == name {
+			found = append(found, in)
+		}
+	}
+	if found == nil {
+		return nil, problem.New(problem.NotFound, "no part is named %q: choose from %s", name, strings.Join(names, ", "))
+	}
+	if !numbered {
+		return found, nil
+	}
+	n, err := strconv.Atoi(number)
+	if err != nil || n < 1 || n > len(found) {
+		return nil, problem.New(problem.NotFound, "%s has no instance %q: they count from 1 to %d", name, number, len(found))
+	}
+	return found[n-1 : n], nil
+}
