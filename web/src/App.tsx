@@ -1,0 +1,94 @@
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { ComposeDialog } from "./components/Composer.tsx";
+import { Nav } from "./components/Nav.tsx";
+import { Notices } from "./components/Notices.tsx";
+import { Sidebar } from "./components/Sidebar.tsx";
+import { ChirpPage } from "./pages/ChirpPage.tsx";
+import { EditProfile } from "./pages/EditProfile.tsx";
+import { Home } from "./pages/Home.tsx";
+import { Missing } from "./pages/Missing.tsx";
+import { Notifications } from "./pages/Notifications.tsx";
+import { OutboxPage } from "./pages/OutboxPage.tsx";
+import { People } from "./pages/People.tsx";
+import { Profile } from "./pages/Profile.tsx";
+import { SignIn } from "./pages/SignIn.tsx";
+import { SignUp } from "./pages/SignUp.tsx";
+import { Tag } from "./pages/Tag.tsx";
+import { navigate, visit } from "./router.ts";
+import { type Route, to } from "./routes.ts";
+import { me } from "./state/session.ts";
+
+const publicPages: Route["page"][] = ["profile", "chirp", "people", "missing"];
+
+export function App() {
+  const current = visit.value;
+  const { route } = current;
+
+  useLayoutEffect(() => scrollTo(0, current.scroll), [current]);
+
+  if (!me && route.page === "signUp") return <SignUp next={route.next} />;
+  if (!me && route.page === "signIn") return <SignIn next={route.next} />;
+  if (!me && !publicPages.includes(route.page)) return <SignIn next={location.pathname} />;
+  return <Shell route={route} />;
+}
+
+function Shell({ route }: { route: Route }) {
+  const main = useRef<HTMLElement>(null);
+  const firstRoute = useRef(route);
+
+  // Moving the focus is what tells a screen reader that a link has led to another page.
+  useLayoutEffect(() => {
+    if (route === firstRoute.current || main.current?.contains(document.activeElement)) return;
+    main.current?.querySelector("h1")?.focus({ preventScroll: true });
+  }, [route]);
+
+  return (
+    <div class="shell">
+      <button
+        type="button"
+        class="button primary skip"
+        onClick={() => main.current?.querySelector("h1")?.focus()}
+      >
+        Skip to content
+      </button>
+      <Nav route={route} />
+      <main ref={main}>
+        <Page route={route} />
+        <Notices />
+      </main>
+      <Sidebar route={route} />
+      {me && <ComposeDialog />}
+    </div>
+  );
+}
+
+function Page({ route }: { route: Route }) {
+  switch (route.page) {
+    case "home":
+      return <Home />;
+    case "notifications":
+      return <Notifications />;
+    case "outbox":
+      return <OutboxPage />;
+    case "editProfile":
+      return <EditProfile />;
+    case "people":
+      return <People query={route.query} />;
+    case "tag":
+      return <Tag tag={route.tag} />;
+    case "profile":
+      return <Profile key={route.userId} userId={route.userId} tab={route.tab} />;
+    case "chirp":
+      return <ChirpPage key={to.chirp(route.chirp)} id={route.chirp} />;
+    case "signIn":
+    case "signUp":
+      return <Redirect path={route.next} />;
+    case "missing":
+      return <Missing />;
+  }
+}
+
+function Redirect({ path }: { path: string }) {
+  useLayoutEffect(() => navigate(path, { replace: true }), [path]);
+  return null;
+}

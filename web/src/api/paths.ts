@@ -1,0 +1,26 @@
+import type { ChirpId } from "./types.ts";
+
+const escaped = encodeURIComponent;
+
+/** The API's routes that the page uses. */
+export const api = {
+  users: "/api/users",
+  login: "/api/login",
+  logout: "/api/logout",
+  status: "/api/status",
+  liveChirps: "/api/chirpstream/live",
+
+  user: (id: string) => `/api/users/${escaped(id)}`,
+  friend: (id: string, friendId: string) => `${api.user(id)}/friends/${escaped(friendId)}`,
+  friendTokens: (id: string) => `${api.user(id)}/friend-tokens`,
+  followers: (id: string) => `${api.user(id)}/followers?limit=30`,
+
+  chirps: (id: string) => `/api/chirps/${escaped(id)}`,
+  chirp: (chirp: ChirpId) => `${api.chirps(chirp.userId)}/${escaped(chirp.uuid)}`,
+  likers: (chirp: ChirpId) => `${api.chirp(chirp)}/likes?limit=30`,
+  like: (chirp: ChirpId, likerId: string) => `${api.chirp(chirp)}/likes/${escaped(likerId)}`,
+
+  updates: (id: string) => `/api/activity/${escaped(id)}/updates`,
+  notifications: (id: string) => `/api/activity/${escaped(id)}/notifications`,
+  notificationsRead: (id: string) => `${api.notifications(id)}/read`,
+};

@@ -1,0 +1,72 @@
+import type { Page } from "../lib/pagedList.ts";
+import { read, write } from "../lib/storage.ts";
+import { checkHealth } from "../state/health.ts";
+import { expireSession } from "../state/session.ts";
+import { afterHeader, type Offsets, withPosition } from "./offsets.ts";
+import { problemFrom, unreachable } from "./problem.ts";
+
+/** Longer than the gateway's own deadline, so that its answer arrives if it can. */
+const timeout = 20_000;
+
+/** What a write answered. `position` is its Chirper-Offset. */
+export interface Answer<T = unknown> {
+  body: T;
+  position?: string;
+}
+
+export interface WriteOptions {
+  /** The Idempotency-Key: the same on every try of one write. */
+  key?: string;
+  body?: unknown;
+  headers?: Record<string, string>;
+}
+
+export async function get<T>(path: string): Promise<T> {
+  return (await exchange<T>(path, { headers: readHeaders() })).body;
+}
+
+/** Reads one page of a list. `each` sees the items of this page and of all that follow it. */
+export async function getPage<T>(path: string, each?: (items: T[]) => void): Promise<Page<T>> {
+  const { body, headers } = await exchange<T[]>(path, { headers: readHeaders() });
+  each?.(body);
+  const next = headers.get("Link")?.match(/<([^>]*)>;\s*rel="next"/)?.[1];
+  return { items: body, more: next ? () => getPage(next, each) : undefined };
+}
+
+export async function send<T>(method: string, path: string, options: WriteOptions = {}): Promise<Answer<T>> {
+  const headers = { ...options.headers };
+  if (options.key) headers["Idempotency-Key"] = options.key;
+  if (options.body) headers["Content-Type"] = "application/json";
+  const answer = await exchange<T>(path, { method, headers, body: JSON.stringify(options.body) });
+  const position = answer.headers.get("Chirper-Offset") ?? undefined;
+  if (position) readAfter(position);
+  return { body: answer.body, position };
+}
+
+/** Makes the next reads wait for this position, in every tab and across a reload. */
+export function readAfter(position: string): void {
+  write("offsets", withPosition(read<Offsets>("offsets") ?? {}, position, Date.now()));
+}
+
+function readHeaders(): Record<string, string> {
+  const after = afterHeader(read<Offsets>("offsets") ?? {}, Date.now());
+  return after ? { "Chirper-After": after } : {};
+}
+
+async function exchange<T>(path: string, init: RequestInit): Promise<{ body: T; headers: Headers }> {
+  let response: Response;
+  let text: string;
+  try {
+    response = await fetch(path, { ...init, cache: "no-store", signal: AbortSignal.timeout(timeout) });
+    text = await response.text();
+  } catch {
+    checkHealth();
+    throw unreachable();
+  }
+  if (response.ok) return { body: text ? JSON.parse(text) : undefined, headers: response.headers };
+
+  const problem = problemFrom(response, text);
+  if (problem.code === "unauthorized") expireSession();
+  if (problem.transient) checkHealth();
+  throw problem;
+}

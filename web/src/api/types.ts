@@ -1,0 +1,67 @@
+/** A mention, tag or URL. `start` and `end` count UTF-8 bytes of the message. */
+export interface Span {
+  value: string;
+  start: number;
+  end: number;
+}
+
+/** A chirp is identified by both fields: two authors may pick the same uuid. */
+export interface ChirpId {
+  userId: string;
+  uuid: string;
+}
+
+export interface Chirp extends ChirpId {
+  message: string;
+  timestamp: string;
+  mentions?: Span[];
+  hashtags?: Span[];
+  urls?: Span[];
+  name?: string;
+  likes: number;
+  /** The offset in the like log of the event that set `likes`. */
+  likesOffset?: number;
+  liked?: boolean;
+}
+
+export interface User {
+  userId: string;
+  name: string;
+  bio?: string;
+  friends: string[];
+  followerCount: number;
+}
+
+export interface FriendToken {
+  friendId: string;
+  token: string;
+}
+
+export interface Notification {
+  id: number;
+  kind: "like" | "follow" | "mention";
+  actorId: string;
+  actorName?: string;
+  time: string;
+  read: boolean;
+  chirp?: ChirpId & { message: string };
+}
+
+export const services = ["friend", "chirp", "like", "activity"] as const;
+export type Service = (typeof services)[number];
+
+export interface Snapshot {
+  friends: string[];
+  chirps: Chirp[];
+  next: string | null;
+}
+
+/** A frame of /api/activity/{id}/updates. */
+export type Update =
+  | ({ kind: "feed" } & Snapshot)
+  | { kind: "chirp"; chirp: Chirp }
+  | ({ kind: "deleted" } & ChirpId)
+  | ({ kind: "likes"; likes: number; likesOffset: number; likerId: string; liked: boolean } & ChirpId)
+  | { kind: "name"; userId: string; name: string }
+  | { kind: "notifications"; after: string }
+  | { kind: "heartbeat" };

@@ -1,0 +1,62 @@
+import type { Chirp } from "../api/types.ts";
+import { chirpKey } from "../feed/order.ts";
+import { outbox } from "../outbox/outbox.ts";
+import { lastPending } from "../outbox/view.ts";
+import { navigate } from "../router.ts";
+import { to } from "../routes.ts";
+import { Avatar } from "./Avatar.tsx";
+import { ChirpActions } from "./ChirpActions.tsx";
+import { Icon } from "./Icon.tsx";
+import { Message } from "./Message.tsx";
+import { Handle, Name } from "./Name.tsx";
+import { Time } from "./Time.tsx";
+
+export function ChirpCard({ chirp }: { chirp: Chirp }) {
+  const { userId } = chirp;
+  const unsent = lastPending(chirpKey(chirp), "post");
+
+  function open(event: MouseEvent) {
+    const onControl = (event.target as Element).closest("a, button, dialog");
+    if (!onControl && !unsent && getSelection()?.isCollapsed) navigate(to.chirp(chirp));
+  }
+
+  return (
+    // biome-ignore lint/a11y/useKeyWithClickEvents: a shortcut for the pointer; the time is a link to the same page.
+    <article class={`chirp row${unsent ? " unsent" : ""}`} aria-label={`Chirp by @${userId}`} onClick={open}>
+      <a class="portrait" href={to.profile(userId)} tabIndex={-1} aria-label={`@${userId}`}>
+        <Avatar userId={userId} />
+      </a>
+      <div class="row-body">
+        <div class="byline">
+          <a class="author" href={to.profile(userId)}>
+            <Name userId={userId} /> <Handle userId={userId} />
+          </a>
+          {!unsent && (
+            <a class="when" href={to.chirp(chirp)}>
+              <Time timestamp={chirp.timestamp} />
+            </a>
+          )}
+        </div>
+        <Message chirp={chirp} />
+        {unsent ? (
+          <p class="sending">
+            <Icon name="clock" />
+            {outbox.delay(unsent) ? <a href={to.outbox}>Waiting to send</a> : "Sending…"}
+          </p>
+        ) : (
+          <ChirpActions chirp={chirp} />
+        )}
+      </div>
+    </article>
+  );
+}
+
+export function ChirpList({ chirps }: { chirps: readonly Chirp[] }) {
+  return (
+    <div>
+      {chirps.map((chirp) => (
+        <ChirpCard key={chirpKey(chirp)} chirp={chirp} />
+      ))}
+    </div>
+  );
+}

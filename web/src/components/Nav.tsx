@@ -1,0 +1,111 @@
+import { troubled } from "../outbox/outbox.ts";
+import { type Route, to } from "../routes.ts";
+import { composing } from "../state/draft.ts";
+import { unreadBadge } from "../state/notifications.ts";
+import { me } from "../state/session.ts";
+import { Avatar } from "./Avatar.tsx";
+import { Icon, type IconName, Logo } from "./Icon.tsx";
+import { Handle, Name } from "./Name.tsx";
+import { SignOutButton } from "./SignOutButton.tsx";
+
+export function Nav({ route }: { route: Route }) {
+  return (
+    <header class="rail">
+      <a class="brand" href={to.home} aria-label="Chirper">
+        <Logo />
+        <span class="label">Chirper</span>
+      </a>
+      <nav aria-label="Main">{me ? <MemberLinks route={route} /> : <VisitorLinks route={route} />}</nav>
+      {me && (
+        <>
+          <button
+            type="button"
+            class="button primary compose"
+            onClick={() => {
+              composing.value = true;
+            }}
+          >
+            <Icon name="quill" />
+            <span class="label">New chirp</span>
+          </button>
+          <div class="account">
+            <a class="identity" href={to.profile(me)}>
+              <Avatar userId={me} size="small" />
+              <span class="identity-text">
+                <Name userId={me} /> <Handle userId={me} />
+              </span>
+            </a>
+            <SignOutButton />
+          </div>
+        </>
+      )}
+    </header>
+  );
+}
+
+function MemberLinks({ route }: { route: Route }) {
+  const { page } = route;
+  const unsent = troubled.value.length;
+  return (
+    <>
+      <Link href={to.home} icon="home" label="Home" current={page === "home"} />
+      <Link href={to.people()} icon="search" label="Find people" current={page === "people"} />
+      <Link
+        href={to.notifications}
+        icon="bell"
+        label="Notifications"
+        current={page === "notifications"}
+        badge={unreadBadge.value}
+        badgeMeans="unread"
+      />
+      <Link
+        href={to.outbox}
+        icon="outbox"
+        label="Outbox"
+        current={page === "outbox"}
+        badge={unsent > 0 ? String(unsent) : ""}
+        badgeMeans="unsent"
+      />
+      <Link
+        href={to.profile(me)}
+        icon="person"
+        label="Profile"
+        current={page === "profile" && route.userId === me}
+      />
+    </>
+  );
+}
+
+function VisitorLinks({ route }: { route: Route }) {
+  return (
+    <>
+      <Link href={to.people()} icon="search" label="Find people" current={route.page === "people"} />
+      <Link href={to.signIn(location.pathname)} icon="person" label="Sign in" />
+      <Link href={to.signUp(location.pathname)} icon="follow" label="Join Chirper" />
+    </>
+  );
+}
+
+interface LinkProps {
+  href: string;
+  icon: IconName;
+  label: string;
+  current?: boolean;
+  badge?: string;
+  badgeMeans?: "unread" | "unsent";
+}
+
+function Link({ href, icon, label, current, badge, badgeMeans }: LinkProps) {
+  return (
+    <a href={href} aria-current={current ? "page" : undefined}>
+      <Icon name={icon} />
+      <span class="label">{label}</span>
+      {badge && (
+        <span class={`badge ${badgeMeans}`}>
+          {badge}
+          <span class="visually-hidden"> {badgeMeans}</span>
+        </span>
+      )}
+    </a>
+  );
+}

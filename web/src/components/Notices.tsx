@@ -1,0 +1,52 @@
+import { feedSource } from "../feed/feed.ts";
+import { troubled } from "../outbox/outbox.ts";
+import { to } from "../routes.ts";
+import { down, type Part } from "../state/health.ts";
+import { me } from "../state/session.ts";
+import { toast } from "../state/toast.ts";
+import { Icon } from "./Icon.tsx";
+
+const unavailable: Record<Part, string> = {
+  gateway: "Chirper can’t be reached.",
+  friend: "Following and profiles are unavailable.",
+  chirp: "Posting is unavailable.",
+  like: "Likes are unavailable.",
+  activity: "Notifications are unavailable.",
+};
+
+/** Floats over the foot of the page, so that its coming and going moves nothing. */
+export function Notices() {
+  const parts = down.value;
+  const refused = troubled.value.filter((entry) => entry.refusal).length;
+  const waiting = troubled.value.length - refused;
+
+  return (
+    <div class="notices" role="status">
+      {toast.value && <p class="notice toast">{toast.value}</p>}
+      {refused > 0 && (
+        <p class="notice refused">
+          <Icon name="alert" />
+          <span>{refused === 1 ? "Something" : `${refused} things`} you did couldn’t be sent.</span>
+          <a href={to.outbox}>See why</a>
+        </p>
+      )}
+      {(parts.length > 0 || waiting > 0) && (
+        <p class="notice outage">
+          <Icon name="cloud" />
+          <span>
+            {parts.map((part) => `${unavailable[part]} `)}
+            <span class="muted">{reassurance(parts)}</span>
+          </span>
+          {waiting > 0 && <a href={to.outbox}>{waiting} waiting</a>}
+        </p>
+      )}
+    </div>
+  );
+}
+
+function reassurance(parts: readonly Part[]): string {
+  if (!me) return "";
+  if (parts.length === 0) return "Sending is slow just now. Chirper keeps trying.";
+  if (parts.join() !== "activity") return "What you do is kept, and sent later.";
+  return feedSource.value === "chirp" ? "This page is putting your feed together itself." : "";
+}

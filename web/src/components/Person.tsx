@@ -1,0 +1,38 @@
+import { useLoad } from "../hooks.ts";
+import { to } from "../routes.ts";
+import { findUser, users } from "../state/people.ts";
+import { Avatar } from "./Avatar.tsx";
+import { FollowButton } from "./FollowButton.tsx";
+import { Handle, Name } from "./Name.tsx";
+
+export function Person({ userId, reason }: { userId: string; reason?: string }) {
+  useLoad(() => findUser(userId), [userId]);
+  const bio = users.get(userId)?.bio;
+  return (
+    <li class="person row">
+      <a class="identity" href={to.profile(userId)}>
+        <Avatar userId={userId} />
+        <span class="identity-text">
+          <Name userId={userId} /> <Handle userId={userId} />
+        </span>
+      </a>
+      <FollowButton userId={userId} />
+      {bio && (
+        <p class="bio prose" dir="auto">
+          {bio}
+        </p>
+      )}
+      {reason && <p class="reason">{reason}</p>}
+    </li>
+  );
+}
+
+export function PersonList({ userIds }: { userIds: readonly string[] }) {
+  return (
+    <ul>
+      {userIds.map((userId) => (
+        <Person key={userId} userId={userId} />
+      ))}
+    </ul>
+  );
+}

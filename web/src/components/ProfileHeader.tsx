@@ -1,0 +1,75 @@
+import { type ProfileTab, to } from "../routes.ts";
+import { users } from "../state/people.ts";
+import { me } from "../state/session.ts";
+import { Avatar, hueOf } from "./Avatar.tsx";
+import { FollowButton } from "./FollowButton.tsx";
+import { Handle, Name } from "./Name.tsx";
+
+interface ProfileHeaderProps {
+  userId: string;
+  tab: ProfileTab;
+  /** The friend service hasn't answered, so only a kept name may be known. */
+  unavailable: boolean;
+}
+
+export function ProfileHeader({ userId, tab, unavailable }: ProfileHeaderProps) {
+  const user = users.get(userId);
+  const link = (target: ProfileTab, label: string, count?: number) => (
+    <a href={to.profile(userId, target)} aria-current={tab === target ? "page" : undefined} data-keep-scroll>
+      {label} {count !== undefined && <span class="count">{count.toLocaleString()}</span>}
+    </a>
+  );
+
+  return (
+    <div class="profile">
+      <Banner userId={userId} />
+      <div class="profile-top">
+        <Avatar userId={userId} size="large" />
+        {userId === me ? (
+          <a class="button" href={to.editProfile}>
+            Edit profile
+          </a>
+        ) : (
+          <FollowButton userId={userId} />
+        )}
+      </div>
+      <div class="profile-text">
+        <h2>
+          <Name userId={userId} />
+        </h2>
+        <p>
+          <Handle userId={userId} /> {user?.friends.includes(me) && <span class="chip">Follows you</span>}
+        </p>
+        {user?.bio && (
+          <p class="bio prose" dir="auto">
+            {user.bio}
+          </p>
+        )}
+        {!user && unavailable && <p class="bio muted">The rest of this profile is unavailable right now.</p>}
+      </div>
+      <nav class="tabs" aria-label="Profile">
+        {link("chirps", "Chirps")}
+        {link("following", "Following", user?.friends.length)}
+        {link("followers", "Followers", user?.followerCount)}
+      </nav>
+    </div>
+  );
+}
+
+/** Hills in the colour of the avatar's sky. */
+function Banner({ userId }: { userId: string }) {
+  const hue = hueOf(userId);
+  return (
+    <svg
+      class="banner"
+      style={{ "--hue": hue }}
+      viewBox="0 0 600 150"
+      preserveAspectRatio="xMidYMax slice"
+      aria-hidden="true"
+    >
+      <circle cx={250 + (hue % 200)} cy="62" r="28" />
+      <path d="M0 96c90-50 160-40 250-8s190-38 350-22v84H0z" />
+      <path d="M0 128c120 8 180-34 290-22s190 26 310-8v52H0z" />
+    </svg>
+  );
+}

@@ -1,0 +1,16 @@
+import type { Chirp, ChirpId } from "../api/types.ts";
+import { compareText } from "../lib/pagedList.ts";
+import { microseconds } from "../text/time.ts";
+
+export function chirpKey({ userId, uuid }: ChirpId): string {
+  return `${userId}/${uuid}`;
+}
+
+/** The server's order: by timestamp, author and uuid, all descending. */
+export function newestFirst(a: Chirp, b: Chirp): number {
+  return (
+    microseconds(b.timestamp) - microseconds(a.timestamp) ||
+    compareText(b.userId, a.userId) ||
+    compareText(b.uuid, a.uuid)
+  );
+}

@@ -1,0 +1,111 @@
+// The page's socket. Every connection starts with a snapshot of the feed and goes on with changes,
+// so there is no position to resume from, and nothing can be missed or applied twice.
+
+import { batch, signal } from "@preact/signals";
+import { api } from "../api/paths.ts";
+import { readAfter } from "../api/request.ts";
+import { Socket } from "../api/socket.ts";
+import type { Chirp, Snapshot, Update } from "../api/types.ts";
+import { deepestReload } from "../lib/pagedList.ts";
+import { getChirps, learnFrom, markDeleted, updateTally } from "../state/chirps.ts";
+import { compareFriends } from "../state/friends.ts";
+import { checkHealth, resume, resumed } from "../state/health.ts";
+import { loadNotifications } from "../state/notifications.ts";
+import { names } from "../state/people.ts";
+import { me } from "../state/session.ts";
+import { withCount, withOwnLike } from "../state/tally.ts";
+import { startFallback } from "./fallback.ts";
+import { addToProfile, feed, feedSource } from "./feed.ts";
+
+/** Two heartbeats missed, and a little more. */
+const silenceLimit = 35_000;
+
+/** The author whose chirps are on screen, whom the user may not follow. */
+export const watched = signal<string | undefined>(undefined);
+
+let socket: Socket<Update>;
+let stopFallback: (() => void) | undefined;
+let askedOldest: string | undefined;
+let feedAuthors = new Set<string>();
+let chirpsSinceSnapshot = 0;
+
+export function startUpdates(): void {
+  socket = new Socket(api.updates(me), {
+    silenceLimit,
+    onOpen: askForSnapshot,
+    onFrame: (update) => batch(() => apply(update)),
+    onDown(failures) {
+      checkHealth();
+      // One lost connection is what a redeploy looks like.
+      if (failures < 2) return;
+      stopFallback ??= startFallback();
+      // A browser hides why a socket was refused. If the sign-in has expired, a request will say so.
+      loadNotifications.run();
+    },
+  });
+  watched.subscribe((userId) => userId && askForSnapshot());
+  resumed.subscribe(() => socket.wake());
+}
+
+function askForSnapshot(): void {
+  askedOldest = feed.last?.timestamp;
+  chirpsSinceSnapshot = 0;
+  const author = watched.peek();
+  socket.send({ oldest: askedOldest, watch: author ? [author] : [] });
+}
+
+function apply(update: Update): void {
+  switch (update.kind) {
+    case "feed":
+      applySnapshot(update);
+      break;
+    case "chirp":
+      applyChirp(update.chirp);
+      break;
+    case "deleted":
+      markDeleted(update);
+      break;
+    case "likes": {
+      const { likes, likesOffset, likerId, liked } = update;
+      updateTally(update, (tally) =>
+        likerId === me ? withOwnLike(tally, likes, likesOffset, liked) : withCount(tally, likes, likesOffset),
+      );
+      break;
+    }
+    case "name":
+      names.set(update.userId, update.name);
+      break;
+    case "notifications":
+      readAfter(update.after);
+      loadNotifications.run();
+      break;
+  }
+}
+
+function applySnapshot({ friends, chirps, next }: Snapshot): void {
+  stopFallback?.();
+  stopFallback = undefined;
+  feedAuthors = new Set([me, ...friends]);
+  compareFriends(friends);
+  learnFrom(chirps);
+
+  const page = { items: chirps, more: next ? () => getChirps(next) : undefined };
+  // The reader has scrolled on since the page asked, and this snapshot would cut the feed from under them.
+  if (!feed.isCoveredBy(page) && askedOldest !== feed.last?.timestamp) {
+    askForSnapshot();
+    return;
+  }
+  feed.replace(page);
+  feedSource.value = "activity";
+  loadNotifications.run();
+  resume();
+}
+
+function applyChirp(chirp: Chirp): void {
+  learnFrom([chirp]);
+  addToProfile(chirp);
+  if (!feedAuthors.has(chirp.userId)) return;
+  feed.add(chirp);
+  // A snapshot has a limit, so taking one now and then bounds a feed that is left open for weeks.
+  if (++chirpsSinceSnapshot >= deepestReload) askForSnapshot();
+}

@@ -1,0 +1,50 @@
+import { useEffect, useLayoutEffect, useMemo, useState } from "preact/hooks";
+import { asProblem, type Problem } from "./api/problem.ts";
+import { watched } from "./feed/updates.ts";
+import { Job } from "./lib/job.ts";
+import { uuid } from "./lib/uuid.ts";
+import { resumed } from "./state/health.ts";
+
+/** Runs `load` now, when an input changes, and whenever the page may have missed something. */
+export function useLoad(load: () => Promise<unknown>, inputs: unknown[]): Job {
+  const job = useMemo(() => new Job(load), inputs);
+  useLayoutEffect(() => {
+    const unsubscribe = resumed.subscribe(job.run);
+    return () => {
+      unsubscribe();
+      job.stop();
+    };
+  }, [job]);
+  return job;
+}
+
+/** Asks for live changes to this author's chirps, whether or not the user follows them. */
+export function useWatch(userId: string): void {
+  useEffect(() => {
+    watched.value = userId;
+  }, [userId]);
+}
+
+/**
+ * Submits a form. The action gets an Idempotency-Key that stays the same until `contents` changes,
+ * so that trying again after an unknown outcome is a retry and not a second request.
+ */
+export function useSubmit(contents: unknown, action: (key: string) => Promise<void>) {
+  const fingerprint = JSON.stringify(contents);
+  const attempt = useMemo(() => ({ fingerprint, key: uuid() }), [fingerprint]);
+  const [busy, setBusy] = useState(false);
+  const [failure, setFailure] = useState<{ key: string; problem: Problem }>();
+
+  async function submit(): Promise<void> {
+    if (busy) return;
+    setBusy(true);
+    setFailure(undefined);
+    try {
+      await action(attempt.key);
+    } catch (error) {
+      setFailure({ key: attempt.key, problem: asProblem(error) });
+    }
+    setBusy(false);
+  }
+  return { submit, busy, problem: failure?.key === attempt.key ? failure.problem : undefined };
+}

@@ -1,0 +1,79 @@
+// The page's one outbox, joined to the network, the storage, the other tabs and the page's state.
+
+import { computed } from "@preact/signals";
+import { offsetOf } from "../api/offsets.ts";
+import type { Answer } from "../api/request.ts";
+import type { Chirp, FriendToken } from "../api/types.ts";
+import { addPosted } from "../feed/feed.ts";
+import * as storage from "../lib/storage.ts";
+import { markDeleted, updateTally } from "../state/chirps.ts";
+import { followed, unfollowed } from "../state/friends.ts";
+import { resumed } from "../state/health.ts";
+import { me, outboxPrefix } from "../state/session.ts";
+import { withOwnLike } from "../state/tally.ts";
+import { showToast } from "../state/toast.ts";
+import { Outbox } from "./queue.ts";
+import { sendEntry } from "./send.ts";
+import type { Entry, Write } from "./write.ts";
+
+// Each entry has a key of its own, so that two tabs never overwrite each other's.
+const prefix = outboxPrefix(me);
+const stored = storage.keys().flatMap((key) => (key.startsWith(prefix) && storage.read<Entry>(key)) || []);
+const tabs = new BroadcastChannel(prefix);
+
+export const outbox: Outbox = new Outbox(stored, {
+  send: (entry) => sendEntry(entry, followWaits),
+  landed,
+  store: (id, entry) => storage.write(prefix + id, entry),
+  tellOtherTabs: (change) => tabs.postMessage(change),
+});
+
+/** The entries that are still to be sent, oldest first. */
+export const pending = computed(() => outbox.entries.value.filter((entry) => !entry.refusal));
+
+/** The entries that the user should know about: those that are stuck or were refused. */
+export const troubled = computed(() =>
+  outbox.entries.value.filter((entry) => entry.refusal || outbox.delay(entry)),
+);
+
+export function startOutbox(): void {
+  tabs.onmessage = (event) => outbox.hear(event.data);
+  resumed.subscribe(() => outbox.flush());
+}
+
+/** Queues a write, or tells the user why not. */
+export function submit(write: Write): boolean {
+  const accepted = outbox.add(write);
+  if (!accepted) showToast("Your outbox is full. Wait for it to send, or discard something.");
+  return accepted;
+}
+
+function followWaits(userId: string): boolean {
+  return pending.peek().some(({ write }) => write.kind === "follow" && write.friendId === userId);
+}
+
+function landed(write: Write, { body, position }: Answer): void {
+  switch (write.kind) {
+    case "post":
+      addPosted(body as Chirp);
+      break;
+    case "delete":
+      markDeleted(write.chirp);
+      break;
+    case "like":
+    case "unlike": {
+      const { likes } = body as { likes: number };
+      const offset = position ? offsetOf(position) : 0;
+      updateTally(write.chirp, (tally) => withOwnLike(tally, likes, offset, write.kind === "like"));
+      break;
+    }
+    case "follow":
+      followed(body as FriendToken);
+      // A like may have been held for this token.
+      outbox.flush();
+      break;
+    case "unfollow":
+      unfollowed(write.friendId);
+      break;
+  }
+}

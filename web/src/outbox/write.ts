@@ -1,0 +1,37 @@
+import type { ChirpId, Service } from "../api/types.ts";
+import { chirpKey } from "../feed/order.ts";
+
+/** Something that the user did, which the server must hear of. */
+export type Write =
+  | { kind: "post"; chirp: ChirpId; message: string }
+  | { kind: "delete"; chirp: ChirpId; message: string }
+  | { kind: "like" | "unlike"; chirp: ChirpId; message: string }
+  | { kind: "follow" | "unfollow"; friendId: string };
+
+export interface Entry {
+  /** The Idempotency-Key of every try, from any tab. */
+  id: string;
+  /** When it was made, in milliseconds. It rises from entry to entry, even if the clock is set back. */
+  time: number;
+  write: Write;
+  /** Why the server refused it for good. The entry then stays until the user has seen it. */
+  refusal?: string;
+}
+
+const serviceByKind = {
+  post: "chirp",
+  delete: "chirp",
+  like: "like",
+  unlike: "like",
+  follow: "friend",
+  unfollow: "friend",
+} as const satisfies Record<Write["kind"], Service>;
+
+export function serviceOf(write: Write): Service {
+  return serviceByKind[write.kind];
+}
+
+/** The chirp or the person that a write is about. */
+export function subjectOf(write: Write): string {
+  return "chirp" in write ? chirpKey(write.chirp) : write.friendId;
+}

@@ -1,0 +1,103 @@
+import { useMemo, useState } from "preact/hooks";
+import { api } from "../api/paths.ts";
+import { asProblem } from "../api/problem.ts";
+import { get, getPage } from "../api/request.ts";
+import type { Chirp, ChirpId } from "../api/types.ts";
+import { Avatar } from "../components/Avatar.tsx";
+import { ChirpActions } from "../components/ChirpActions.tsx";
+import { FollowButton } from "../components/FollowButton.tsx";
+import { mayLike } from "../components/LikeButton.tsx";
+import { Message } from "../components/Message.tsx";
+import { More } from "../components/More.tsx";
+import { Handle, Name } from "../components/Name.tsx";
+import { PageHeader } from "../components/PageHeader.tsx";
+import { PersonList } from "../components/Person.tsx";
+import { Awaiting, Empty } from "../components/States.tsx";
+import { heldChirps } from "../feed/feed.ts";
+import { chirpKey } from "../feed/order.ts";
+import { useLoad, useWatch } from "../hooks.ts";
+import { compareText, PagedList } from "../lib/pagedList.ts";
+import { isGone } from "../outbox/view.ts";
+import { to } from "../routes.ts";
+import { learnFrom, tallyOf } from "../state/chirps.ts";
+import { me } from "../state/session.ts";
+import { fullTime } from "../text/time.ts";
+
+export function ChirpPage({ id }: { id: ChirpId }) {
+  // A copy from the feed shows at once, and is all there is while the chirp service is down.
+  const [chirp, setChirp] = useState<Chirp | null | undefined>(() =>
+    heldChirps().find((held) => chirpKey(held) === chirpKey(id)),
+  );
+  useWatch(id.userId);
+  const job = useLoad(async () => setChirp(await loadChirp(id)), []);
+
+  return (
+    <>
+      <PageHeader title="Chirp" back />
+      {chirp === null || isGone(id) ? (
+        <Empty icon="quill" title="This chirp has flown">
+          <p>It was deleted, or the link is wrong.</p>
+          <a class="button" href={to.profile(id.userId)}>
+            See @{id.userId}’s chirps
+          </a>
+        </Empty>
+      ) : chirp ? (
+        <>
+          <Detail chirp={chirp} />
+          <Likers chirp={chirp} />
+        </>
+      ) : (
+        <Awaiting job={job} what="this chirp" />
+      )}
+    </>
+  );
+}
+
+async function loadChirp(id: ChirpId): Promise<Chirp | null> {
+  try {
+    const chirp = await get<Chirp>(api.chirp(id));
+    learnFrom([chirp]);
+    return chirp;
+  } catch (error) {
+    if (["not_found", "invalid_request"].includes(asProblem(error).code)) return null;
+    throw error;
+  }
+}
+
+function Detail({ chirp }: { chirp: Chirp }) {
+  const { userId, timestamp } = chirp;
+  return (
+    <article class="chirp detail" aria-label={`Chirp by @${userId}`}>
+      <div class="detail-top">
+        <a class="identity" href={to.profile(userId)}>
+          <Avatar userId={userId} />
+          <span class="identity-text">
+            <Name userId={userId} /> <Handle userId={userId} />
+          </span>
+        </a>
+        <FollowButton userId={userId} />
+      </div>
+      <Message chirp={chirp} />
+      <p class="muted">
+        <time dateTime={timestamp}>{fullTime(timestamp)}</time>
+        {(!me || !mayLike(userId)) && ` · Only followers of @${userId} can like this`}
+      </p>
+      <ChirpActions chirp={chirp} />
+    </article>
+  );
+}
+
+function Likers({ chirp }: { chirp: Chirp }) {
+  const list = useMemo(() => new PagedList(compareText), []);
+  const job = useLoad(() => list.reload(getPage(api.likers(chirp))), [tallyOf(chirp).offset]);
+  const ids = list.items.value;
+
+  if (ids?.length === 0 && !list.more.value) return <Empty icon="heart" title="No likes yet" />;
+  return (
+    <section class="likers">
+      <h2 class="section-title">Liked by</h2>
+      {ids ? <PersonList userIds={ids} /> : <Awaiting job={job} what="who liked this" />}
+      <More list={list} />
+    </section>
+  );
+}

@@ -1,0 +1,69 @@
+import { useState } from "preact/hooks";
+import type { Problem } from "../api/problem.ts";
+import type { User } from "../api/types.ts";
+import { Field, Form } from "../components/Form.tsx";
+import { PageHeader } from "../components/PageHeader.tsx";
+import { Awaiting } from "../components/States.tsx";
+import { useLoad, useSubmit } from "../hooks.ts";
+import { goBack } from "../router.ts";
+import { to } from "../routes.ts";
+import { saveProfile } from "../state/account.ts";
+import { loadUser, users } from "../state/people.ts";
+import { me } from "../state/session.ts";
+import { showToast } from "../state/toast.ts";
+import { bioError, nameError } from "../text/account.ts";
+import { countCharacters, limits } from "../text/message.ts";
+import { plural } from "../text/plural.ts";
+
+export function EditProfile() {
+  const job = useLoad(() => loadUser(me), []);
+  const user = users.get(me);
+  return (
+    <>
+      <PageHeader title="Edit profile" back />
+      {user ? <ProfileForm user={user} /> : <Awaiting job={job} what="your profile" />}
+    </>
+  );
+}
+
+function ProfileForm({ user }: { user: User }) {
+  // A field follows the server until it is typed in.
+  const [name = user.name, setName] = useState<string>();
+  const [bio = user.bio ?? "", setBio] = useState<string>();
+  const { submit, busy, problem } = useSubmit([name, bio], async (key) => {
+    if (nameError(name) || bioError(bio)) return;
+    await saveProfile({ name, bio }, key);
+    showToast("Profile saved.");
+    goBack(to.profile(me));
+  });
+
+  return (
+    <div class="padded">
+      <Form action="Save" busy={busy} error={problem && explain(problem)} onSubmit={submit}>
+        <Field
+          label="Name"
+          name="name"
+          autocomplete="nickname"
+          value={name}
+          onChange={setName}
+          error={nameError(name)}
+        />
+        <Field
+          label="Bio"
+          name="bio"
+          kind="paragraph"
+          value={bio}
+          onChange={setBio}
+          hint={`${plural(limits.bio - countCharacters(bio), "character")} left`}
+          error={bioError(bio)}
+        />
+      </Form>
+    </div>
+  );
+}
+
+function explain(problem: Problem): string {
+  return problem.status >= 500
+    ? "Your profile can’t be saved right now. Try again in a moment."
+    : problem.sentence;
+}

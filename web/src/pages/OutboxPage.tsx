@@ -1,0 +1,95 @@
+import { Icon, type IconName } from "../components/Icon.tsx";
+import { PageHeader } from "../components/PageHeader.tsx";
+import { Empty } from "../components/States.tsx";
+import { outbox } from "../outbox/outbox.ts";
+import type { Entry, Write } from "../outbox/write.ts";
+import { composing, draft } from "../state/draft.ts";
+
+export function OutboxPage() {
+  const entries = outbox.entries.value;
+  return (
+    <>
+      <PageHeader title="Outbox" />
+      {entries.length === 0 ? (
+        <Empty icon="check" title="Everything is sent">
+          <p>If a chirp, like or follow can’t go at once, it waits here and is sent as soon as it can be.</p>
+        </Empty>
+      ) : (
+        <>
+          <p class="page-note">
+            What waits here is sent by itself, in order and only once, even after a reload.
+          </p>
+          <ul>
+            {entries.map((entry) => (
+              <Row key={entry.id} entry={entry} />
+            ))}
+          </ul>
+        </>
+      )}
+    </>
+  );
+}
+
+function Row({ entry }: { entry: Entry }) {
+  const { id, write, refusal } = entry;
+  const { icon, title } = describe(write);
+
+  function edit(message: string) {
+    draft.value = [draft.peek(), message].filter(Boolean).join("\n\n");
+    composing.value = true;
+    outbox.discard(id);
+  }
+
+  return (
+    <li class={`entry row${refusal ? " refused" : ""}`}>
+      <span class="entry-icon">
+        <Icon name={icon} />
+      </span>
+      <div class="row-body">
+        <strong>{title}</strong>
+        <p class={refusal ? "error" : "muted"}>{refusal ? `Not sent. ${refusal}` : waitingFor(entry)}</p>
+        {"message" in write && (
+          <p class="quote prose" dir="auto">
+            {write.message}
+          </p>
+        )}
+      </div>
+      {refusal && write.kind === "post" && (
+        <button type="button" class="button edit" onClick={() => edit(write.message)}>
+          Edit
+        </button>
+      )}
+      <button
+        type="button"
+        class="icon-button discard"
+        aria-label={`Discard: ${title}`}
+        title="Discard"
+        onClick={() => outbox.discard(id)}
+      >
+        <Icon name="trash" />
+      </button>
+    </li>
+  );
+}
+
+function waitingFor(entry: Entry): string {
+  const problem = outbox.delay(entry);
+  return problem ? `Waiting. ${problem.sentence}` : "Sending…";
+}
+
+function describe(write: Write): { icon: IconName; title: string } {
+  switch (write.kind) {
+    case "post":
+      return { icon: "quill", title: "Post a chirp" };
+    case "delete":
+      return { icon: "trash", title: "Delete your chirp" };
+    case "like":
+      return { icon: "heart", title: `Like @${write.chirp.userId}’s chirp` };
+    case "unlike":
+      return { icon: "heart", title: `Unlike @${write.chirp.userId}’s chirp` };
+    case "follow":
+      return { icon: "follow", title: `Follow @${write.friendId}` };
+    case "unfollow":
+      return { icon: "person", title: `Unfollow @${write.friendId}` };
+  }
+}

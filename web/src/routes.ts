@@ -1,0 +1,82 @@
+import type { ChirpId } from "./api/types.ts";
+import { parseUserId } from "./text/userId.ts";
+
+export type ProfileTab = "chirps" | "following" | "followers";
+
+export type Route =
+  | { page: "home" | "notifications" | "outbox" | "editProfile" | "missing" }
+  | { page: "signIn" | "signUp"; next: string }
+  | { page: "people"; query: string }
+  | { page: "tag"; tag: string }
+  | { page: "profile"; userId: string; tab: ProfileTab }
+  | { page: "chirp"; chirp: ChirpId };
+
+const withNext = (path: string, next = "/") =>
+  next === "/" ? path : `${path}?next=${encodeURIComponent(next)}`;
+
+/** The address of every page. */
+export const to = {
+  home: "/",
+  notifications: "/notifications",
+  outbox: "/outbox",
+  editProfile: "/settings/profile",
+  signIn: (next?: string) => withNext("/signin", next),
+  signUp: (next?: string) => withNext("/signup", next),
+  people: (query = "") => (query ? `/people?q=${encodeURIComponent(query)}` : "/people"),
+  tag: (tag: string) => `/tags/${encodeURIComponent(tag)}`,
+  profile: (userId: string, tab: ProfileTab = "chirps") => `/@${userId}${tab === "chirps" ? "" : `/${tab}`}`,
+  chirp: ({ userId, uuid }: ChirpId) => `/@${userId}/chirps/${encodeURIComponent(uuid)}`,
+};
+
+export function parseRoute(url: URL): Route {
+  const parts = decodeParts(url.pathname);
+  if (!parts) return { page: "missing" };
+  const [first = "", second] = parts;
+  if (first.startsWith("@")) return parseProfile(parts);
+  if (first === "tags" && second && parts.length === 2) {
+    return { page: "tag", tag: second.normalize("NFC").toLowerCase() };
+  }
+  switch (`/${parts.join("/")}`) {
+    case to.home:
+      return { page: "home" };
+    case to.notifications:
+      return { page: "notifications" };
+    case to.outbox:
+      return { page: "outbox" };
+    case to.editProfile:
+      return { page: "editProfile" };
+    case to.signIn():
+      return { page: "signIn", next: parseNext(url) };
+    case to.signUp():
+      return { page: "signUp", next: parseNext(url) };
+    case to.people():
+      return { page: "people", query: url.searchParams.get("q") ?? "" };
+    default:
+      return { page: "missing" };
+  }
+}
+
+function parseProfile([handle = "", tab, uuid, extra]: string[]): Route {
+  const userId = parseUserId(handle);
+  if (!userId || extra) return { page: "missing" };
+  if (tab === "chirps" && uuid) return { page: "chirp", chirp: { userId, uuid: uuid.toLowerCase() } };
+  if (!tab) return { page: "profile", userId, tab: "chirps" };
+  if (!uuid && (tab === "following" || tab === "followers")) return { page: "profile", userId, tab };
+  return { page: "missing" };
+}
+
+/** Where to go after signing in: only ever a page of this site, whatever the link says. */
+function parseNext(url: URL): string {
+  const next = url.searchParams.get("next") ?? "/";
+  if (!URL.canParse(next, url)) return "/";
+  const { origin, pathname, search } = new URL(next, url);
+  return origin === url.origin && !pathname.startsWith("//") ? pathname + search : "/";
+}
+
+function decodeParts(path: string): string[] | undefined {
+  try {
+    return path.split("/").filter(Boolean).map(decodeURIComponent);
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,53 @@
+import { signal } from "@preact/signals";
+import { api } from "../api/paths.ts";
+import { type Service, services } from "../api/types.ts";
+import { Job } from "../lib/job.ts";
+
+export type Part = Service | "gateway";
+
+/** What is unavailable. With the gateway down, nothing is known of the services behind it. */
+export const down = signal<readonly Part[]>([]);
+
+/** Counts the moments at which the page may have missed something, or may now succeed where it failed. */
+export const resumed = signal(0);
+
+export function resume(): void {
+  resumed.value = resumed.peek() + 1;
+}
+
+const poll = new Job(async () => {
+  const before = down.peek();
+  const now = await askGateway();
+  if (now.join() !== before.join()) down.value = now;
+  if (before.some((part) => !now.includes(part))) resume();
+  if (!document.hidden) poll.runIn(now.length > 0 ? 1500 : 5000);
+});
+
+/** Looks now, because a request has failed. While something is down the poll is frequent anyway. */
+export function checkHealth(): void {
+  if (down.peek().length === 0) poll.run();
+}
+
+export function watchHealth(): void {
+  const wake = () => {
+    if (document.hidden) return;
+    poll.run();
+    resume();
+  };
+  addEventListener("online", wake);
+  addEventListener("offline", poll.run);
+  document.addEventListener("visibilitychange", wake);
+  poll.run();
+}
+
+async function askGateway(): Promise<Part[]> {
+  try {
+    const response = await fetch(api.status, { cache: "no-store", signal: AbortSignal.timeout(8000) });
+    const status: { services: { name: string; ready: boolean }[] } = await response.json();
+    return services.filter(
+      (name) => !status.services.some((service) => service.name === name && service.ready),
+    );
+  } catch {
+    return ["gateway"];
+  }
+}
