@@ -1,0 +1,128 @@
+package cassandra
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/gocql/gocql"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/chirper/chirper/eventstore"
+)
+
+const (
+	batchBytes      = 32 << 10 // By default a batch that spans partitions fails at 50 KiB.
+	rowOverhead     = 128
+	parallelBatches = 4
+	valuesPerIn     = 100
+
+	selectRows = `SELECT key, sort, value, WRITETIME(value), generation FROM `
+)
+
+// CreateTable implements [eventstore.Store].
+func (s *Store) CreateTable(ctx context.Context, name string) error {
+	return s.create(ctx, name, `generation int, key text, sort text, value text, PRIMARY KEY ((generation, key), sort)`)
+}
+
+// Put implements [eventstore.Store]. A row's version is its write timestamp, so Cassandra's own rule
+// that the last write wins keeps the highest version, with no read and no Paxos.
+func (s *Store) Put(ctx context.Context, table eventstore.TableID, rows []eventstore.Row) error {
+	insert := `INSERT INTO ` + s.table(table.Name) + ` (generation, key, sort, value) VALUES (?, ?, ?, ?) USING TIMESTAMP ?`
+	var group errgroup.Group
+	group.SetLimit(parallelBatches)
+	for _, rows := range inBatches(rows) {
+		batch := s.session.NewBatch(gocql.UnloggedBatch).WithContext(ctx)
+		for _, row := range rows {
+			batch.Query(insert, table.Generation, row.Key, row.Sort, row.Value, row.Version)
+		}
+		group.Go(func() error { return s.session.ExecuteBatch(batch) })
+	}
+	return unavailable(group.Wait())
+}
+
+// inBatches keeps the rows of a key together, which makes them one mutation.
+func inBatches(rows []eventstore.Row) (batches [][]eventstore.Row) {
+	rows = slices.SortedFunc(slices.Values(rows), func(a, b eventstore.Row) int { return cmp.Compare(a.Key, b.Key) })
+	room := 0
+	for _, row := range rows {
+		size := rowOverhead + len(row.Key) + len(row.Sort) + len(row.Value)
+		if size > room {
+			batches, room = append(batches, nil), batchBytes
+		}
+		batches[len(batches)-1], room = append(batches[len(batches)-1], row), room-size
+	}
+	return batches
+}
+
+// Get implements [eventstore.Store].
+func (s *Store) Get(ctx context.Context, table eventstore.TableID, keys, sorts []string) (rows []eventstore.Row, err error) {
+	keys, sorts = distinct(keys), distinct(sorts)
+	for keys := range slices.Chunk(keys, valuesPerIn) {
+		for sorts := range slices.Chunk(sorts, valuesPerIn) {
+			err := s.rows(ctx, table, func(row eventstore.Row) { rows = append(rows, row) },
+				` WHERE generation = ? AND key IN ? AND sort IN ?`, table.Generation, keys, sorts)
+			if err != nil {
+				return nil, err
+			}
+		}
+	}
+	return rows, nil
+}
+
+func distinct(values []string) []string { return slices.Compact(slices.Sorted(slices.Values(values))) }
+
+// Scan implements [eventstore.Store].
+func (s *Store) Scan(ctx context.Context, table eventstore.TableID, key string, r eventstore.Range) (rows []eventstore.Row, err error) {
+	where, values := ` WHERE generation = ? AND key = ?`, []any{table.Generation, key}
+	if r.After != "" {
+		where, values = where+` AND sort > ?`, append(values, r.After)
+	}
+	if r.Before != "" {
+		where, values = where+` AND sort < ?`, append(values, r.Before)
+	}
+	if r.Descending {
+		where += ` ORDER BY sort DESC`
+	}
+	err = s.rows(ctx, table, func(row eventstore.Row) { rows = append(rows, row) }, where+` LIMIT ?`, append(values, r.Limit)...)
+	return rows, err
+}
+
+// Walk implements [eventstore.Store]. It reads the whole table, a page at a time.
+func (s *Store) Walk(ctx context.Context, table eventstore.TableID, visit func(eventstore.Row)) error {
+	return s.rows(ctx, table, visit, "")
+}
+
+// Drop implements [eventstore.Store]. Its tombstones outrank every version.
+func (s *Store) Drop(ctx context.Context, table eventstore.TableID) error {
+	remove := fmt.Sprintf(`DELETE FROM %s USING TIMESTAMP %d WHERE generation = ? AND key = ?`, s.table(table.Name), int64(math.MaxInt64-1))
+	var group errgroup.Group
+	group.SetLimit(parallelBatches)
+	keys := s.query(ctx, `SELECT DISTINCT generation, key FROM `+s.table(table.Name)).Iter()
+	for {
+		var generation int
+		var key string
+		if !keys.Scan(&generation, &key) {
+			return unavailable(cmp.Or(keys.Close(), group.Wait()))
+		}
+		if generation == table.Generation {
+			group.Go(s.query(ctx, remove, generation, key).Exec)
+		}
+	}
+}
+
+func (s *Store) rows(ctx context.Context, table eventstore.TableID, visit func(eventstore.Row), where string, values ...any) error {
+	rows := s.query(ctx, selectRows+s.table(table.Name)+where, values...).Iter()
+	for {
+		var row eventstore.Row
+		var generation int
+		if !rows.Scan(&row.Key, &row.Sort, &row.Value, &row.Version, &generation) {
+			return unavailable(rows.Close()) // Only Close tells a failure from the end.
+		}
+		if generation == table.Generation {
+			visit(row)
+		}
+	}
+}

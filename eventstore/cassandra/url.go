@@ -1,0 +1,142 @@
+package cassandra
+
+import (
+	"cmp"
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"net"
+	"net/url"
+	"regexp"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/gocql/gocql"
+)
+
+// A Config is a parsed store URL.
+type Config struct {
+	hosts       []string
+	port        int
+	user        *url.Userinfo
+	prefix      string
+	replication int
+	dc          string
+	tls         bool
+	ca          string
+}
+
+var (
+	// The URL is taken apart here because net/url knows no lists of hosts.
+	urlParts   = regexp.MustCompile(`^(?i:cassandra)://([^/?]*@)?([^/?@]+)(/[^@]*)$`)
+	identifier = regexp.MustCompile(`^[a-z][a-z0-9_]{0,31}$`)
+	dcName     = regexp.MustCompile(`^[\w.-]*$`)
+
+	// No error repeats the URL, which may hold a password.
+	errForm = errors.New("a Cassandra URL is cassandra://[user:password@]host[:port][,host…]/keyspace_prefix[?replication=3&dc=…&tls=true&ca=FILE], with special characters of the password percent-encoded")
+)
+
+// ParseURL reads
+//
+//	cassandra://[user:password@]host[:port][,host…]/keyspace_prefix[?replication=3&dc=…&tls=true&ca=FILE]
+//
+// Replication, 1 by default, applies to keyspaces that don't exist yet. With dc, all replicas and all
+// quorums are in that data centre. With tls, nodes are checked against the system's roots, or against ca.
+func ParseURL(storeURL string) (Config, error) {
+	parts := urlParts.FindStringSubmatch(strings.TrimSpace(storeURL))
+	if parts == nil {
+		return Config{}, errForm
+	}
+	u, err := url.Parse("cassandra://" + parts[1] + "hosts" + parts[3])
+	if err != nil {
+		return Config{}, errForm
+	}
+	c := Config{user: u.User, prefix: strings.ToLower(strings.Trim(u.Path, "/")), replication: 1}
+	if !identifier.MatchString(c.prefix) {
+		return Config{}, errors.New("the keyspace prefix in a Cassandra URL is a letter and up to 31 letters, digits or underscores")
+	}
+	return c, cmp.Or(c.parseHosts(parts[2]), c.parseOptions(u.RawQuery))
+}
+
+func (c *Config) parseHosts(list string) error {
+	for entry := range strings.SplitSeq(list, ",") {
+		u := url.URL{Host: strings.TrimSpace(entry)}
+		if u.Hostname() == "" || strings.Contains(u.Hostname(), ":") && net.ParseIP(u.Hostname()) == nil {
+			return errForm
+		}
+		c.hosts = append(c.hosts, u.Hostname())
+		if u.Port() == "" {
+			continue
+		}
+		port, err := strconv.ParseUint(u.Port(), 10, 16)
+		if err != nil || c.port != 0 && c.port != int(port) {
+			return errors.New("all hosts in a Cassandra URL share one port, from 1 to 65535")
+		}
+		c.port = int(port)
+	}
+	return nil
+}
+
+func (c *Config) parseOptions(query string) error {
+	options, err := url.ParseQuery(query)
+	if err != nil {
+		return errForm
+	}
+	for name := range options {
+		value, valid := options.Get(name), true
+		switch strings.ToLower(name) {
+		case "replication":
+			c.replication, err = strconv.Atoi(value)
+			valid = c.replication > 0
+		case "dc":
+			c.dc, valid = value, dcName.MatchString(value)
+		case "tls":
+			c.tls, err = strconv.ParseBool(strings.ToLower(value))
+		case "ca":
+			c.ca = value
+		default:
+			return fmt.Errorf("a Cassandra URL has no option %q: there are replication, dc, tls and ca", name)
+		}
+		if err != nil || !valid {
+			return fmt.Errorf("%q is no value for %s in a Cassandra URL", value, name)
+		}
+	}
+	if c.ca != "" && !c.tls {
+		return errors.New("ca in a Cassandra URL needs tls=true")
+	}
+	return nil
+}
+
+func (c Config) cluster() *gocql.ClusterConfig {
+	cluster := gocql.NewCluster(c.hosts...)
+	cluster.Port = cmp.Or(c.port, cluster.Port)
+	cluster.ProtoVersion = 4 // An unknown outcome of Paxos then arrives as a write timeout.
+	cluster.Consistency, cluster.SerialConsistency = gocql.Quorum, gocql.Serial
+	cluster.ConnectTimeout = 5 * time.Second
+	cluster.ReconnectInterval = time.Second
+	cluster.NumConns = 1
+	cluster.WriteCoalesceWaitTime = 0 // Statements are few and large, and a commit waits for each.
+	cluster.Logger = driverLog
+	hosts := gocql.RoundRobinHostPolicy()
+	if c.dc != "" {
+		cluster.Consistency, cluster.SerialConsistency = gocql.LocalQuorum, gocql.LocalSerial
+		hosts = gocql.DCAwareRoundRobinPolicy(c.dc)
+	}
+	cluster.PoolConfig.HostSelectionPolicy = gocql.TokenAwareHostPolicy(hosts)
+	if c.user != nil {
+		password, _ := c.user.Password()
+		cluster.Authenticator = gocql.PasswordAuthenticator{Username: c.user.Username(), Password: password}
+	}
+	if c.tls {
+		cluster.SslOpts = &gocql.SslOptions{Config: &tls.Config{MinVersion: tls.VersionTLS12}, CaPath: c.ca, EnableHostVerification: true}
+	}
+	return cluster
+}
+
+func (c Config) replicationMap() string {
+	if c.dc != "" {
+		return fmt.Sprintf(`{'class': 'NetworkTopologyStrategy', '%s': %d}`, c.dc, c.replication)
+	}
+	return fmt.Sprintf(`{'class': 'SimpleStrategy', 'replication_factor': %d}`, c.replication)
+}

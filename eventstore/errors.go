@@ -1,0 +1,42 @@
+package eventstore
+
+import (
+	"errors"
+	"fmt"
+)
+
+var (
+	// ErrUnavailable means that a store or a stream could not be reached. A command that fails with
+	// it was not carried out.
+	ErrUnavailable = errors.New("unavailable")
+
+	// ErrBusy means that a partition's queue is full. The command was not carried out.
+	ErrBusy = errors.New("too many commands are waiting")
+
+	// ErrOutcomeUnknown means that a command may have been committed, or may yet be. Send it again
+	// with the same id to find out.
+	ErrOutcomeUnknown = errors.New("the command may or may not have been committed")
+
+	// ErrIDReused means that the entity has seen a different command with the same id.
+	ErrIDReused = errors.New("the id was used for another command")
+
+	// ErrEpochMismatch means that a cursor comes from another log of the same name.
+	ErrEpochMismatch = errors.New("the offsets come from another epoch: the log was wiped or replaced")
+
+	// ErrOffsetAhead means that a cursor is past the end of the log.
+	ErrOffsetAhead = errors.New("an offset is past the end of the log")
+)
+
+// A Rejection is a decision's "no". It is committed like any other answer, so a command that is
+// sent again gets the same one.
+type Rejection struct {
+	Code   string `json:"code"`
+	Detail string `json:"detail"`
+}
+
+// Reject returns a *Rejection.
+func Reject(code, format string, args ...any) error {
+	return &Rejection{Code: code, Detail: fmt.Sprintf(format, args...)}
+}
+
+func (r *Rejection) Error() string { return r.Detail }

@@ -1,0 +1,40 @@
+package eventstore
+
+import (
+	"encoding/json"
+	"hash/crc32"
+	"strings"
+	"time"
+)
+
+// A Payload is what happened, as a struct that encodes to JSON. Its type's name is stored with it,
+// so that name must never change.
+type Payload interface {
+	EventType() string
+}
+
+// A Private payload is for its entity alone, as a password hash is. It is committed and applied like
+// any other, but has no offset and is on no stream.
+type Private interface {
+	Payload
+	Private()
+}
+
+// An Event is a payload at its place in a log.
+type Event struct {
+	Partition int             `json:"partition"`
+	Offset    int64           `json:"offset"`
+	ID        string          `json:"id"` // unique among all logs, and the same at every delivery
+	Type      string          `json:"type"`
+	Key       string          `json:"key"` // of its entity
+	Time      time.Time       `json:"time"`
+	Data      json.RawMessage `json:"data"`
+	Epoch     string          `json:"-"`
+}
+
+// PartitionOf returns the partition of an entity's key. Only the part before the first slash counts,
+// so "wren/1" and "wren/2" are two entities whose events stay in order.
+func PartitionOf(key string, partitions int) int {
+	routing, _, _ := strings.Cut(key, "/")
+	return int(crc32.ChecksumIEEE([]byte(routing)) % uint32(partitions))
+}

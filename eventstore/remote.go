@@ -1,0 +1,158 @@
+package eventstore
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"net/url"
+	"strconv"
+	"strings"
+
+	"github.com/coder/websocket"
+
+	"github.com/chirper/chirper/internal/problem"
+)
+
+const (
+	// A connection that says nothing for this long is taken for dead, whatever TCP thinks.
+	silence = 4 * heartbeatInterval
+
+	maxFrame = 16 << 20
+)
+
+// A Remote is a log that another process serves.
+type Remote struct {
+	Log string
+
+	// Locate returns the stream's URL and a bearer token. It is called for each connection, and may
+	// wait until there is someone to connect to.
+	Locate func(context.Context) (streamURL, token string, err error)
+}
+
+// Dial returns the log that a server streams at /api/streams/LOG. It connects when it is used.
+func Dial(serverURL, log, token string) *Remote {
+	streamURL := strings.TrimSuffix(serverURL, "/") + "/api/streams/" + url.PathEscape(log)
+	return &Remote{Log: log, Locate: func(context.Context) (string, string, error) { return streamURL, token, nil }}
+}
+
+// Name implements [Source].
+func (r *Remote) Name() string { return r.Log }
+
+// Heads implements [Source].
+func (r *Remote) Heads(ctx context.Context) (Cursor, error) {
+	ws, hello, err := r.connect(ctx, url.Values{"after": {"head"}})
+	if err != nil {
+		return Cursor{}, err
+	}
+	_ = ws.CloseNow()
+	heads := Cursor{Epoch: hello.Epoch, Offsets: Offsets{}}
+	for partition, head := range hello.Heads {
+		heads.Offsets[partition] = head
+	}
+	return heads, nil
+}
+
+// Follow implements [Source]. Events that arrive while receive is busy make up the next delivery.
+func (r *Remote) Follow(ctx context.Context, from Cursor, receive func([]Event) error) error {
+	var only []string
+	for _, partition := range from.Only {
+		only = append(only, strconv.Itoa(partition))
+	}
+	ws, hello, err := r.connect(ctx, url.Values{"after": {from.Offsets.String()}, "epoch": {from.Epoch}, "partitions": {strings.Join(only, ",")}})
+	if err != nil {
+		return err
+	}
+	defer ws.CloseNow()
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+
+	arrived := make(chan Event, maxDelivery/4)
+	var lost error
+	go func() {
+		defer close(arrived)
+		lost = r.readEvents(ctx, ws, hello.Epoch, arrived)
+	}()
+	for first := range arrived {
+		if ctx.Err() != nil {
+			return ctx.Err()
+		}
+		if err := receive(gather([]Event{first}, arrived, maxDelivery)); err != nil {
+			return err
+		}
+	}
+	return lost
+}
+
+func (r *Remote) readEvents(ctx context.Context, ws *websocket.Conn, epoch string, arrived chan<- Event) error {
+	for {
+		f, err := r.readFrame(ctx, ws)
+		if err != nil {
+			return err
+		}
+		if f.Kind != "event" || f.Event == nil {
+			continue
+		}
+		f.Event.Epoch = epoch
+		select {
+		case arrived <- *f.Event:
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
+}
+
+func (r *Remote) connect(ctx context.Context, query url.Values) (*websocket.Conn, frame, error) {
+	streamURL, token, err := r.Locate(ctx)
+	if err != nil {
+		return nil, frame{}, r.unavailable(err)
+	}
+	dial, cancel := context.WithTimeout(ctx, silence)
+	defer cancel()
+	options := &websocket.DialOptions{HTTPHeader: http.Header{"Authorization": {"Bearer " + token}}}
+	ws, res, err := websocket.Dial(dial, streamURL+"?"+query.Encode(), options) //nolint:bodyclose // Dial has.
+	if err != nil {
+		return nil, frame{}, r.refusal(res, err)
+	}
+	ws.SetReadLimit(maxFrame)
+	hello, err := r.readFrame(ctx, ws)
+	if err != nil {
+		_ = ws.CloseNow()
+	}
+	return ws, hello, err
+}
+
+func (r *Remote) readFrame(ctx context.Context, ws *websocket.Conn) (f frame, err error) {
+	read, cancel := context.WithTimeout(ctx, silence)
+	defer cancel()
+	_, data, err := ws.Read(read)
+	if ctx.Err() != nil {
+		return f, ctx.Err()
+	}
+	if err != nil {
+		return f, r.unavailable(err)
+	}
+	err = json.Unmarshal(data, &f)
+	return f, err
+}
+
+// refusal tells an outage, which passes, from a refusal that would come again.
+func (r *Remote) refusal(res *http.Response, err error) error {
+	if res == nil {
+		return r.unavailable(err)
+	}
+	switch p := problem.Read(res); {
+	case p.Code == problem.EpochMismatch:
+		return fmt.Errorf("log %s: %w", r.Log, ErrEpochMismatch)
+	case p.Code == problem.OffsetAhead:
+		return fmt.Errorf("log %s: %w", r.Log, ErrOffsetAhead)
+	case res.StatusCode >= http.StatusInternalServerError:
+		return r.unavailable(p)
+	default:
+		return fmt.Errorf("log %s: %w", r.Log, p)
+	}
+}
+
+func (r *Remote) unavailable(cause error) error {
+	return fmt.Errorf("log %s is %w: %w", r.Log, ErrUnavailable, cause)
+}

@@ -1,0 +1,44 @@
+package eventstore
+
+import (
+	"context"
+	"errors"
+
+	"github.com/chirper/chirper/internal/retry"
+)
+
+// maxDelivery is the most events that a Source delivers at once.
+const maxDelivery = 512
+
+// A Source is a log to read: a [*Log] of this process, or a [*Remote] one.
+type Source interface {
+	// Name returns the log's name.
+	Name() string
+
+	// Heads returns the end of the log, with an offset for every partition.
+	Heads(ctx context.Context) (Cursor, error)
+
+	// Follow delivers the events after a cursor, then new ones as they come, in order within each
+	// partition and never two calls at once. It returns when ctx ends, receive fails or the source
+	// does. A cursor that is no place in this log is [ErrEpochMismatch] or [ErrOffsetAhead].
+	Follow(ctx context.Context, from Cursor, receive func([]Event) error) error
+}
+
+// Subscribe is Follow that outlasts its source: while that is [ErrUnavailable] it tries again, and
+// then goes on after the last event delivered.
+func Subscribe(ctx context.Context, source Source, from Cursor, receive func([]Event) error) error {
+	return retry.Forever(ctx, func(progressed func()) error {
+		var refused error
+		err := source.Follow(ctx, from, func(events []Event) error {
+			if refused = receive(events); refused == nil {
+				from.Advance(events)
+				progressed()
+			}
+			return refused
+		})
+		if refused == nil && errors.Is(err, ErrUnavailable) {
+			return err
+		}
+		return retry.Final(err)
+	})
+}

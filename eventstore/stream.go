@@ -1,0 +1,102 @@
+package eventstore
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"net/url"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/chirper/chirper/internal/problem"
+	"github.com/chirper/chirper/internal/socket"
+)
+
+const heartbeatInterval = time.Second
+
+// A frame is one message of a stream.
+type frame struct {
+	Kind  string  `json:"kind"` // hello, event, caught-up or heartbeat
+	Log   string  `json:"log,omitempty"`
+	Epoch string  `json:"epoch,omitempty"`
+	Heads []int64 `json:"heads,omitempty"`
+	*Event
+}
+
+// ServeHTTP streams the log over a WebSocket, from the place that the query's after, partitions and
+// epoch name. It checks no credentials: put it behind a handler that does.
+func (l *Log) ServeHTTP(w http.ResponseWriter, req *http.Request) {
+	r, err := l.readerFor(req.Context(), req.URL.Query())
+	switch {
+	case errors.Is(err, ErrEpochMismatch):
+		problem.Write(w, problem.New(problem.EpochMismatch, "%v", err))
+	case errors.Is(err, ErrOffsetAhead):
+		problem.Write(w, problem.New(problem.OffsetAhead, "%v", err))
+	case errors.Is(err, ErrUnavailable):
+		problem.Write(w, problem.New(problem.Unavailable, "log %s can't be read just now", l.Name()))
+	case err != nil:
+		problem.Write(w, err)
+	default:
+		socket.Serve(w, req, r.stream)
+	}
+}
+
+func (l *Log) readerFor(ctx context.Context, query url.Values) (*reader, error) {
+	from := Cursor{Epoch: strings.ToLower(strings.TrimSpace(query.Get("epoch")))}
+	for name := range strings.FieldsFuncSeq(query.Get("partitions"), func(r rune) bool { return r == ',' || r == ' ' }) {
+		partition, err := strconv.Atoi(name)
+		if err != nil || partition < 0 || partition >= l.Partitions() {
+			return nil, problem.New(problem.Invalid, "partitions: log %s has 0 to %d, not %q", l.Name(), l.Partitions()-1, name)
+		}
+		from.Only = append(from.Only, partition)
+	}
+	// Asking the store makes "head" and "caught-up" cover what other instances have acknowledged.
+	ctx, cancel := context.WithTimeout(ctx, storeTimeout)
+	defer cancel()
+	heads, err := l.Heads(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if after := query.Get("after"); strings.EqualFold(strings.TrimSpace(after), "head") {
+		from.Offsets = heads.Offsets
+	} else if from.Offsets, err = ParseOffsets(after); err != nil {
+		return nil, problem.New(problem.Invalid, "after: %v", err)
+	}
+	return l.newReader(ctx, from)
+}
+
+// stream has no buffer of its own: it reads the next page when the peer has taken the last.
+func (r *reader) stream(ctx context.Context, conn *socket.Conn) error {
+	l := r.log
+	heads := func() []int64 { return l.known().Offsets.list(l.Partitions()) }
+	send := func(events []Event) error {
+		for i := range events {
+			if err := conn.Send(frame{Kind: "event", Event: &events[i]}); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+	heartbeat := time.NewTicker(heartbeatInterval)
+	defer heartbeat.Stop()
+
+	err := conn.Send(frame{Kind: "hello", Log: l.Name(), Epoch: l.epoch, Heads: heads()})
+	for replaying := true; err == nil; replaying = false {
+		grew := l.grew.Next()
+		if err = r.drain(ctx, send); err == nil && replaying {
+			err = conn.Send(frame{Kind: "caught-up"})
+		}
+		if err != nil {
+			break
+		}
+		select {
+		case <-grew:
+		case <-heartbeat.C:
+			err = conn.Heartbeat(frame{Kind: "heartbeat", Heads: heads()})
+		case <-ctx.Done():
+			err = ctx.Err()
+		}
+	}
+	return err
+}

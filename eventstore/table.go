@@ -1,0 +1,125 @@
+package eventstore
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+)
+
+// deleted is the value of a deleted row. The row stays, with its version, so that a late repeat of
+// the write before it can't bring it back.
+const deleted = "null"
+
+// A Table is a read model: values of type V, found by a key and ordered by a sort key.
+//
+// Offsets of different partitions can't be compared, so each row must be written by events of one
+// partition only. Keep what comes from elsewhere in rows of its own, and join them when reading.
+type Table[V any] struct {
+	consumer *Consumer
+	name     string
+}
+
+// An Entry is a row of a Table.
+type Entry[V any] struct {
+	Key, Sort string
+	Value     V
+	Version   int64 // the offset of the event that wrote it
+}
+
+// NewTable adds a table to a consumer. Its name is the table's in the store.
+func NewTable[V any](c *Consumer, name string) *Table[V] {
+	c.tables = append(c.tables, name)
+	return &Table[V]{consumer: c, name: name}
+}
+
+func (t *Table[V]) id() TableID { return TableID{t.name, t.consumer.Generation} }
+
+// Put sets a row.
+func (t *Table[V]) Put(b *Batch, key, sort string, value V) error {
+	data, err := json.Marshal(value)
+	if err == nil {
+		b.put(rowID{t.id(), key, sort}, data)
+	}
+	return err
+}
+
+// Delete removes a row.
+func (t *Table[V]) Delete(b *Batch, key, sort string) {
+	b.put(rowID{t.id(), key, sort}, []byte(deleted))
+}
+
+// Update derives a row, such as a total, from its last value or else the zero V. It does nothing if
+// the row already includes this event, so call it once for each event and row.
+func (t *Table[V]) Update(ctx context.Context, b *Batch, key, sort string, update func(V) V) error {
+	row, pending := b.rows[rowID{t.id(), key, sort}]
+	if !pending && !b.dry {
+		stored, err := t.consumer.store.Get(ctx, t.id(), []string{key}, []string{sort})
+		if err != nil {
+			return err
+		}
+		if len(stored) > 0 {
+			row = stored[0]
+		}
+	}
+	if row.Version >= b.Event.Offset {
+		return nil
+	}
+	var value V
+	if row.Value != nil {
+		if err := json.Unmarshal(row.Value, &value); err != nil {
+			return err
+		}
+	}
+	return t.Put(b, key, sort, update(value))
+}
+
+// Get returns, in any order, the rows that have one of the keys and one of the sort keys.
+func (t *Table[V]) Get(ctx context.Context, keys, sorts []string) ([]Entry[V], error) {
+	rows, err := t.consumer.store.Get(ctx, t.id(), keys, sorts)
+	if err != nil {
+		return nil, err
+	}
+	return t.appendEntries(nil, rows)
+}
+
+// Lookup is Get for a table with one row a key, whose sort key is empty.
+func (t *Table[V]) Lookup(ctx context.Context, keys ...string) (map[string]Entry[V], error) {
+	entries, err := t.Get(ctx, keys, []string{""})
+	byKey := make(map[string]Entry[V], len(entries))
+	for _, entry := range entries {
+		byKey[entry.Key] = entry
+	}
+	return byKey, err
+}
+
+// Scan returns the rows of a key that lie in the range. It returns fewer than the limit only if there
+// are no more, however many deleted rows are in the way.
+func (t *Table[V]) Scan(ctx context.Context, key string, r Range) (entries []Entry[V], err error) {
+	for wanted := r.Limit; ; r.Limit = max(r.Limit, min(4*r.Limit, pageOfRecords)) {
+		rows, err := t.consumer.store.Scan(ctx, t.id(), key, r)
+		if err != nil {
+			return nil, err
+		}
+		if entries, err = t.appendEntries(entries, rows); err != nil {
+			return nil, err
+		}
+		if len(rows) < r.Limit || len(entries) >= wanted {
+			return entries[:min(len(entries), wanted)], nil
+		}
+		r = r.Past(rows[len(rows)-1].Sort)
+	}
+}
+
+func (t *Table[V]) appendEntries(entries []Entry[V], rows []Row) ([]Entry[V], error) {
+	for _, row := range rows {
+		if string(row.Value) == deleted {
+			continue
+		}
+		entry := Entry[V]{Key: row.Key, Sort: row.Sort, Version: row.Version}
+		if err := json.Unmarshal(row.Value, &entry.Value); err != nil {
+			return nil, fmt.Errorf("row %q %q of table %s: %w", row.Key, row.Sort, t.name, err)
+		}
+		entries = append(entries, entry)
+	}
+	return entries, nil
+}

@@ -1,0 +1,146 @@
+package eventstore
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+)
+
+const (
+	// stalledAfter is how long Verify waits for a consumer that makes no progress.
+	stalledAfter = 20 * time.Second
+
+	maxProblems = 10
+)
+
+// A Verdict is the outcome of [Consumer.Verify].
+type Verdict struct {
+	Name     string   `json:"name"`
+	OK       bool     `json:"ok"`
+	Rows     int      `json:"rows"`
+	Problems []string `json:"problems,omitempty"` // the first few
+}
+
+// Verify waits until the consumer has caught up, runs its handlers over the whole log in memory, and
+// compares the result with its tables. Events may keep coming meanwhile.
+func (c *Consumer) Verify(ctx context.Context) Verdict {
+	rows, problems, err := c.compare(ctx)
+	if err != nil {
+		problems = []string{err.Error()}
+	}
+	slices.Sort(problems)
+	if more := len(problems) - maxProblems; more > 0 {
+		problems = append(problems[:maxProblems], fmt.Sprintf("and %d more", more))
+	}
+	return Verdict{Name: c.name, OK: len(problems) == 0, Rows: rows, Problems: problems}
+}
+
+// compare holds each stored row against the event whose offset it bears. So a row may be newer than
+// the offsets that the consumer had caught up to, but not older.
+func (c *Consumer) compare(ctx context.Context) (rows int, problems []string, err error) {
+	caughtUp, err := c.catchUp(ctx)
+	if err != nil || len(c.tables) == 0 {
+		return 0, nil, err
+	}
+	stored, err := c.allRows(ctx)
+	if err != nil {
+		return 0, nil, err
+	}
+	wrong := map[rowID]string{}
+	for id, row := range stored {
+		wrong[id] = fmt.Sprintf("has version %d, which no event gave it", row.Version)
+	}
+	err = c.fold(ctx, func(e Event, id rowID, want Row) {
+		switch got := stored[id]; {
+		case got.Version == want.Version && bytes.Equal(got.Value, want.Value):
+			delete(wrong, id)
+		case got.Version == want.Version:
+			wrong[id] = fmt.Sprintf("is %.200q and should be %.200q", got.Value, want.Value)
+		case got.Version < want.Version && e.Offset <= caughtUp[e.Partition]:
+			wrong[id] = fmt.Sprintf("lacks the %s at offset %d:%d", e.Type, e.Partition, e.Offset)
+		}
+	})
+	for id, what := range wrong {
+		problems = append(problems, fmt.Sprintf("row %q %q of table %s %s", id.key, id.sort, id.table.Name, what))
+	}
+	return len(stored), problems, err
+}
+
+// catchUp waits for the consumer to reach the heads as they are now, and returns them.
+func (c *Consumer) catchUp(ctx context.Context) (Offsets, error) {
+	heads, err := c.heads(ctx)
+	if err != nil {
+		return nil, err
+	}
+	for before := c.progress.known(); ; {
+		stored, err := c.Stored(ctx)
+		if err == nil {
+			err = stored.within(Cursor{Epoch: heads.Epoch, Offsets: stored.Offsets})
+		}
+		if err != nil {
+			return nil, err
+		}
+		wait, cancel := context.WithTimeout(ctx, stalledAfter)
+		reached, err := c.Await(wait, heads.Offsets)
+		cancel()
+		if err == nil {
+			return heads.Offsets, nil
+		}
+		if maps.Equal(reached, before) {
+			return nil, errors.Join(fmt.Errorf("it is %d events behind and not catching up", reached.lag(heads.Offsets)), c.stuck(stored, heads))
+		}
+		before = reached
+	}
+}
+
+func (c *Consumer) heads(ctx context.Context) (Cursor, error) {
+	ctx, cancel := context.WithTimeout(ctx, storeTimeout)
+	defer cancel()
+	return c.source.Heads(ctx)
+}
+
+func (c *Consumer) allRows(ctx context.Context) (map[rowID]Row, error) {
+	rows := map[rowID]Row{}
+	for _, name := range c.tables {
+		table := TableID{name, c.Generation}
+		if err := c.store.Walk(ctx, table, func(row Row) { rows[rowID{table, row.Key, row.Sort}] = row }); err != nil {
+			return nil, err
+		}
+	}
+	return rows, nil
+}
+
+// fold runs the handlers over the log as it is now, and reports each row that an event writes.
+func (c *Consumer) fold(ctx context.Context, wrote func(Event, rowID, Row)) error {
+	heads, err := c.heads(ctx)
+	at := Cursor{Epoch: heads.Epoch}
+	if err != nil || at.Covers(heads) {
+		return err
+	}
+	b := newBatch()
+	b.dry = true
+	done := errors.New("done")
+	err = c.source.Follow(ctx, at, func(events []Event) error {
+		for _, e := range events {
+			b.written = b.written[:0]
+			if err := c.handle(ctx, b, e); err != nil {
+				return err
+			}
+			for _, id := range b.written {
+				wrote(e, id, b.rows[id])
+			}
+		}
+		if at.Advance(events); at.Covers(heads) {
+			return done
+		}
+		return nil
+	})
+	if errors.Is(err, done) {
+		return nil
+	}
+	return err
+}

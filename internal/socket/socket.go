@@ -1,0 +1,146 @@
+// Package socket serves WebSockets that speak JSON. It owns what every socket needs: a frame limit,
+// pings, write deadlines and a close code that tells the client what to do next.
+package socket
+
+import (
+	"context"
+	"encoding/json"
+	"log/slog"
+	"net/http"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"github.com/coder/websocket"
+
+	"github.com/chirper/chirper/internal/problem"
+)
+
+const (
+	maxClientFrame = 256 << 10
+	writeTimeout   = 30 * time.Second
+)
+
+// pingInterval is also how long a peer has to answer.
+var pingInterval = 15 * time.Second
+
+// A Conn is the server's end of a socket.
+type Conn struct {
+	// Frames holds the client's latest frame that has not been taken.
+	Frames chan []byte
+
+	ws   *websocket.Conn
+	sent atomic.Int64
+}
+
+// Requested reports whether r asks for a WebSocket.
+func Requested(r *http.Request) bool {
+	return r.Method == http.MethodGet && strings.EqualFold(r.Header.Get("Upgrade"), "websocket")
+}
+
+// Serve upgrades the request and runs talk, whose context ends when the peer is gone or the request's
+// own context ends. The latter means that the server is stopping, and closes with "going away".
+func Serve(w http.ResponseWriter, r *http.Request, talk func(context.Context, *Conn) error) {
+	if !Requested(r) {
+		problem.Write(w, problem.New(problem.Invalid, "this route is a WebSocket: connect with a WebSocket client"))
+		return
+	}
+	ws, err := websocket.Accept(w, r, nil)
+	if err != nil {
+		return // Accept has answered.
+	}
+	ws.SetReadLimit(maxClientFrame)
+	c := &Conn{ws: ws, Frames: make(chan []byte, 1)}
+
+	ctx, gone := context.WithCancel(r.Context())
+	defer gone()
+	go func() { defer gone(); c.read() }()
+	go func() { defer gone(); c.ping(ctx) }()
+
+	err = talk(ctx, c)
+	switch {
+	case ctx.Err() != nil:
+		_ = ws.Close(websocket.StatusGoingAway, "going away")
+	case err == nil:
+		_ = ws.Close(websocket.StatusNormalClosure, "")
+	case problem.Is(err, problem.Invalid):
+		_ = ws.Close(websocket.StatusPolicyViolation, err.Error())
+	default:
+		slog.Debug("closing a socket", "path", r.URL.Path, "error", err)
+		_ = ws.Close(websocket.StatusTryAgainLater, "connect again")
+	}
+}
+
+// Send writes v as one frame, and waits while the peer is slow.
+func (c *Conn) Send(v any) error {
+	defer c.sent.Add(1)
+	return c.Heartbeat(v)
+}
+
+// Heartbeat is Send for a frame that is written whether or not there is news, and whose success
+// therefore says nothing of the peer.
+func (c *Conn) Heartbeat(v any) error {
+	frame, err := json.Marshal(v)
+	if err != nil {
+		return err
+	}
+	// Not the handler's context: one that ends during a write drops the socket with no close frame.
+	ctx, cancel := context.WithTimeout(context.Background(), writeTimeout)
+	defer cancel()
+	return c.ws.Write(ctx, websocket.MessageText, frame)
+}
+
+// Receive waits for the client's next frame and decodes it into v.
+func (c *Conn) Receive(ctx context.Context, v any) error {
+	select {
+	case <-ctx.Done():
+		return ctx.Err()
+	case frame := <-c.Frames:
+		return Decode(frame, v)
+	}
+}
+
+// Decode reads a client's frame into v.
+func Decode(frame []byte, v any) error {
+	if err := json.Unmarshal(frame, v); err != nil {
+		return problem.New(problem.Invalid, "bad frame: %v", err)
+	}
+	return nil
+}
+
+// read never waits for the handler, because pongs arrive only while someone reads.
+func (c *Conn) read() {
+	for {
+		_, frame, err := c.ws.Read(context.Background())
+		if err != nil {
+			return
+		}
+		select {
+		case <-c.Frames:
+		default:
+		}
+		c.Frames <- frame
+	}
+}
+
+// ping returns when the peer stops answering. A peer that is still taking frames is spared: it is
+// slow, and the ping is queued behind them.
+func (c *Conn) ping(ctx context.Context) {
+	ticker := time.NewTicker(pingInterval)
+	defer ticker.Stop()
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-ticker.C:
+		}
+		sent := c.sent.Load()
+		wait, cancel := context.WithTimeout(context.Background(), pingInterval)
+		err := c.ws.Ping(wait)
+		cancel()
+		if err != nil && c.sent.Load() == sent {
+			_ = c.ws.CloseNow()
+			return
+		}
+	}
+}

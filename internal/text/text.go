@@ -1,0 +1,111 @@
+// Package text turns what people type into the one form that is stored, or says what is wrong with it.
+package text
+
+import (
+	"regexp"
+	"strings"
+	"unicode"
+
+	"github.com/clipperhouse/uax29/v2/graphemes"
+	"github.com/google/uuid"
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/chirper/chirper/internal/problem"
+)
+
+// MaxUsers is the most friends that one user has, and the most ids in one list.
+const MaxUsers = 5000
+
+const (
+	idPattern = `[A-Za-z0-9_](?:[A-Za-z0-9_-]*[A-Za-z0-9_])?`
+	maxID     = 30
+	maxBytes  = 10 << 10
+)
+
+var userID = regexp.MustCompile(`^` + idPattern + `$`)
+
+// UserID returns an id in lower case, without outer spaces or a leading @.
+func UserID(typed string) (string, error) {
+	id := strings.TrimPrefix(strings.TrimSpace(typed), "@")
+	if len(id) > maxID || !userID.MatchString(id) {
+		return "", invalid("%.40q is not a user id, which is 1 to %d ASCII letters, digits, _ and inner -", typed, maxID)
+	}
+	id = strings.ToLower(id)
+	if id == "live" || id == "history" {
+		return "", invalid("the user id %q is reserved", id)
+	}
+	return id, nil
+}
+
+// UserIDs cleans a list of at most limit ids, and keeps each once.
+func UserIDs(typed []string, limit int) ([]string, error) {
+	if len(typed) > limit {
+		return nil, invalid("the list has %d user ids, and the limit is %d", len(typed), limit)
+	}
+	ids, seen := []string{}, map[string]bool{}
+	for _, one := range typed {
+		id, err := UserID(one)
+		if err != nil {
+			return nil, err
+		}
+		if !seen[id] {
+			ids, seen[id] = append(ids, id), true
+		}
+	}
+	return ids, nil
+}
+
+// UUID returns a uuid in its usual form.
+func UUID(typed string) (string, error) {
+	id, err := uuid.Parse(strings.TrimSpace(typed))
+	if err != nil {
+		return "", invalid("%.60q is not a uuid", typed)
+	}
+	return id.String(), nil
+}
+
+// Message returns the text of a chirp.
+func Message(typed string) (string, error) { return clean("message", typed, 1, 280) }
+
+// Bio returns what a user says of themselves, which may be nothing.
+func Bio(typed string) (string, error) { return clean("bio", typed, 0, 160) }
+
+// Name returns a display name.
+func Name(typed string) (string, error) {
+	name, err := clean("name", typed, 1, 50)
+	if strings.ContainsFunc(name, unicode.IsControl) {
+		return "", invalid("the name must be one line, with no control characters")
+	}
+	return name, err
+}
+
+// Password returns a password in the form that is hashed. Spaces count, but the way in which a
+// keyboard composes an accent does not.
+func Password(typed string) (string, error) {
+	if len(typed) < 8 || len(typed) > 256 {
+		return "", invalid("the password must be 8 to 256 bytes long")
+	}
+	return norm.NFC.String(typed), nil
+}
+
+// clean counts characters as people do, in grapheme clusters. One cluster can be any number of
+// bytes, so those have a limit too.
+func clean(what, typed string, least, most int) (string, error) {
+	text := norm.NFC.String(strings.TrimSpace(strings.ReplaceAll(typed, "\r\n", "\n")))
+	if len(text) > maxBytes {
+		return "", invalid("the %s is too long: the limit is %d characters and %d bytes", what, most, maxBytes)
+	}
+	count := 0
+	for clusters := graphemes.FromString(text); clusters.Next(); {
+		count++
+	}
+	switch {
+	case count < least:
+		return "", invalid("the %s is empty", what)
+	case count > most:
+		return "", invalid("the %s has %d characters, and the limit is %d", what, count, most)
+	}
+	return text, nil
+}
+
+func invalid(format string, args ...any) error { return problem.New(problem.Invalid, format, args...) }
