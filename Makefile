@@ -1,0 +1,23 @@
+GOLANGCI_LINT_VERSION := v2.15.0
+GOLANGCI_LINT := .tools/$(GOLANGCI_LINT_VERSION)/golangci-lint
+
+.PHONY: test lint web
+
+# Every test, under the race detector and on both stores. For some: make test ARGS='-run Durable ./e2e/...'
+test:
+	@go run ./internal/testrun $(ARGS)
+
+lint: $(GOLANGCI_LINT) web/node_modules
+	$(GOLANGCI_LINT) run ./...
+	GOOS=darwin go vet ./cmd/chirper
+	cd web && npm run lint && npm run typecheck
+
+# The bundle in web/dist is committed, so that running Chirper needs no Node.
+web: web/node_modules
+	cd web && npm run build
+
+web/node_modules: web/package-lock.json
+	cd web && npm ci --no-audit --no-fund
+
+$(GOLANGCI_LINT):
+	GOBIN="$(CURDIR)/$(@D)" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_LINT_VERSION)

@@ -1,0 +1,118 @@
+// Testrun is "make test": it sets up what the tests need, runs them all under the race detector, and
+// names what had to be skipped. With CI=true, a skip is a failure.
+//
+// Arguments go to "go test" in place of ./... and leave out the web page's unit tests:
+//
+//	go run ./internal/testrun -run Durable ./e2e/faults
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"os/signal"
+	"path/filepath"
+	"syscall"
+
+	"github.com/chirper/chirper/internal/localcassandra"
+	"github.com/chirper/chirper/internal/tether"
+)
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	err := run(ctx, os.Args[1:])
+	stop()
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "FAIL:", err)
+		os.Exit(1)
+	}
+}
+
+func run(ctx context.Context, args []string) error {
+	scratch, err := os.MkdirTemp("", "chirper-test")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(scratch)
+	results := newResults(os.Stdout)
+
+	var webErr error
+	if len(args) == 0 {
+		args = []string{"./..."}
+		webErr = testWeb(ctx, results)
+	}
+
+	binary := filepath.Join(scratch, "chirper")
+	if err := tether.Run(command(ctx, "go", "build", "-race", "-buildvcs=false", "-o", binary, "./cmd/chirper")); err != nil {
+		return fmt.Errorf("build chirper: %w", err)
+	}
+	env := append(os.Environ(), "CHIRPER_TEST_BINARY="+binary)
+
+	if os.Getenv("CHIRPER_TEST_CASSANDRA") == "" {
+		switch node, err := startCassandra(ctx, filepath.Join(scratch, "cassandra")); {
+		case errors.Is(err, localcassandra.ErrNotInstalled):
+			results.skip("everything on Cassandra", err.Error())
+		case err != nil:
+			return err
+		default:
+			defer node.Stop()
+			env = append(env, "CHIRPER_TEST_CASSANDRA="+node.Addr())
+		}
+	}
+
+	goErr := testGo(ctx, args, env, results)
+	if results.listSkips() && os.Getenv("CI") == "true" {
+		return errors.Join(webErr, goErr, errors.New("CI must skip nothing"))
+	}
+	return errors.Join(webErr, goErr)
+}
+
+func startCassandra(ctx context.Context, dir string) (*localcassandra.Node, error) {
+	progress := func(step string) { fmt.Println(step) }
+	node, err := localcassandra.Prepare(ctx, dir, localcassandra.Options{Disposable: true}, progress)
+	if err != nil {
+		return nil, err
+	}
+	return node, node.Launch(ctx, progress)
+}
+
+func testWeb(ctx context.Context, results *results) error {
+	if _, err := exec.LookPath("npm"); err != nil {
+		results.skip("the unit tests in web/", "they need Node.js 20 or newer")
+		return nil //nolint:nilerr // A skip is reported at the end.
+	}
+	for _, args := range [][]string{{"ci", "--no-audit", "--no-fund"}, {"test"}} {
+		npm := command(ctx, "npm", args...)
+		npm.Dir = "web"
+		if err := tether.Run(npm); err != nil {
+			return fmt.Errorf("npm %s in web/: %w", args[0], err)
+		}
+	}
+	return nil
+}
+
+func testGo(ctx context.Context, args, env []string, results *results) error {
+	// Results are never cached, because they depend on processes that "go test" doesn't know of.
+	test := command(ctx, "go", append([]string{"test", "-race", "-count=1", "-timeout=15m", "-json"}, args...)...)
+	test.Env, test.Stdout = env, nil
+	events, err := test.StdoutPipe()
+	if err != nil {
+		return err
+	}
+	if err := tether.Start(test); err != nil {
+		return err
+	}
+	defer context.AfterFunc(ctx, func() { _ = events.Close() })()
+	if err := errors.Join(results.read(events), test.Wait()); err != nil {
+		return fmt.Errorf("go test: %w", err)
+	}
+	return nil
+}
+
+func command(ctx context.Context, name string, args ...string) *exec.Cmd {
+	cmd := exec.CommandContext(ctx, name, args...)
+	cmd.Stdout, cmd.Stderr = os.Stdout, os.Stderr
+	return cmd
+}
