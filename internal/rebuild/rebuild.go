@@ -76,9 +76,9 @@ func (c *Checkout) Build(ctx context.Context, binary string) error {
 func (c *Checkout) scan() map[string]stamp {
 	stamps := map[string]stamp{}
 	checkout := os.DirFS(c.root)
-	_ = fs.WalkDir(checkout, ".", func(path string, entry fs.DirEntry, err error) error {
+	_ = fs.WalkDir(checkout, ".", func(path string, entry fs.DirEntry, _ error) error {
 		switch {
-		case err != nil || path == ".":
+		case path == ".":
 		case entry.IsDir() && (entry.Name() == "node_modules" || strings.HasPrefix(entry.Name(), ".")):
 			return fs.SkipDir
 		case !entry.IsDir() && isSource(path):

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/chirper/chirper/internal/tether"
 )
@@ -65,11 +66,15 @@ func (f *Failure) Error() string {
 	return fmt.Sprintf("chirper %s: exit status %d: %s", strings.Join(f.Args, " "), f.Code, strings.TrimSpace(f.Stderr))
 }
 
-// Output runs a command to its end. If the command fails, the error is a *Failure.
+// Output runs a command to its end, and kills one that hangs. If it fails, the error is a *Failure.
 func Output(cmd *exec.Cmd) (stdout string, err error) {
 	var out, stderr bytes.Buffer
 	cmd.Stdout, cmd.Stderr = &out, &stderr
-	err = tether.Run(cmd)
+	if err := tether.Start(cmd); err != nil {
+		return "", err
+	}
+	defer time.AfterFunc(patience, func() { _ = cmd.Process.Kill() }).Stop()
+	err = cmd.Wait()
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
 		err = &Failure{Args: cmd.Args[1:], Code: exit.ExitCode(), Stderr: stderr.String()}
 	}

@@ -17,7 +17,7 @@ import (
 )
 
 // patience is for the slowest thing that a test waits for: fetching and starting Cassandra.
-const patience = 5 * time.Minute
+const patience = 4 * time.Minute
 
 // A Process is a command that runs in the background. It can't outlive the test binary.
 type Process struct {
