@@ -1,6 +1,6 @@
 // Package devlog merges the output of all parts into one log that a person can follow:
 //
-//	09:14:03.120 like/2     is up on 127.0.0.1:40123, pid 4711
+//	09:14:03.120 like/2     is up, with pid 4711
 //	09:14:09.871 chirp      WARN lost a stream  log=like error="connection refused"
 package devlog
 

@@ -103,7 +103,7 @@ func (in *instance) probe(ctx context.Context, p *process) error {
 		return err
 	}
 	if !p.up.Swap(true) {
-		in.print(fmt.Sprintf("is up on %s, pid %d", p.addr, p.cmd.Process.Pid))
+		in.print(fmt.Sprintf("is up, with pid %d", p.cmd.Process.Pid))
 	}
 	return nil
 }

@@ -59,7 +59,7 @@ func TestRecycleReplacesOneAtATimeAndEachOnlyOnceItsReplacementIsUp(t *testing.T
 
 	var got []string
 	for _, line := range r.lines("told to recycle", "is up", "draining")[2:] {
-		before, _, _ := strings.Cut(line, " on ")
+		before, _, _ := strings.Cut(line, ",")
 		got = append(got, before)
 	}
 	want := []string{

@@ -1,0 +1,157 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"os"
+	"path/filepath"
+	"sync/atomic"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/chirper/chirper/internal/devlog"
+	"github.com/chirper/chirper/internal/rebuild"
+	"github.com/chirper/chirper/internal/supervisor"
+	"github.com/chirper/chirper/internal/token"
+)
+
+const maxReplicas = 16
+
+// dev is one run of "chirper dev".
+type dev struct {
+	addr, data, store      string
+	replicas, partitions   int
+	writeRate              float64
+	noSeed, classic, watch bool
+
+	log      *devlog.Log
+	keys     *token.Keys
+	parts    *supervisor.Supervisor
+	urls     devURLs
+	binary   atomic.Value      // the path of what the parts run, which --watch changes
+	checkout *rebuild.Checkout // with --watch
+}
+
+func devCommand() *cobra.Command {
+	var d dev
+	cmd := &cobra.Command{
+		Use:   "dev",
+		Short: "Run the whole system, each part as a process of its own",
+		Args:  takes(),
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			if err := d.run(cmd.Context()); cmd.Context().Err() == nil {
+				return err
+			}
+			return nil // Ctrl-C is the normal way to end, also halfway through the start.
+		},
+	}
+	flags := cmd.Flags()
+	flags.StringVar(&d.addr, "addr", "127.0.0.1:9000", "the gateway's address; every other port is picked freely")
+	flags.StringVar(&d.data, "data", defaultData, "the folder for the data and the secret")
+	flags.StringVar(&d.store, "store", "sqlite", "sqlite, cassandra (starts a local node) or a cassandra:// URL")
+	flags.IntVar(&d.replicas, "replicas", 1, "instances of each service")
+	flags.IntVar(&d.partitions, "partitions", 0, "partitions of each log; 0 means what the store has, or 4 for a new one")
+	flags.Float64Var(&d.writeRate, "write-rate", 20, "writes a second for each user; 0 is no limit")
+	flags.BoolVar(&d.noSeed, "no-seed", false, "don't create the demo accounts")
+	flags.BoolVar(&d.classic, "classic", false, "serve Lagom's clients, which have no passwords (loopback only)")
+	flags.BoolVar(&d.watch, "watch", false, "rebuild and recycle when the source changes")
+	return cmd
+}
+
+func (d *dev) run(ctx context.Context) error {
+	if err := d.configure(ctx); err != nil {
+		return err
+	}
+	unlock, err := lockData(d.data)
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	listener, err := listenForGateway(d.addr)
+	if err != nil {
+		return err
+	}
+	defer listener.Close()
+	secret, err := token.LoadSecret(secretIn(d.data))
+	if err != nil {
+		return err
+	}
+	d.keys, d.urls.Gateway = token.NewKeys(secret), localURL(listener)
+
+	if err := d.addParts(ctx, listener); err != nil {
+		return err
+	}
+	closeControl, err := d.serveControl()
+	if err != nil {
+		return err
+	}
+	defer closeControl()
+	defer d.parts.Shutdown()
+	if err := d.boot(ctx); err != nil {
+		return err
+	}
+
+	d.welcome(ctx)
+	if d.watch {
+		d.rebuildOnChange(ctx)
+	}
+	<-ctx.Done()
+	d.say("stopping; press Ctrl-C again to kill everything at once")
+	return nil
+}
+
+// configure checks the flags, and sets up what leaves no trace.
+func (d *dev) configure(ctx context.Context) (err error) {
+	switch {
+	case d.replicas < 1 || d.replicas > maxReplicas:
+		return fmt.Errorf("--replicas must be from 1 to %d, not %d", maxReplicas, d.replicas)
+	case d.partitions < 0:
+		return fmt.Errorf("--partitions must be 0 or more, not %d", d.partitions)
+	case d.writeRate < 0:
+		return fmt.Errorf("--write-rate must be 0 (no limit) or more, not %g", d.writeRate)
+	}
+	if d.store, err = parseStore(d.store); err != nil {
+		return err
+	}
+	if d.data, err = filepath.Abs(d.data); err != nil {
+		return err
+	}
+	if d.watch {
+		if d.checkout, err = rebuild.Find(ctx); err != nil {
+			return fmt.Errorf("--watch: %w", err)
+		}
+	}
+	binary, err := os.Executable()
+	if err != nil {
+		return err
+	}
+	d.binary.Store(binary)
+	d.log = devlog.New(os.Stdout)
+	d.parts = supervisor.New(d.log.Print)
+	return nil
+}
+
+func (d *dev) say(format string, args ...any) { d.log.Print("dev", fmt.Sprintf(format, args...)) }
+
+func listenForGateway(addr string) (net.Listener, error) {
+	listener, err := net.Listen("tcp", addr)
+	if errors.Is(err, syscall.EADDRINUSE) {
+		return nil, fmt.Errorf("the address %s is in use: stop what listens there, or pick another with --addr", addr)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%w: --addr takes a host and port of this machine, such as 127.0.0.1:9000", err)
+	}
+	return listener, nil
+}
+
+// localURL is how a process on this machine reaches a listener.
+func localURL(listener net.Listener) string {
+	addr := *listener.Addr().(*net.TCPAddr)
+	if addr.IP.IsUnspecified() {
+		addr.IP = net.IPv4(127, 0, 0, 1)
+	}
+	return "http://" + addr.String()
+}

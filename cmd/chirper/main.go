@@ -1,0 +1,80 @@
+// Chirper is a small event-sourced social network, and the tools to run it, break it and check it.
+//
+// Start with "chirper dev".
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"strings"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/chirper/chirper/internal/supervisor"
+)
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop) // The first signal asks for a clean stop. A second one ends the process.
+
+	if err := rootCommand().ExecuteContext(ctx); err != nil {
+		if ctx.Err() != nil && errors.Is(err, context.Canceled) {
+			err = errors.New("interrupted before it finished")
+		}
+		fmt.Fprintln(os.Stderr, supervisor.FailurePrefix+strings.Join(strings.Fields(err.Error()), " "))
+		os.Exit(1)
+	}
+}
+
+func rootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "chirper",
+		Short: "A small event-sourced social network to run, break and read",
+		Long: `Chirper is a small event-sourced social network to run, break and read. Start with "chirper dev".
+
+Every flag can be set in the environment: --write-rate is CHIRPER_WRITE_RATE.`,
+		PersistentPreRunE: func(cmd *cobra.Command, _ []string) error { return readEnvironment(cmd.Flags()) },
+		SilenceErrors:     true,
+		SilenceUsage:      true,
+	}
+	root.SetFlagErrorFunc(withHelp)
+
+	cobra.EnableCommandSorting = false
+	cobra.EnableCaseInsensitive = true
+	group := func(title string, commands ...*cobra.Command) {
+		root.AddGroup(&cobra.Group{ID: title, Title: title + ":"})
+		for _, cmd := range commands {
+			cmd.GroupID = title
+			root.AddCommand(cmd)
+		}
+	}
+	group("Run", devCommand(), serveCommand())
+	group("Break and mend", actionCommands()...)
+	group("Inspect", psCommand(), consumersCommand(), tailCommand(), verifyCommand(), tokenCommand())
+	group("Move and back up", exportCommand(), importCommand())
+	return root
+}
+
+func withHelp(cmd *cobra.Command, err error) error {
+	return fmt.Errorf("%w: see \"%s --help\"", err, cmd.CommandPath())
+}
+
+// takes checks that a command has exactly the arguments named.
+func takes(names ...string) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		switch {
+		case len(args) < len(names):
+			return withHelp(cmd, fmt.Errorf("%s is missing", names[len(args)]))
+		case len(args) > len(names):
+			return withHelp(cmd, fmt.Errorf("unexpected argument %q", args[len(names)]))
+		}
+		return nil
+	}
+}
+
+// tidy makes case and outer spaces not matter in a name.
+func tidy(name string) string { return strings.ToLower(strings.TrimSpace(name)) }
