@@ -2,6 +2,7 @@ package eventstore
 
 import (
 	"context"
+	"fmt"
 
 	"golang.org/x/sync/errgroup"
 )
@@ -24,9 +25,13 @@ type rowID struct {
 
 func newBatch() *Batch { return &Batch{rows: map[rowID]Row{}} }
 
-func (b *Batch) put(id rowID, value []byte) {
+func (b *Batch) put(id rowID, value []byte) error {
+	if id.key == "" || !storable(id.key+id.sort) {
+		return fmt.Errorf("table %s can't have the key %.80q and the sort key %.80q", id.table.Name, id.key, id.sort)
+	}
 	b.rows[id] = Row{Key: id.key, Sort: id.sort, Value: value, Version: b.Event.Offset}
 	b.written = append(b.written, id)
+	return nil
 }
 
 func (b *Batch) flush(ctx context.Context, store Store) error {

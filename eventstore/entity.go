@@ -120,6 +120,9 @@ func Tell[S, A any](ctx context.Context, b *Batch, es *Entities[S], cmd Command,
 // Read returns something of an entity's state, as of every command that was answered before the
 // call, by any process. It writes nothing. The view must copy what it returns.
 func Read[S, V any](ctx context.Context, es *Entities[S], key string, view func(S) V) (V, error) {
+	if !storable(key) {
+		return *new(V), fmt.Errorf("an entity's key must be short UTF-8 text, unlike %.80q", key)
+	}
 	reply := es.writerOf(key).ask(ctx, &request[S]{
 		Command: Command{Key: key},
 		view:    func(state S) any { return view(state) },
@@ -138,6 +141,9 @@ func newCommand[S, A any](cmd Command, decide Decision[S, A]) (*request[S], erro
 		Command: cmd,
 		decide:  func(state S) (any, []Payload, error) { return decide(state) },
 		replies: make(chan reply, 1),
+	}
+	if !storable(cmd.Key + " " + cmd.ID) {
+		return nil, fmt.Errorf("a command's key and id must be short UTF-8 text, unlike %.80q and %.80q", cmd.Key, cmd.ID)
 	}
 	if cmd.ID == "" {
 		return req, nil

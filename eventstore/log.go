@@ -52,7 +52,11 @@ type Log struct {
 // OpenLog opens a log, and creates it if it is new. If the error wraps [ErrUnavailable], try again.
 func OpenLog(ctx context.Context, store Store, config LogConfig) (*Log, error) {
 	l := &Log{config: config}
-	if err := l.open(ctx, store); err != nil {
+	m, err := openMeta(ctx, store, config)
+	if err == nil {
+		err = l.recover(ctx, store, *m)
+	}
+	if err != nil {
 		return nil, fmt.Errorf("open log %s: %w", config.Name, err)
 	}
 	l.life, l.end = context.WithCancel(context.Background())
@@ -63,11 +67,8 @@ func OpenLog(ctx context.Context, store Store, config LogConfig) (*Log, error) {
 	return l, nil
 }
 
-func (l *Log) open(ctx context.Context, store Store) error {
-	m, err := openMeta(ctx, store, l.config)
-	if err != nil {
-		return err
-	}
+// recover finds the end of each partition.
+func (l *Log) recover(ctx context.Context, store Store, m meta) error {
 	l.epoch = m.Epoch
 	if err := createTables(ctx, store, indexTable.Name, offsetsTable); err != nil {
 		return err

@@ -9,10 +9,12 @@ import (
 	"github.com/google/uuid"
 )
 
+// MaxPartitions is the most partitions that a log can have.
+const MaxPartitions = 256
+
 const (
 	format            = 1 // of commits, the entity index and stored offsets
 	defaultPartitions = 4
-	maxPartitions     = 256
 
 	// A log's description is kept in the slots of a partition of its own. Processes that start
 	// together thus agree on it as they do on a commit. The last one counts.
@@ -48,8 +50,8 @@ func appendMeta(ctx context.Context, store Store, log string, slot int64, m meta
 
 // openMeta creates the log if it is new, and fails if this process must not use it.
 func openMeta(ctx context.Context, store Store, config LogConfig) (*meta, error) {
-	if config.Partitions < 0 || config.Partitions > maxPartitions {
-		return nil, fmt.Errorf("a log has 1 to %d partitions, not %d", maxPartitions, config.Partitions)
+	if config.Partitions < 0 || config.Partitions > MaxPartitions {
+		return nil, fmt.Errorf("a log has 1 to %d partitions, not %d", MaxPartitions, config.Partitions)
 	}
 	m, err := readMeta(ctx, store, config.Name)
 	if m == nil && err == nil {

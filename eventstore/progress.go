@@ -62,7 +62,7 @@ func (c *Consumer) storeOffset(ctx context.Context, last Event) error {
 
 // Stored returns the consumer's stored offsets. Its tables hold every event up to there.
 func (c *Consumer) Stored(ctx context.Context) (Cursor, error) {
-	rows, err := c.store.Scan(ctx, TableID{offsetsTable, c.Generation}, c.name, Range{Limit: maxPartitions})
+	rows, err := c.store.Scan(ctx, TableID{offsetsTable, c.Generation}, c.name, Range{Limit: MaxPartitions})
 	cursor := Cursor{Offsets: Offsets{}}
 	for _, row := range rows {
 		var stored storedOffset
@@ -76,17 +76,16 @@ func (c *Consumer) Stored(ctx context.Context) (Cursor, error) {
 }
 
 // Await waits until the tables hold every event up to the wanted offsets, whichever process applies
-// them. It returns how far the tables are known to have come, also when it fails.
-func (c *Consumer) Await(ctx context.Context, wanted Offsets) (Offsets, error) {
+// them.
+func (c *Consumer) Await(ctx context.Context, wanted Offsets) error {
 	for asked := false; ; asked = !asked {
 		moved := c.progress.moved.Next()
-		reached := c.progress.known()
-		if reached.lag(wanted) == 0 {
-			return reached, nil
+		if c.progress.known().lag(wanted) == 0 {
+			return nil
 		}
 		if !asked {
 			if _, err := c.Stored(ctx); err != nil {
-				return reached, err
+				return err
 			}
 			continue
 		}
@@ -94,7 +93,7 @@ func (c *Consumer) Await(ctx context.Context, wanted Offsets) (Offsets, error) {
 		case <-moved:
 		case <-time.After(awaitPoll):
 		case <-ctx.Done():
-			return reached, ctx.Err()
+			return ctx.Err()
 		}
 	}
 }

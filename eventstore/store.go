@@ -1,6 +1,10 @@
 package eventstore
 
-import "context"
+import (
+	"context"
+	"strings"
+	"unicode/utf8"
+)
 
 // A Store is all that this package needs of a database: slots that can be filled once, and rows of
 // which the highest version wins. It has Cassandra's shape, and package storetest is its full contract.
@@ -66,6 +70,12 @@ type Row struct {
 	Key, Sort string
 	Value     []byte // JSON
 	Version   int64  // from 1
+}
+
+// storable reports whether every store keeps a key as it is. One that a store refused would fail each
+// write that it is batched with, for ever.
+func storable(key string) bool {
+	return len(key) <= 4<<10 && utf8.ValidString(key) && !strings.ContainsRune(key, 0)
 }
 
 // A Range selects sort keys.

@@ -37,15 +37,15 @@ func (t *Table[V]) id() TableID { return TableID{t.name, t.consumer.Generation} 
 // Put sets a row.
 func (t *Table[V]) Put(b *Batch, key, sort string, value V) error {
 	data, err := json.Marshal(value)
-	if err == nil {
-		b.put(rowID{t.id(), key, sort}, data)
+	if err != nil {
+		return err
 	}
-	return err
+	return b.put(rowID{t.id(), key, sort}, data)
 }
 
 // Delete removes a row.
-func (t *Table[V]) Delete(b *Batch, key, sort string) {
-	b.put(rowID{t.id(), key, sort}, []byte(deleted))
+func (t *Table[V]) Delete(b *Batch, key, sort string) error {
+	return b.put(rowID{t.id(), key, sort}, []byte(deleted))
 }
 
 // Update derives a row, such as a total, from its last value or else the zero V. It does nothing if

@@ -85,11 +85,12 @@ func (c *Consumer) catchUp(ctx context.Context) (Offsets, error) {
 			return nil, err
 		}
 		wait, cancel := context.WithTimeout(ctx, stalledAfter)
-		reached, err := c.Await(wait, heads.Offsets)
+		err = c.Await(wait, heads.Offsets)
 		cancel()
 		if err == nil {
 			return heads.Offsets, nil
 		}
+		reached := c.progress.known()
 		if maps.Equal(reached, before) {
 			return nil, errors.Join(fmt.Errorf("it is %d events behind and not catching up", reached.lag(heads.Offsets)), c.stuck(stored, heads))
 		}

@@ -153,7 +153,7 @@ func (w *writer[S]) confirm(ctx context.Context, c *commit) (won bool, err error
 		err := w.refresh(ctx)
 		return w.head().Slot < c.slot, err
 	}
-	holder, err := w.propose(ctx, c)
+	holder, err := propose(ctx, w.store, w.slot(c.slot), c)
 	if err != nil {
 		return false, fmt.Errorf("%w: %v", ErrOutcomeUnknown, err) //nolint:errorlint // The cause must not match as a plain failure.
 	}
@@ -167,12 +167,12 @@ func (w *writer[S]) confirm(ctx context.Context, c *commit) (won bool, err error
 
 // propose returns the commit that holds the slot. After an error the commit may have landed, or be
 // about to, so the only safe step is to propose the same bytes again and see whose id is there.
-func (w *writer[S]) propose(ctx context.Context, c *commit) (holder *commit, err error) {
+func propose(ctx context.Context, store Store, slot Slot, c *commit) (holder *commit, err error) {
 	data := mustJSON(c)
 	err = retry.Forever(ctx, func(func()) error {
 		try, cancel := context.WithTimeout(ctx, proposalTimeout)
 		defer cancel()
-		held, err := w.store.Append(try, w.slot(c.slot), data)
+		held, err := store.Append(try, slot, data)
 		switch {
 		case err != nil:
 			return err

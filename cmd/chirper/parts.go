@@ -1,0 +1,38 @@
+package main
+
+import (
+	"context"
+
+	"github.com/chirper/chirper/eventstore"
+	"github.com/chirper/chirper/internal/token"
+	"github.com/chirper/chirper/member"
+	"github.com/chirper/chirper/services/activity"
+	"github.com/chirper/chirper/services/activity/activityapi"
+	"github.com/chirper/chirper/services/chirp"
+	"github.com/chirper/chirper/services/chirp/chirpapi"
+	"github.com/chirper/chirper/services/friend"
+	"github.com/chirper/chirper/services/friend/friendapi"
+	"github.com/chirper/chirper/services/like"
+	"github.com/chirper/chirper/services/like/likeapi"
+)
+
+// serviceNames are also the names of the logs.
+var serviceNames = []string{friendapi.Log, chirpapi.Log, likeapi.Log, activityapi.Log}
+
+// openService is the whole of the wiring. A service gets its own store and the streams that it reads,
+// and so has no way to call another.
+func openService(ctx context.Context, name string, m *member.Member, store eventstore.Store, partitions int, keys *token.Keys) (*member.Service, error) {
+	switch name {
+	case friendapi.Log:
+		return friend.Open(ctx, friend.Needs{Store: store, Partitions: partitions, Keys: keys})
+	case likeapi.Log:
+		return like.Open(ctx, like.Needs{Store: store, Partitions: partitions, Keys: keys})
+	case chirpapi.Log:
+		return chirp.Open(ctx, chirp.Needs{Store: store, Partitions: partitions, Keys: keys, LikeLog: m.Stream(likeapi.Log)})
+	default:
+		return activity.Open(ctx, activity.Needs{
+			Store: store, Partitions: partitions, Keys: keys,
+			FriendLog: m.Stream(friendapi.Log), ChirpLog: m.Stream(chirpapi.Log), LikeLog: m.Stream(likeapi.Log),
+		})
+	}
+}

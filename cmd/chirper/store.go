@@ -1,0 +1,52 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/gofrs/flock"
+
+	"github.com/chirper/chirper/eventstore"
+	"github.com/chirper/chirper/eventstore/cassandra"
+	"github.com/chirper/chirper/eventstore/sqlite"
+)
+
+// parseStore returns "sqlite", "cassandra", or the URL of a cluster.
+func parseStore(flag string) (string, error) {
+	if name := tidy(flag); name == "sqlite" || name == "cassandra" {
+		return name, nil
+	}
+	if _, err := cassandra.ParseURL(flag); err != nil {
+		return "", fmt.Errorf("--store is sqlite, cassandra or a URL: %w", err)
+	}
+	return strings.TrimSpace(flag), nil
+}
+
+// openStore opens one service's own store: a file in the data folder, or a keyspace at a URL.
+func openStore(ctx context.Context, store, data, service string) (eventstore.Store, error) {
+	if store == "sqlite" {
+		return sqlite.Open(ctx, filepath.Join(data, service+".db"))
+	}
+	config, err := cassandra.ParseURL(store)
+	if err != nil {
+		return nil, err
+	}
+	return cassandra.Open(ctx, config, service)
+}
+
+// lockData keeps a second system, export or import out of a data folder. The lock ends with the process.
+func lockData(dir string) (unlock func(), err error) {
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return nil, fmt.Errorf("can't make the data folder: %w", err)
+	}
+	lock := flock.New(filepath.Join(dir, "lock"))
+	if locked, err := lock.TryLock(); err != nil {
+		return nil, fmt.Errorf("can't lock the data folder: %w", err)
+	} else if !locked {
+		return nil, fmt.Errorf("the data folder %s is in use by another chirper: stop that one, or choose another folder with --data", dir)
+	}
+	return func() { _ = lock.Unlock() }, nil
+}

@@ -1,0 +1,93 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/time/rate"
+
+	"github.com/chirper/chirper/eventstore"
+	"github.com/chirper/chirper/internal/localcassandra"
+)
+
+type stores = map[string]eventstore.Store
+
+func exportCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "export",
+		Short:   "Write all logs to standard output, password hashes included",
+		Example: "  chirper export > backup.jsonl",
+	}
+	return transferCommand(cmd, "exported", func(ctx context.Context, all stores, progress func(int64)) error {
+		return eventstore.Export(ctx, cmd.OutOrStdout(), all, progress)
+	})
+}
+
+func importCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "import",
+		Short:   "Read an export from standard input into an empty store",
+		Example: "  chirper import --data moved --store cassandra < backup.jsonl",
+	}
+	return transferCommand(cmd, "imported", func(ctx context.Context, all stores, progress func(int64)) error {
+		defer context.AfterFunc(ctx, func() { _ = os.Stdin.Close() })()
+		return eventstore.Import(ctx, cmd.InOrStdin(), all, progress)
+	})
+}
+
+// transferCommand reports on standard error, because standard output may be the file.
+func transferCommand(cmd *cobra.Command, done string, transfer func(context.Context, stores, func(events int64)) error) *cobra.Command {
+	data := cmd.Flags().String("data", defaultData, "the data folder, with no system running in it")
+	store := cmd.Flags().String("store", "sqlite", "sqlite, cassandra (the local node in the data folder) or a cassandra:// URL")
+	cmd.Args = takes()
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		return withStores(cmd.Context(), *store, *data, cmd.ErrOrStderr(), func(all stores) error {
+			var total int64
+			now := rate.Sometimes{Interval: time.Second}
+			now.Do(func() {}) // The first report comes after a second.
+			err := transfer(cmd.Context(), all, func(events int64) {
+				total = events
+				now.Do(func() { cmd.PrintErrf("%d events so far\n", events) })
+			})
+			if err == nil {
+				cmd.PrintErrf("%s %d events\n", done, total)
+			}
+			return err
+		})
+	}
+	return cmd
+}
+
+// withStores opens every service's store while no system is running.
+func withStores(ctx context.Context, flag, data string, report io.Writer, use func(stores) error) error {
+	store, err := parseStore(flag)
+	if err != nil {
+		return err
+	}
+	unlock, err := lockData(data)
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	if store == "cassandra" {
+		node, err := localcassandra.Start(ctx, filepath.Join(data, "cassandra"), func(step string) { _, _ = fmt.Fprintln(report, step) })
+		if err != nil {
+			return err
+		}
+		defer node.Stop()
+		store = node.URL()
+	}
+	all := stores{}
+	for _, name := range serviceNames {
+		if all[name], err = openStore(ctx, store, data, name); err != nil {
+			return err
+		}
+		defer all[name].Close()
+	}
+	return use(all)
+}

@@ -1,0 +1,101 @@
+package eventstore
+
+import (
+	"bufio"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"hash/crc32"
+	"io"
+	"maps"
+	"slices"
+
+	"github.com/chirper/chirper/internal/broadcast"
+)
+
+// A line is one of an export file, which has a header, every commit, and an end.
+type line struct {
+	Logs map[string]meta `json:"logs,omitempty"` // the header
+
+	Log       string          `json:"log,omitempty"`
+	Partition int             `json:"partition,omitempty"`
+	Slot      int64           `json:"slot,omitempty"`
+	Commit    json.RawMessage `json:"commit,omitempty"`
+
+	Commits *int64 `json:"commits,omitempty"` // the end: how many there were
+
+	// Check catches damage that leaves the line valid JSON.
+	Check uint32 `json:"check"`
+}
+
+func (l line) checksum() uint32 {
+	l.Check = 0
+	return crc32.ChecksumIEEE(mustJSON(l))
+}
+
+// Export writes logs, each given by its name and its store, as JSON lines. They include private events,
+// offsets, epochs and command ids: all that [Import] needs to make the same logs elsewhere. Progress is
+// told how many events have been written so far.
+func Export(ctx context.Context, w io.Writer, stores map[string]Store, progress func(events int64)) error {
+	header := line{Logs: map[string]meta{}}
+	for name, store := range stores {
+		m, err := readMeta(ctx, store, name)
+		if err == nil && m == nil {
+			err = errors.New("the store has no such log: check that it is the right one")
+		}
+		if err == nil {
+			err = m.usable()
+		}
+		if err != nil {
+			return fmt.Errorf("log %s: %w", name, err)
+		}
+		header.Logs[name] = *m
+	}
+
+	e := &exporter{out: bufio.NewWriter(w), progress: progress}
+	if err := e.write(header); err != nil {
+		return err
+	}
+	for _, name := range slices.Sorted(maps.Keys(stores)) {
+		for number := range header.Logs[name].Partitions {
+			if err := e.partition(ctx, &partition{store: stores[name], log: name, number: number, grew: new(broadcast.Signal)}); err != nil {
+				return err
+			}
+		}
+	}
+	if err := e.write(line{Commits: &e.commits}); err != nil {
+		return err
+	}
+	return e.out.Flush()
+}
+
+type exporter struct {
+	out             *bufio.Writer
+	progress        func(int64)
+	commits, events int64
+}
+
+func (e *exporter) partition(ctx context.Context, p *partition) error {
+	for before := e.events; ; {
+		page, err := p.fetch(ctx, p.head().Slot+1, pageOfCommits)
+		if err != nil || len(page) == 0 {
+			return err
+		}
+		for _, c := range page {
+			if err := e.write(line{Log: p.log, Partition: p.number, Slot: c.slot, Commit: mustJSON(c)}); err != nil {
+				return err
+			}
+			p.advance(c)
+			e.commits++
+		}
+		e.events = before + p.head().Offset
+		e.progress(e.events)
+	}
+}
+
+func (e *exporter) write(l line) error {
+	l.Check = l.checksum()
+	_, err := e.out.Write(append(mustJSON(l), '\n'))
+	return err
+}

@@ -1,0 +1,188 @@
+package eventstore
+
+import (
+	"bufio"
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+)
+
+const (
+	maxLine         = 32 << 20
+	parallelAppends = 32
+)
+
+// Import reads what [Export] wrote into stores that have no such logs yet. Entity indexes are made
+// anew, and consumers start from the first event.
+//
+// Until the whole file is in, the logs are marked so that nothing opens them. After a failure, the
+// same export can be imported again.
+func Import(ctx context.Context, r io.Reader, stores map[string]Store, progress func(events int64)) error {
+	im := &importer{stores: stores, progress: progress, heads: map[Slot]mark{}}
+	im.appends, im.appending = errgroup.WithContext(ctx)
+	im.appends.SetLimit(parallelAppends)
+	err := im.read(r)
+	if err = cmp.Or(im.appends.Wait(), err); err != nil {
+		return err
+	}
+	return im.finish(ctx)
+}
+
+type importer struct {
+	stores    map[string]Store
+	progress  func(int64)
+	appends   *errgroup.Group
+	appending context.Context
+
+	logs            map[string]meta
+	heads           map[Slot]mark // by log and partition
+	commits, events int64
+	ended           bool
+}
+
+func (im *importer) read(r io.Reader) error {
+	lines := bufio.NewScanner(r)
+	lines.Buffer(nil, maxLine)
+	number := 0
+	for lines.Scan() {
+		number++
+		if text := bytes.TrimSpace(bytes.TrimPrefix(lines.Bytes(), []byte("\ufeff"))); len(text) > 0 {
+			if err := cmp.Or(im.appending.Err(), im.take(text)); err != nil {
+				return fmt.Errorf("line %d: %w", number, err)
+			}
+		}
+	}
+	switch {
+	case lines.Err() != nil:
+		return fmt.Errorf("line %d: %w", number+1, lines.Err())
+	case im.logs == nil:
+		return errors.New("the file is empty")
+	case !im.ended:
+		return fmt.Errorf("the file is cut off after line %d", number)
+	}
+	return nil
+}
+
+func (im *importer) take(text []byte) error {
+	var l line
+	if err := json.Unmarshal(text, &l); err != nil {
+		return fmt.Errorf("it is damaged or cut off: %w", err)
+	}
+	switch {
+	case im.logs == nil && l.Logs == nil:
+		return errors.New("it is not the header of an export")
+	case l.Check != l.checksum():
+		return errors.New("it is damaged: its check does not match")
+	case im.ended:
+		return errors.New("it comes after the end of the export")
+	case im.logs == nil:
+		return im.begin(l.Logs)
+	case l.Commits == nil:
+		return im.add(l)
+	case *l.Commits != im.commits:
+		return fmt.Errorf("the export had %d commits and the file has %d: lines are missing", *l.Commits, im.commits)
+	}
+	im.ended = true
+	return nil
+}
+
+// begin looks at every store before it marks any.
+func (im *importer) begin(logs map[string]meta) error {
+	names := slices.Sorted(maps.Keys(logs))
+	if wanted := slices.Sorted(maps.Keys(im.stores)); !slices.Equal(names, wanted) {
+		return fmt.Errorf("the file has the logs %v, not %v", names, wanted)
+	}
+	im.logs = logs
+	resumed, occupied := false, ""
+	for _, name := range names {
+		fresh := logs[name]
+		if err := fresh.usable(); err != nil {
+			return fmt.Errorf("log %s: %w", name, err)
+		}
+		old, err := readMeta(im.appending, im.stores[name], name)
+		switch {
+		case err != nil:
+			return err
+		case old == nil:
+		case old.Epoch != fresh.Epoch:
+			return errNotEmpty(name)
+		case old.Importing:
+			resumed = true
+		default:
+			occupied = name // unless an import failed between finishing one log and the next
+		}
+	}
+	if occupied != "" && !resumed {
+		return errNotEmpty(occupied)
+	}
+	for name, m := range logs {
+		m.Importing = true
+		if held, err := appendMeta(im.appending, im.stores[name], name, 1, m); err != nil {
+			return err
+		} else if *held != m {
+			return errNotEmpty(name)
+		}
+	}
+	return nil
+}
+
+func errNotEmpty(log string) error {
+	return fmt.Errorf("the store is not empty, as it has a log %s: import into a new one", log)
+}
+
+func (im *importer) add(l line) error {
+	partition := Slot{Log: l.Log, Partition: l.Partition}
+	head := im.heads[partition]
+	if l.Partition < 0 || l.Partition >= im.logs[l.Log].Partitions {
+		return errors.New("it belongs to no partition that the header names")
+	}
+	if l.Slot != head.Slot+1 {
+		return fmt.Errorf("it has slot %d where %d is due: lines are missing, repeated or out of order", l.Slot, head.Slot+1)
+	}
+	c, err := decodeCommit(l.Slot, l.Commit)
+	if err != nil {
+		return err
+	}
+	im.heads[partition], im.commits, im.events = c.end(), im.commits+1, im.events+c.end().Offset-head.Offset
+	im.progress(im.events)
+
+	// Nothing reads the log yet, so its slots may be filled in any order.
+	im.appends.Go(func() error {
+		ctx, cancel := context.WithTimeout(im.appending, 6*storeTimeout)
+		defer cancel()
+		holder, err := propose(ctx, im.stores[l.Log], Slot{l.Log, l.Partition, l.Slot}, c)
+		if err == nil && holder.ID != c.ID {
+			return errNotEmpty(l.Log)
+		}
+		return err
+	})
+	return nil
+}
+
+func (im *importer) finish(ctx context.Context) error {
+	for name, m := range im.logs {
+		l := &Log{config: LogConfig{Name: name}}
+		if err := l.recover(ctx, im.stores[name], m); err != nil { // This builds the index.
+			return err
+		}
+		for _, p := range l.partitions {
+			if p.head() != im.heads[Slot{Log: name, Partition: p.number}] {
+				return errNotEmpty(name) // An import of a later export of the same log got further.
+			}
+		}
+	}
+	for name, m := range im.logs {
+		if _, err := appendMeta(ctx, im.stores[name], name, 2, m); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,115 @@
+// Package gateway is the system's front door. It serves the web page, hosts the locator, and passes
+// each API request to an instance of the service that registered its route. It stores nothing, so any
+// number may run and any may die.
+package gateway
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"log/slog"
+	"net"
+	"net/http"
+	"net/url"
+	"strings"
+	"time"
+
+	"golang.org/x/time/rate"
+
+	"github.com/chirper/chirper/internal/limit"
+	"github.com/chirper/chirper/internal/locator"
+	"github.com/chirper/chirper/internal/rest"
+	"github.com/chirper/chirper/internal/server"
+	"github.com/chirper/chirper/internal/token"
+)
+
+// Config describes a gateway. Like the whole package, it is for cmd/chirper to wire, and is no part
+// of the public Go API.
+type Config struct {
+	Keys       *token.Keys
+	Web        fs.FS
+	Services   []string            // those without which the system is not whole
+	Static     map[string][]string // URLs of instances that don't register by themselves, by service
+	WriteRate  float64             // for each user and second, in bursts of ten seconds' worth; 0 is no limit
+	Classic    bool                // trust the user that a path names, as Lagom's Chirper does
+	Supervisor *url.URL            // of the "chirper dev" that started this gateway, if one did
+}
+
+type gateway struct {
+	Config
+	registry *locator.Registry
+	routes   routes
+	writes   *limit.Buckets
+	retries  *rate.Limiter
+	upstream http.RoundTripper
+}
+
+// Run serves until ctx ends, and then drains.
+func Run(ctx context.Context, listener net.Listener, config Config) error {
+	if addr, ok := listener.Addr().(*net.TCPAddr); config.Classic && (!ok || !addr.IP.IsLoopback()) {
+		return errors.New("--classic lets anyone act as anyone, so it needs a loopback address such as 127.0.0.1")
+	}
+	g := &gateway{Config: config, retries: rate.NewLimiter(retriesPerSecond, retryBurst), upstream: newTransport()}
+	if config.WriteRate > 0 && !config.Classic {
+		g.writes = limit.New("writes", config.WriteRate, max(1, int(10*config.WriteRate)))
+	}
+	g.routes.init(g.pass, g.unrouted)
+	g.registry = locator.NewRegistry(config.Services, g.routes.learn)
+	for service, urls := range config.Static {
+		for _, url := range urls {
+			go g.registry.Visit(ctx, service, url, g.token)
+		}
+	}
+	httpServer := server.Start(listener, g.handler())
+	slog.Info("ready", "url", "http://"+listener.Addr().String())
+	<-ctx.Done()
+	httpServer.Drain()
+	return nil
+}
+
+func (g *gateway) handler() http.Handler {
+	own := rest.NewRouter()
+	own.Get("/healthz", rest.Handle(func(w http.ResponseWriter, _ *http.Request) error {
+		return rest.JSON(w, http.StatusOK, map[string]bool{"alive": true})
+	}))
+	own.Get("/readyz", rest.Handle(func(w http.ResponseWriter, _ *http.Request) error {
+		return rest.JSON(w, http.StatusOK, map[string]bool{"ready": true})
+	}))
+	own.With(g.Keys.Require(token.Member)).Method(http.MethodGet, locator.Path, g.registry)
+	own.Get("/api/status", g.status)
+	own.Post("/api/logout", rest.Handle(func(w http.ResponseWriter, r *http.Request) error {
+		token.ClearCookie(w, r)
+		return rest.NoContent(w)
+	}))
+	operator := own.With(g.Keys.Require(token.Operator))
+	operator.Get("/api/operator/consumers", rest.Handle(g.consumers))
+	operator.Post("/api/operator/verify", rest.Handle(g.verify))
+	operator.Handle("/api/operator/processes", g.processes())
+	operator.Handle("/api/operator/processes/*", g.processes())
+	page := newWeb(g.Web)
+
+	return g.guard(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		path := r.URL.Path
+		if path == "/readyz" || strings.HasPrefix(path, "/api/") {
+			<-g.registry.Warm() // Half a second at most, and better than calling a service down that isn't.
+		}
+		switch {
+		case isOwn(path):
+			own.ServeHTTP(w, r)
+		case strings.HasPrefix(path, "/api/"):
+			g.routes.ServeHTTP(w, r)
+		default:
+			page.ServeHTTP(w, r)
+		}
+	}))
+}
+
+func isOwn(path string) bool {
+	switch path {
+	case "/healthz", "/readyz", "/api/status", "/api/logout":
+		return true
+	}
+	return strings.HasPrefix(path, "/api/operator/") || strings.HasPrefix(path, "/internal/")
+}
+
+func (g *gateway) token() string { return g.Keys.Scoped(token.Member, time.Minute) }

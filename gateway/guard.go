@@ -1,0 +1,71 @@
+package gateway
+
+import (
+	"net"
+	"net/http"
+	"net/url"
+	"strings"
+	"time"
+
+	"github.com/chirper/chirper/internal/problem"
+	"github.com/chirper/chirper/internal/rest"
+	"github.com/chirper/chirper/internal/socket"
+)
+
+var securityHeaders = map[string]string{
+	"Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; " +
+		"connect-src 'self'; manifest-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'",
+	"Cross-Origin-Opener-Policy":   "same-origin",
+	"Cross-Origin-Resource-Policy": "same-origin",
+	"Referrer-Policy":              "same-origin",
+	"X-Content-Type-Options":       "nosniff",
+	"X-Frame-Options":              "DENY",
+	"Cache-Control":                "no-store",
+}
+
+// guard keeps other sites from using a visitor's cookie, or a visitor's place on this machine.
+func (g *gateway) guard(next http.Handler) http.Handler {
+	writes := http.NewCrossOriginProtection()
+	return rest.Handle(func(w http.ResponseWriter, r *http.Request) error {
+		for name, value := range securityHeaders {
+			w.Header().Set(name, value)
+		}
+		if writes.Check(r) != nil || socket.Requested(r) && !sameOrigin(r) {
+			return problem.New(problem.CrossOrigin, "pages of other sites may not write or open sockets here")
+		}
+		// A site can point its own name at 127.0.0.1, and is then the same origin.
+		if g.Classic && !isLoopback(r.Host) {
+			return problem.New(problem.CrossOrigin, "with --classic the host must be localhost or a loopback address")
+		}
+		next.ServeHTTP(w, r)
+		return nil
+	})
+}
+
+// sameOrigin also passes programs, which send no origin.
+func sameOrigin(r *http.Request) bool {
+	header := r.Header.Get("Origin")
+	origin, err := url.Parse(header)
+	return header == "" || err == nil && strings.EqualFold(origin.Host, r.Host)
+}
+
+func isLoopback(hostPort string) bool {
+	host := (&url.URL{Host: hostPort}).Hostname()
+	return strings.EqualFold(host, "localhost") || net.ParseIP(host).IsLoopback()
+}
+
+// signInByPath is --classic. Lagom's clients have no passwords, so the gateway gives each request the
+// tokens of the user that its path names. The services check them as ever.
+func (g *gateway) signInByPath(r *http.Request) {
+	id, noID := rest.UserID(r, "id")
+	liker, noLiker := rest.UserID(r, "likerId")
+	switch {
+	case noLiker == nil:
+		r.Header.Set("Authorization", "Bearer "+g.Keys.Session(liker, time.Now()).Token)
+		r.Header.Set("Friend-Token", g.Keys.Friend(liker, id, time.Now()).Token)
+	case noID == nil:
+		r.Header.Set("Authorization", "Bearer "+g.Keys.Session(id, time.Now()).Token)
+	case r.Method == http.MethodPost && r.URL.Path == "/api/users":
+		r.Header.Set("Authorization", "Bearer "+g.token()) // With this, a sign-up needs no password.
+	}
+}

@@ -1,0 +1,107 @@
+package gateway
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"io"
+	"net"
+	"net/http"
+	"net/http/httptrace"
+	"net/http/httputil"
+	"net/url"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/chirper/chirper/internal/locator"
+	"github.com/chirper/chirper/internal/server"
+)
+
+// patience is how long an instance may hang before another is tried, if there is one.
+const patience = 2 * time.Second
+
+func newTransport() http.RoundTripper {
+	return &http.Transport{
+		DialContext:           (&net.Dialer{Timeout: patience}).DialContext,
+		MaxIdleConnsPerHost:   512,
+		IdleConnTimeout:       time.Minute,
+		ResponseHeaderTimeout: server.RequestTimeout, // for sockets, which have no deadline
+		DisableCompression:    true,
+	}
+}
+
+// try passes the request to one instance. Unless it was answered, nothing has been written to w.
+// After a write that is in doubt, a 503 is no answer, as it would claim that nothing happened.
+func (p *passage) try(w http.ResponseWriter, r *http.Request, instance locator.Instance, inDoubt bool) (answered, connected bool) {
+	target, err := url.Parse(instance.URL)
+	if err != nil {
+		return false, false
+	}
+	ctx, giveUp := context.WithCancel(r.Context())
+	defer giveUp()
+	defer p.registry.OnSilence(instance, giveUp)()
+	hanging := time.AfterFunc(patience, giveUp)
+	defer hanging.Stop()
+	if len(p.untried()) == 0 || p.retries.Tokens() < 1 {
+		hanging.Stop()
+	}
+	var gotConn atomic.Bool
+	ctx = httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{GotConn: func(httptrace.GotConnInfo) { gotConn.Store(true) }})
+
+	proxy := httputil.ReverseProxy{
+		Transport:    p.upstream,
+		BufferPool:   buffers,
+		Rewrite:      func(pr *httputil.ProxyRequest) { p.rewrite(pr, target) },
+		ErrorHandler: func(http.ResponseWriter, *http.Request, error) {},
+		ModifyResponse: func(res *http.Response) (err error) {
+			hanging.Stop()
+			switch {
+			case res.StatusCode == http.StatusSwitchingProtocols:
+				res.Body = newFarewell(res.Body.(io.ReadWriteCloser))
+			case res.StatusCode == http.StatusServiceUnavailable && inDoubt:
+				err = errors.New("still in doubt")
+			default:
+				err = readWhole(res)
+			}
+			answered = err == nil
+			return err
+		},
+	}
+	proxy.ServeHTTP(w, r.WithContext(ctx))
+	return answered, gotConn.Load()
+}
+
+func (p *passage) rewrite(pr *httputil.ProxyRequest, target *url.URL) {
+	pr.SetURL(target)
+	pr.SetXForwarded()
+	pr.Out.Host = pr.In.Host // A socket's origin is checked against it.
+	if pr.In.Header.Get("X-Forwarded-Proto") == "https" {
+		pr.Out.Header.Set("X-Forwarded-Proto", "https") // TLS ended in front of us, so the cookie can be Secure.
+	}
+	pr.Out.Header.Del("Expect")
+	pr.Out.Body, pr.Out.ContentLength, pr.Out.TransferEncoding = nil, int64(len(p.body)), nil
+	if len(p.body) > 0 {
+		// With GetBody, the transport tries again by itself if a kept connection turns out to be closed.
+		pr.Out.GetBody = func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(p.body)), nil }
+		pr.Out.Body, _ = pr.Out.GetBody()
+	}
+	server.PassDeadline(pr.Out)
+}
+
+// readWhole makes an instance that dies halfway through its answer a failed try like any other.
+// Answers are pages, so they are small.
+func readWhole(res *http.Response) error {
+	defer res.Body.Close()
+	body, err := io.ReadAll(res.Body)
+	res.Body, res.ContentLength = io.NopCloser(bytes.NewReader(body)), int64(len(body))
+	return err
+}
+
+// Without a pool, the proxy allocates 32 KiB for each request.
+var buffers = &bufferPool{sync.Pool{New: func() any { return new([32 << 10]byte) }}}
+
+type bufferPool struct{ pool sync.Pool }
+
+func (b *bufferPool) Get() []byte    { return b.pool.Get().(*[32 << 10]byte)[:] }
+func (b *bufferPool) Put(buf []byte) { b.pool.Put((*[32 << 10]byte)(buf)) }

@@ -1,0 +1,62 @@
+package gateway
+
+import (
+	"encoding/json"
+	"net/http"
+	"net/http/httputil"
+	"strings"
+
+	"github.com/chirper/chirper/internal/problem"
+	"github.com/chirper/chirper/internal/rest"
+)
+
+// status lists the services. When one is down, the answer is also a problem like any other 503.
+func (g *gateway) status(w http.ResponseWriter, _ *http.Request) {
+	type service struct {
+		Name      string `json:"name"`
+		Ready     bool   `json:"ready"`
+		Instances int    `json:"instances"`
+	}
+	var answer struct {
+		*problem.Error
+		Services []service `json:"services"`
+	}
+	var down []string
+	for _, name := range g.registry.Names() {
+		ready := len(g.registry.List().Of(name).Ready())
+		answer.Services = append(answer.Services, service{name, ready > 0, ready})
+		if ready == 0 {
+			down = append(down, name)
+		}
+	}
+	w.Header().Set("Content-Type", "application/json")
+	if len(down) > 0 {
+		answer.Error = problem.New(problem.Unavailable, "down: %s", strings.Join(down, ", "))
+		w.Header().Set("Content-Type", "application/problem+json")
+		w.Header().Set("Retry-After", "1")
+		w.WriteHeader(http.StatusServiceUnavailable)
+	}
+	_ = json.NewEncoder(w).Encode(answer)
+}
+
+// processes is the supervisor's API if there is a supervisor, and otherwise what the locator knows.
+func (g *gateway) processes() http.Handler {
+	if g.Supervisor != nil {
+		return httputil.NewSingleHostReverseProxy(g.Supervisor)
+	}
+	return rest.Handle(func(w http.ResponseWriter, r *http.Request) error {
+		if isWrite(r) {
+			return problem.New(problem.Invalid, `"chirper dev" did not start this system: use whatever did to control its processes`)
+		}
+		processes := []map[string]any{}
+		for _, i := range g.registry.List() {
+			state := "starting"
+			if i.Ready {
+				state = "up"
+			}
+			_, addr, _ := strings.Cut(i.URL, "://")
+			processes = append(processes, map[string]any{"service": i.Service, "instance": i.Number, "pid": i.PID, "addr": addr, "state": state})
+		}
+		return rest.JSON(w, http.StatusOK, processes)
+	})
+}

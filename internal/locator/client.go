@@ -1,0 +1,133 @@
+package locator
+
+import (
+	"context"
+	"log/slog"
+	"net/http"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/coder/websocket"
+	"github.com/coder/websocket/wsjson"
+
+	"github.com/chirper/chirper/internal/broadcast"
+	"github.com/chirper/chirper/internal/problem"
+	"github.com/chirper/chirper/internal/retry"
+)
+
+// redial does not back off, because a new gateway waits only one heartbeat for everyone to come back.
+const redial = heartbeat / 4
+
+// A Client is an instance's end of the locator.
+type Client struct {
+	Describe func() Registration
+	Token    func() string
+
+	news    broadcast.Signal // of this instance
+	changed broadcast.Signal // of the list
+
+	mu    sync.Mutex
+	lists map[string]List // from each gateway that is connected
+	list  List
+}
+
+// List returns the instances, and a channel that is closed when that changes. With no gateway in
+// reach, it is the last list that there was.
+func (c *Client) List() (List, <-chan struct{}) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.list, c.changed.Next()
+}
+
+// Announce sends the next heartbeat now.
+func (c *Client) Announce() { c.news.Notify() }
+
+// Run stays registered with one gateway until ctx ends.
+func (c *Client) Run(ctx context.Context, gateway string) {
+	for last := ""; ; {
+		refusal := c.session(ctx, gateway)
+		if refusal != "" && refusal != last {
+			slog.Error("the gateway refuses this instance", "gateway", gateway, "reason", refusal)
+		}
+		last = refusal
+		c.forget(gateway)
+		if !retry.Pause(ctx, redial) {
+			return
+		}
+	}
+}
+
+// session lasts for one connection. A gateway that is merely away is no refusal.
+func (c *Client) session(ctx context.Context, gateway string) (refusal string) {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	dial, stop := context.WithTimeout(ctx, 2*silence)
+	defer stop()
+	options := &websocket.DialOptions{HTTPHeader: http.Header{"Authorization": {"Bearer " + c.Token()}}}
+	ws, res, err := websocket.Dial(dial, gateway+Path, options) //nolint:bodyclose // Dial has.
+	switch {
+	case res != nil && res.StatusCode == http.StatusUnauthorized:
+		return "its secret is not this one: give all parts the same secret file"
+	case err != nil && res != nil:
+		return problem.Read(res).Detail
+	case err != nil:
+		return ""
+	}
+	defer ws.CloseNow()
+	ws.SetReadLimit(16 << 20)
+	go c.beat(ctx, ws)
+	for {
+		var list List
+		read, stop := context.WithTimeout(ctx, 2*silence)
+		err := wsjson.Read(read, ws, &list)
+		stop()
+		if websocket.CloseStatus(err) == websocket.StatusPolicyViolation {
+			return err.Error()
+		} else if err != nil {
+			return ""
+		}
+		c.hear(gateway, list)
+	}
+}
+
+func (c *Client) beat(ctx context.Context, ws *websocket.Conn) {
+	for {
+		news := c.news.Next()
+		if wsjson.Write(ctx, ws, c.Describe()) != nil {
+			return
+		}
+		select {
+		case <-news:
+		case <-time.After(heartbeat):
+		case <-ctx.Done():
+			return
+		}
+	}
+}
+
+func (c *Client) hear(gateway string, list List) {
+	if list == nil {
+		return // It is warming up.
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.lists == nil {
+		c.lists = map[string]List{}
+	}
+	c.lists[gateway] = list
+	var all List
+	for _, list := range c.lists {
+		all = append(all, list...)
+	}
+	if all = sorted(all); !slices.Equal(all, c.list) {
+		c.list = all
+		c.changed.Notify()
+	}
+}
+
+func (c *Client) forget(gateway string) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	delete(c.lists, gateway)
+}

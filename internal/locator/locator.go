@@ -1,0 +1,67 @@
+// Package locator is how the parts find each other. Each instance keeps a socket open to every
+// gateway, describes itself on it at each heartbeat, and hears the list of all instances in return.
+//
+// It is all soft state. A gateway that restarts learns the list again within a heartbeat, and until
+// then everyone goes by the last list that they heard.
+package locator
+
+import (
+	"cmp"
+	"slices"
+	"time"
+)
+
+const (
+	// Path is where a gateway takes heartbeats, and where an instance takes the visits of a gateway
+	// that has it as a static entry.
+	Path = "/internal/locator"
+
+	heartbeat = 500 * time.Millisecond
+
+	// An instance that misses three heartbeats is frozen or cut off. One that dies is missed at
+	// once, because its socket closes.
+	silence = 3 * heartbeat
+)
+
+// An Instance is one process of a service.
+type Instance struct {
+	Service string `json:"service"`
+	Number  int    `json:"number"`
+	URL     string `json:"url"` // identifies it
+	PID     int    `json:"pid"`
+	Ready   bool   `json:"ready"`
+}
+
+// A Registration is what an instance says of itself.
+type Registration struct {
+	Instance
+	Routes     []string          `json:"routes"`     // such as "GET /api/users/{id}"
+	Partitions int               `json:"partitions"` // of its log
+	Consumers  map[string]string `json:"consumers"`  // each with the log that it reads
+}
+
+// A List of instances is in the same order wherever it is seen.
+type List []Instance
+
+func sorted(list List) List {
+	slices.SortFunc(list, func(a, b Instance) int {
+		return cmp.Or(cmp.Compare(a.Service, b.Service), cmp.Compare(a.Number, b.Number), cmp.Compare(a.URL, b.URL))
+	})
+	return slices.CompactFunc(list, func(a, b Instance) bool { return a.URL == b.URL })
+}
+
+// Of returns the instances of a service.
+func (l List) Of(service string) List {
+	return slices.DeleteFunc(slices.Clone(l), func(i Instance) bool { return i.Service != service })
+}
+
+// Ready returns the instances that can serve.
+func (l List) Ready() List {
+	return slices.DeleteFunc(slices.Clone(l), func(i Instance) bool { return !i.Ready })
+}
+
+// Owner returns the instance, of a list that isn't empty, that should work on a partition. Dealing
+// them out in turn is even with as few as four, where hashing often gives one instance all.
+//
+// Ownership is only for speed. Two processes that disagree about it are safe, so there is no lease.
+func (l List) Owner(partition int) Instance { return l[partition%len(l)] }

@@ -1,0 +1,173 @@
+package locator
+
+import (
+	"context"
+	"maps"
+	"net/http"
+	"reflect"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/chirper/chirper/internal/broadcast"
+	"github.com/chirper/chirper/internal/socket"
+)
+
+// A Registry is a gateway's end of the locator.
+type Registry struct {
+	expected []string
+	accept   func(Registration) error
+	warm     chan struct{}
+	warmed   func()
+	changed  broadcast.Signal
+
+	mu       sync.Mutex
+	entries  map[string]*entry       // by URL
+	services map[string]Registration // the latest of each service, kept while it is down
+	list     List
+}
+
+type entry struct {
+	Registration
+	heard  context.Context // ends if the instance falls silent
+	silent context.CancelFunc
+}
+
+// NewRegistry returns a registry that warms up for one heartbeat, or until each expected service is
+// ready. Accept is called with each service's first or changed routes, and may refuse them.
+func NewRegistry(expected []string, accept func(Registration) error) *Registry {
+	r := &Registry{expected: expected, accept: accept, warm: make(chan struct{}), entries: map[string]*entry{}, services: map[string]Registration{}}
+	r.warmed = sync.OnceFunc(func() { close(r.warm); r.changed.Notify() })
+	time.AfterFunc(heartbeat, r.warmed)
+	return r
+}
+
+// Warm is closed once an instance's absence from the list means that it is down.
+func (r *Registry) Warm() <-chan struct{} { return r.warm }
+
+// List returns the instances that are alive.
+func (r *Registry) List() List {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.list
+}
+
+// Names returns every service that is expected or has been seen.
+func (r *Registry) Names() []string {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	names := slices.Clone(r.expected)
+	for _, name := range slices.Sorted(maps.Keys(r.services)) {
+		if !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// Service returns what a service last said of itself when it was ready.
+func (r *Registry) Service(name string) (Registration, bool) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	service, seen := r.services[name]
+	return service, seen
+}
+
+// OnSilence calls f if the instance stops its heartbeats without closing its socket. Nothing else
+// would end the requests that it holds.
+func (r *Registry) OnSilence(instance Instance, f func()) (stop func() bool) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if e := r.entries[instance.URL]; e != nil {
+		return context.AfterFunc(e.heard, f)
+	}
+	return func() bool { return false }
+}
+
+// ServeHTTP takes one instance's heartbeats. It checks no credentials.
+func (r *Registry) ServeHTTP(w http.ResponseWriter, req *http.Request) {
+	socket.Serve(w, req, func(ctx context.Context, conn *socket.Conn) error {
+		e := newEntry()
+		defer r.remove(e)
+		quiet := time.NewTimer(silence)
+		defer quiet.Stop()
+		for changed := r.changed.Next(); ; {
+			select {
+			case frame := <-conn.Frames:
+				var beat Registration
+				if err := socket.Decode(frame, &beat); err != nil {
+					return err
+				}
+				if err := r.update(e, beat); err != nil {
+					return err
+				}
+				quiet.Reset(silence)
+			case <-changed:
+			case <-quiet.C:
+				r.remove(e)
+				e.silent()
+				return nil
+			case <-ctx.Done():
+				return ctx.Err()
+			}
+			changed = r.changed.Next()
+			if err := conn.Heartbeat(r.published()); err != nil {
+				return err
+			}
+		}
+	})
+}
+
+// published is nil while warming up: a list with gaps would stop streams that are flowing well.
+func (r *Registry) published() List {
+	select {
+	case <-r.warm:
+		return append(List{}, r.List()...)
+	default:
+		return nil
+	}
+}
+
+func newEntry() *entry {
+	e := new(entry)
+	e.heard, e.silent = context.WithCancel(context.Background())
+	return e
+}
+
+func (r *Registry) update(e *entry, beat Registration) error {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.entries[beat.URL] == e && reflect.DeepEqual(e.Registration, beat) {
+		return nil
+	}
+	if beat.Ready {
+		if err := r.accept(beat); err != nil {
+			return err
+		}
+		r.services[beat.Service] = beat
+	}
+	e.Registration, r.entries[beat.URL] = beat, e
+	r.relist()
+	return nil
+}
+
+func (r *Registry) remove(e *entry) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.entries[e.URL] == e {
+		delete(r.entries, e.URL)
+		r.relist()
+	}
+}
+
+func (r *Registry) relist() {
+	var list List
+	for _, e := range r.entries {
+		list = append(list, e.Instance)
+	}
+	r.list = sorted(list)
+	if !slices.ContainsFunc(r.expected, func(name string) bool { return len(r.list.Of(name).Ready()) == 0 }) {
+		r.warmed()
+	}
+	r.changed.Notify()
+}

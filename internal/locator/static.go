@@ -1,0 +1,84 @@
+package locator
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"fmt"
+	"log/slog"
+	"net/http"
+
+	"github.com/chirper/chirper/internal/problem"
+	"github.com/chirper/chirper/internal/retry"
+)
+
+// Visit keeps a static entry until ctx ends. It is the heartbeat the other way round, for an instance
+// that doesn't know of this gateway: we bring it the list, and it answers with its registration.
+func (r *Registry) Visit(ctx context.Context, service, url string, token func() string) {
+	e := newEntry()
+	for reported := false; ; {
+		beat, err := r.visit(ctx, url, token())
+		if err == nil && beat.Service != service {
+			err = fmt.Errorf("it is an instance of %q", beat.Service)
+		}
+		if err == nil {
+			beat.URL = url
+			err = r.update(e, beat)
+		}
+		if err != nil {
+			if !reported && ctx.Err() == nil {
+				slog.Warn("a static entry is down", "service", service, "url", url, "error", err)
+			}
+			r.remove(e)
+			e.silent()
+			e = newEntry()
+		}
+		if reported = err != nil; !retry.Pause(ctx, heartbeat) {
+			return
+		}
+	}
+}
+
+// A visit carries the URL by which the gateway knows the instance, so that it finds itself in the list.
+type visit struct {
+	URL  string `json:"url"`
+	List List   `json:"list"`
+}
+
+func (r *Registry) visit(ctx context.Context, url, token string) (beat Registration, err error) {
+	ctx, cancel := context.WithTimeout(ctx, silence)
+	defer cancel()
+	body, _ := json.Marshal(visit{URL: url, List: r.published()})
+	req, err := http.NewRequestWithContext(ctx, http.MethodPost, url+Path, bytes.NewReader(body))
+	if err != nil {
+		return beat, err
+	}
+	req.Header.Set("Authorization", "Bearer "+token)
+	res, err := http.DefaultClient.Do(req)
+	if err != nil {
+		return beat, err
+	}
+	defer res.Body.Close()
+	if res.StatusCode != http.StatusOK {
+		return beat, problem.Read(res)
+	}
+	err = json.NewDecoder(res.Body).Decode(&beat)
+	return beat, err
+}
+
+// ServeHTTP answers a gateway's visit. It checks no credentials.
+func (c *Client) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	var v visit
+	if err := json.NewDecoder(r.Body).Decode(&v); err != nil {
+		problem.Write(w, problem.New(problem.Invalid, "bad list: %v", err))
+		return
+	}
+	self := c.Describe()
+	for i := range v.List {
+		if v.List[i].URL == v.URL {
+			v.List[i].URL = self.URL
+		}
+	}
+	c.hear("a visitor", v.List)
+	_ = json.NewEncoder(w).Encode(self)
+}

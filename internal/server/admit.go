@@ -1,0 +1,70 @@
+package server
+
+import (
+	"context"
+	"net/http"
+	"strconv"
+	"time"
+
+	"github.com/chirper/chirper/internal/problem"
+	"github.com/chirper/chirper/internal/socket"
+)
+
+const (
+	maxRequests = 512
+	maxSockets  = 50_000
+
+	// timeoutHeader is how many milliseconds the caller will wait.
+	timeoutHeader = "Chirper-Timeout"
+
+	// hop is kept back from each callee, so that it is the callee that gives up, and can say why.
+	hop = 100 * time.Millisecond
+)
+
+// A Door bounds the work that one service has in hand. What doesn't fit is refused at once: a queue
+// here would only make every request late.
+type Door struct {
+	service           string
+	requests, sockets chan struct{}
+}
+
+// NewDoor returns the door of a service.
+func NewDoor(service string) *Door {
+	return &Door{service: service, requests: make(chan struct{}, maxRequests), sockets: make(chan struct{}, maxSockets)}
+}
+
+// Admit is middleware. It also gives each request, but for sockets, its deadline.
+func (d *Door) Admit(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		places := d.sockets
+		if !socket.Requested(r) {
+			places = d.requests
+			ctx, cancel := context.WithTimeout(r.Context(), timeout(r))
+			defer cancel()
+			r = r.WithContext(ctx)
+			_ = http.NewResponseController(w).SetWriteDeadline(time.Now().Add(2 * RequestTimeout))
+		}
+		select {
+		case places <- struct{}{}:
+			defer func() { <-places }()
+			next.ServeHTTP(w, r)
+		default:
+			problem.Write(w, problem.New(problem.Overloaded, "the %s service has all the work that it can take", d.service))
+		}
+	})
+}
+
+func timeout(r *http.Request) time.Duration {
+	millis, err := strconv.ParseInt(r.Header.Get(timeoutHeader), 10, 32)
+	if err != nil {
+		return RequestTimeout
+	}
+	return min(RequestTimeout, time.Duration(millis)*time.Millisecond)
+}
+
+// PassDeadline tells the next hop how much of an outgoing request's time is left.
+func PassDeadline(out *http.Request) {
+	if deadline, bounded := out.Context().Deadline(); bounded {
+		out.Header.Set(timeoutHeader, strconv.FormatInt((time.Until(deadline)-hop).Milliseconds(), 10))
+	}
+}

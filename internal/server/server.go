@@ -1,0 +1,100 @@
+// Package server runs an HTTP server that can stop without failing a request.
+package server
+
+import (
+	"context"
+	"log/slog"
+	"net"
+	"net/http"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/chirper/chirper/internal/socket"
+)
+
+const (
+	// RequestTimeout is the longest that any request takes, and so the longest that a drain waits for them.
+	RequestTimeout = 10 * time.Second
+
+	// lastCall lets clients that are in the middle of sending a request finish, and hear "Connection: close".
+	lastCall     = 200 * time.Millisecond
+	socketsGrace = 2 * time.Second
+)
+
+// A Server serves from Start until Drain.
+type Server struct {
+	http     *http.Server
+	listener net.Listener
+	handler  http.Handler
+	draining atomic.Bool
+	unused   sync.Map // connections that have sent nothing, for which Shutdown would wait
+
+	// Shutdown knows nothing of hijacked connections.
+	sockets      sync.WaitGroup
+	socketLife   context.Context
+	closeSockets context.CancelFunc
+}
+
+// Start serves in the background.
+func Start(listener net.Listener, handler http.Handler) *Server {
+	s := &Server{listener: listener, handler: handler}
+	s.socketLife, s.closeSockets = context.WithCancel(context.Background())
+	s.http = &http.Server{
+		Handler:           http.HandlerFunc(s.serve),
+		ReadHeaderTimeout: RequestTimeout,
+		IdleTimeout:       2 * time.Minute,
+		MaxHeaderBytes:    64 << 10,
+		ErrorLog:          slog.NewLogLogger(slog.Default().Handler(), slog.LevelWarn),
+		ConnState: func(conn net.Conn, state http.ConnState) {
+			if state == http.StateNew {
+				s.unused.Store(conn, nil)
+			} else {
+				s.unused.Delete(conn)
+			}
+		},
+	}
+	go func() {
+		if err := s.http.Serve(listener); !s.draining.Load() {
+			slog.Error("stopped accepting connections", "error", err)
+		}
+	}()
+	return s
+}
+
+func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
+	if socket.Requested(r) {
+		s.sockets.Add(1)
+		defer s.sockets.Done()
+		ctx, cancel := context.WithCancel(r.Context())
+		defer cancel()
+		defer context.AfterFunc(s.socketLife, cancel)()
+		r = r.WithContext(ctx)
+	} else if s.draining.Load() {
+		w.Header().Set("Connection", "close")
+	}
+	s.handler.ServeHTTP(w, r)
+}
+
+// Drain accepts no more connections, finishes the requests that it has, and then ends the context of
+// each socket and waits for it to close. It takes less than 13 seconds, whatever clients do.
+func (s *Server) Drain() {
+	s.draining.Store(true)
+	_ = s.listener.Close()
+	time.Sleep(lastCall)
+	for conn := range s.unused.Range {
+		_ = conn.(net.Conn).Close()
+	}
+	requests, cancel := context.WithTimeout(context.Background(), RequestTimeout)
+	defer cancel()
+	_ = s.http.Shutdown(requests)
+	_ = s.http.Close()
+
+	s.closeSockets()
+	closed := make(chan struct{})
+	go func() { s.sockets.Wait(); close(closed) }()
+	select {
+	case <-closed:
+	case <-time.After(socketsGrace):
+	}
+}

@@ -1,0 +1,81 @@
+package member
+
+import (
+	"context"
+	"net/http"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/chirper/chirper/eventstore"
+	"github.com/chirper/chirper/internal/locator"
+	"github.com/chirper/chirper/internal/problem"
+	"github.com/chirper/chirper/internal/rest"
+	"github.com/chirper/chirper/internal/server"
+	"github.com/chirper/chirper/internal/token"
+)
+
+const statusTimeout = 2 * time.Second
+
+// routes are the service's under /api/, and those that every member has. Gateways pass on only the former.
+func (m *Member) routes() http.Handler {
+	own := rest.NewRouter()
+	own.Get("/healthz", rest.Handle(func(w http.ResponseWriter, _ *http.Request) error {
+		return rest.JSON(w, http.StatusOK, map[string]bool{"alive": true})
+	}))
+	own.Get("/readyz", m.whenOpen(m.ready))
+	internal := own.With(m.keys.Require(token.Member))
+	internal.Method(http.MethodPost, locator.Path, m.locator)
+	internal.Get("/internal/consumers", m.whenOpen(consumers))
+	internal.Post("/internal/verify", m.whenOpen(verify))
+
+	api := server.NewDoor(m.config.Name).Admit(m.whenOpen(func(w http.ResponseWriter, r *http.Request, s *state) error {
+		s.Routes.ServeHTTP(w, r)
+		return nil
+	}))
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if strings.HasPrefix(r.URL.Path, "/api/") {
+			api.ServeHTTP(w, r)
+		} else {
+			own.ServeHTTP(w, r)
+		}
+	})
+}
+
+func (m *Member) whenOpen(handle func(http.ResponseWriter, *http.Request, *state) error) http.HandlerFunc {
+	return rest.Handle(func(w http.ResponseWriter, r *http.Request) error {
+		s := m.state.Load()
+		if err := s.unready(); err != nil && r.URL.Path == "/readyz" {
+			return problem.New(problem.Unavailable, "%s is not ready: %v", m.config.Name, err)
+		} else if err != nil {
+			return problem.New(problem.Unavailable, "the %s service is waiting for its database", m.config.Name)
+		}
+		return handle(w, r, s)
+	})
+}
+
+func (m *Member) ready(w http.ResponseWriter, _ *http.Request, _ *state) error {
+	list, _ := m.locator.List()
+	return rest.JSON(w, http.StatusOK, map[string]bool{"ready": true, "listed": slices.Contains(list, m.instance(true))})
+}
+
+func consumers(w http.ResponseWriter, r *http.Request, s *state) error {
+	ctx, cancel := context.WithTimeout(r.Context(), statusTimeout)
+	defer cancel()
+	return rest.JSON(w, http.StatusOK, askEach(ctx, s.Consumers, (*eventstore.Consumer).Status))
+}
+
+func verify(w http.ResponseWriter, r *http.Request, s *state) error {
+	return rest.JSON(w, http.StatusOK, askEach(r.Context(), s.Consumers, (*eventstore.Consumer).Verify))
+}
+
+func askEach[T any](ctx context.Context, consumers []*eventstore.Consumer, ask func(*eventstore.Consumer, context.Context) T) []T {
+	answers := make([]T, len(consumers))
+	var all sync.WaitGroup
+	for i, consumer := range consumers {
+		all.Go(func() { answers[i] = ask(consumer, ctx) })
+	}
+	all.Wait()
+	return answers
+}

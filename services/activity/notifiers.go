@@ -1,0 +1,47 @@
+package activity
+
+import (
+	"context"
+
+	"github.com/chirper/chirper/eventstore"
+	"github.com/chirper/chirper/internal/text"
+	"github.com/chirper/chirper/services/activity/activityapi"
+	"github.com/chirper/chirper/services/chirp/chirpapi"
+	"github.com/chirper/chirper/services/friend/friendapi"
+	"github.com/chirper/chirper/services/like/likeapi"
+)
+
+// newNotifiers returns the consumers that turn other services' events into commands of this one.
+func newNotifiers(needs Needs, inboxes *eventstore.Entities[inbox]) []*eventstore.Consumer {
+	// The command's id is what it says. So an event that is delivered again notifies nobody again,
+	// and neither does a second like of the same chirp.
+	tell := func(ctx context.Context, b *eventstore.Batch, n activityapi.Notified) error {
+		if n.ActorID == n.UserID {
+			return nil
+		}
+		cmd := eventstore.Command{Key: n.UserID, ID: n.Kind + " " + n.ActorID + " " + n.Chirp}
+		return eventstore.Tell(ctx, b, inboxes, cmd, notify(n))
+	}
+
+	follows := eventstore.NewConsumer(needs.Store, "notify-follows", needs.FriendLog)
+	eventstore.On(follows, func(ctx context.Context, b *eventstore.Batch, e friendapi.FriendAdded) error {
+		return tell(ctx, b, activityapi.Notified{UserID: e.FriendID, Kind: activityapi.Follow, ActorID: e.UserID})
+	})
+
+	likes := eventstore.NewConsumer(needs.Store, "notify-likes", needs.LikeLog)
+	eventstore.On(likes, func(ctx context.Context, b *eventstore.Batch, e likeapi.ChirpLiked) error {
+		return tell(ctx, b, activityapi.Notified{UserID: e.UserID, Kind: activityapi.Like, ActorID: e.LikerID, Chirp: b.Event.Key})
+	})
+
+	mentions := eventstore.NewConsumer(needs.Store, "notify-mentions", needs.ChirpLog)
+	eventstore.On(mentions, func(ctx context.Context, b *eventstore.Batch, e chirpapi.ChirpPosted) error {
+		for _, mention := range text.FindLinks(e.Message).Mentions {
+			n := activityapi.Notified{UserID: mention.Value, Kind: activityapi.Mention, ActorID: e.UserID, Chirp: b.Event.Key}
+			if err := tell(ctx, b, n); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	return []*eventstore.Consumer{follows, likes, mentions}
+}

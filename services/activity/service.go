@@ -1,0 +1,61 @@
+// Package activity is the service that shows each user their feed and their notifications.
+//
+// It reads the other three logs and keeps its own copy of all that a feed needs: follows, names,
+// chirps and counts. So the feed can be read while every other service is down.
+package activity
+
+import (
+	"context"
+
+	"github.com/chirper/chirper/eventstore"
+	"github.com/chirper/chirper/internal/live"
+	"github.com/chirper/chirper/internal/timeline"
+	"github.com/chirper/chirper/internal/token"
+	"github.com/chirper/chirper/member"
+	"github.com/chirper/chirper/services/activity/activityapi"
+)
+
+// Needs is all that the service is given.
+type Needs struct {
+	Store                        eventstore.Store
+	Partitions                   int
+	Keys                         *token.Keys
+	FriendLog, ChirpLog, LikeLog eventstore.Source
+}
+
+type service struct {
+	keys          *token.Keys
+	inboxes       *eventstore.Entities[inbox]
+	people        people
+	timelines     *timeline.Timelines
+	notifications notifications
+
+	friendTail, likeTail, ownTail *live.Tail
+}
+
+// Open opens the service's log and returns what there is to run.
+func Open(ctx context.Context, needs Needs) (*member.Service, error) {
+	log, err := eventstore.OpenLog(ctx, needs.Store, eventstore.LogConfig{Name: activityapi.Log, Partitions: needs.Partitions})
+	if err != nil {
+		return nil, err
+	}
+	s := &service{
+		keys:      needs.Keys,
+		inboxes:   eventstore.NewEntities(log, entity),
+		people:    newPeople(needs.Store, needs.FriendLog),
+		timelines: timeline.New(needs.Store, needs.ChirpLog, needs.LikeLog),
+	}
+	s.timelines.Names = s.people.namesOf
+	s.notifications = newNotifications(needs.Store, log, s.timelines.Chirps, s.people)
+	s.friendTail = live.NewTail(s.people.consumer)
+	s.likeTail = live.NewTail(s.timelines.Counts)
+	s.ownTail = live.NewTail(s.notifications.consumer)
+
+	readModels := []*eventstore.Consumer{s.people.consumer, s.timelines.Chirps, s.timelines.Counts, s.notifications.consumer}
+	return &member.Service{
+		Routes:    s.routes(),
+		Log:       log,
+		Consumers: append(readModels, newNotifiers(needs, s.inboxes)...),
+		Tasks:     []func(context.Context){s.friendTail.Run, s.timelines.Tail.Run, s.likeTail.Run, s.ownTail.Run},
+	}, nil
+}

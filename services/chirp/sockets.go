@@ -1,0 +1,72 @@
+package chirp
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"math"
+	"net/http"
+	"time"
+
+	"github.com/chirper/chirper/eventstore"
+	"github.com/chirper/chirper/internal/live"
+	"github.com/chirper/chirper/internal/socket"
+	"github.com/chirper/chirper/internal/text"
+)
+
+// A request is a socket's first frame.
+type request struct {
+	UserIDs  []string
+	FromTime instant
+}
+
+func receive(ctx context.Context, conn *socket.Conn) (req request, err error) {
+	if err = conn.Receive(ctx, &req); err == nil {
+		req.UserIDs, err = text.UserIDs(req.UserIDs, text.MaxUsers)
+	}
+	return req, err
+}
+
+func (s *service) live(w http.ResponseWriter, r *http.Request) {
+	socket.Serve(w, r, func(ctx context.Context, conn *socket.Conn) error {
+		req, err := receive(ctx, conn)
+		if err != nil {
+			return err
+		}
+		watcher := live.NewWatcher()
+		defer watcher.Close()
+		watcher.Watch(s.timelines.Tail, req.UserIDs...)
+
+		stream := s.timelines.NewStream(conn, s.reader(r))
+		if err := stream.SendRecent(ctx, req.UserIDs); err != nil {
+			return err
+		}
+		return watcher.Each(ctx, func(e *eventstore.Event) error { return stream.SendEvent(ctx, e) })
+	})
+}
+
+func (s *service) history(w http.ResponseWriter, r *http.Request) {
+	socket.Serve(w, r, func(ctx context.Context, conn *socket.Conn) error {
+		req, err := receive(ctx, conn)
+		if err != nil {
+			return err
+		}
+		return s.timelines.SendHistory(ctx, conn, s.reader(r), req.UserIDs, req.FromTime.Time)
+	})
+}
+
+// An instant is RFC 3339 or, as Lagom's clients send it, seconds since 1970.
+type instant struct{ time.Time }
+
+func (i *instant) UnmarshalJSON(data []byte) error {
+	const year10000 = 253_402_300_800 // Times in milliseconds lie beyond it.
+	var seconds float64
+	if json.Unmarshal(data, &seconds) == nil && math.Abs(seconds) < year10000 {
+		i.Time = time.UnixMicro(int64(math.Round(seconds * 1e6)))
+		return nil
+	}
+	if i.Time.UnmarshalJSON(data) != nil {
+		return errors.New("fromTime is an RFC 3339 time, or seconds since 1970")
+	}
+	return nil
+}

@@ -1,0 +1,124 @@
+package friend
+
+import (
+	"slices"
+
+	"github.com/chirper/chirper/eventstore"
+	"github.com/chirper/chirper/internal/problem"
+	"github.com/chirper/chirper/internal/text"
+	"github.com/chirper/chirper/services/friend/friendapi"
+)
+
+// A profile is what anyone may know of a user.
+type profile struct {
+	UserID  string   `json:"userId"` // empty until they sign up
+	Name    string   `json:"name"`
+	Bio     string   `json:"bio"`
+	Friends []string `json:"friends"` // in the order in which they were followed
+}
+
+// user is the state of one user id.
+type user struct {
+	profile
+	PasswordHash string `json:"passwordHash"` // empty if they can't sign in
+}
+
+// passwordSet is private, so the hash is in the log but on no stream.
+type passwordSet struct {
+	Hash string `json:"hash"`
+}
+
+func (passwordSet) EventType() string { return "PasswordSet" }
+func (passwordSet) Private()          {}
+
+var entity = eventstore.Entity[user]{
+	Events: []eventstore.Payload{friendapi.UserCreated{}, passwordSet{}, friendapi.ProfileChanged{}, friendapi.FriendAdded{}, friendapi.FriendRemoved{}},
+	Apply:  apply,
+}
+
+func apply(u user, event eventstore.Payload) user {
+	switch e := event.(type) {
+	case friendapi.UserCreated:
+		u.UserID, u.Name = e.UserID, e.Name
+	case passwordSet:
+		u.PasswordHash = e.Hash
+	case friendapi.ProfileChanged:
+		u.Name, u.Bio = e.Name, e.Bio
+	case friendapi.FriendAdded:
+		u.Friends = append(u.Friends, e.FriendID)
+	case friendapi.FriendRemoved:
+		u.Friends = slices.DeleteFunc(u.Friends, func(id string) bool { return id == e.FriendID })
+	}
+	return u
+}
+
+// public returns a copy that is safe to keep.
+func (u user) public() profile {
+	u.Friends = append([]string{}, u.Friends...)
+	return u.profile
+}
+
+func noSuchUser(id string) error {
+	return eventstore.Reject(problem.NotFound, "there is no user %s", id)
+}
+
+func signUp(p profile, passwordHash string) eventstore.Decision[user, profile] {
+	return func(u user) (profile, []eventstore.Payload, error) {
+		if u.UserID != "" {
+			return profile{}, nil, eventstore.Reject(problem.UserExists, "the user id %s is taken", p.UserID)
+		}
+		events := []eventstore.Payload{friendapi.UserCreated{UserID: p.UserID, Name: p.Name}, passwordSet{passwordHash}}
+		for _, friend := range p.Friends {
+			events = append(events, friendapi.FriendAdded{UserID: p.UserID, FriendID: friend})
+		}
+		return p, events, nil
+	}
+}
+
+// edit leaves a field that is nil as it is.
+func edit(id string, name, bio *string) eventstore.Decision[user, profile] {
+	return func(u user) (profile, []eventstore.Payload, error) {
+		if u.UserID == "" {
+			return profile{}, nil, noSuchUser(id)
+		}
+		p := u.public()
+		if name != nil {
+			p.Name = *name
+		}
+		if bio != nil {
+			p.Bio = *bio
+		}
+		if p.Name == u.Name && p.Bio == u.Bio {
+			return p, nil, nil
+		}
+		return p, []eventstore.Payload{friendapi.ProfileChanged{UserID: id, Name: p.Name, Bio: p.Bio}}, nil
+	}
+}
+
+// follow answers whether anything changed. It is told whether the friend exists, which can't be out of
+// date in a way that matters, because users are never deleted.
+func follow(id, friend string, friendExists bool) eventstore.Decision[user, bool] {
+	return func(u user) (bool, []eventstore.Payload, error) {
+		switch {
+		case u.UserID == "":
+			return false, nil, noSuchUser(id)
+		case !friendExists:
+			return false, nil, noSuchUser(friend)
+		case slices.Contains(u.Friends, friend):
+			return false, nil, nil
+		case len(u.Friends) >= text.MaxUsers:
+			return false, nil, eventstore.Reject(problem.Invalid, "you follow %d accounts, which is the limit", text.MaxUsers)
+		}
+		return true, []eventstore.Payload{friendapi.FriendAdded{UserID: id, FriendID: friend}}, nil
+	}
+}
+
+// unfollow answers whether anything changed.
+func unfollow(id, friend string) eventstore.Decision[user, bool] {
+	return func(u user) (bool, []eventstore.Payload, error) {
+		if !slices.Contains(u.Friends, friend) {
+			return false, nil, nil
+		}
+		return true, []eventstore.Payload{friendapi.FriendRemoved{UserID: id, FriendID: friend}}, nil
+	}
+}

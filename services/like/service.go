@@ -1,0 +1,41 @@
+// Package like is the service that knows who likes which chirp. It is the smallest, so read it first.
+//
+// It reads no other log. It doesn't know which chirps exist, and it learns that a liker follows the
+// author from a token that the client brings, so it works while all the others are down.
+package like
+
+import (
+	"context"
+
+	"github.com/chirper/chirper/eventstore"
+	"github.com/chirper/chirper/internal/token"
+	"github.com/chirper/chirper/member"
+	"github.com/chirper/chirper/services/like/likeapi"
+)
+
+// Needs is all that the service is given.
+type Needs struct {
+	Store      eventstore.Store
+	Partitions int
+	Keys       *token.Keys
+}
+
+type service struct {
+	keys   *token.Keys
+	chirps *eventstore.Entities[likes]
+	likers likers
+}
+
+// Open opens the service's log and returns what there is to run.
+func Open(ctx context.Context, needs Needs) (*member.Service, error) {
+	log, err := eventstore.OpenLog(ctx, needs.Store, eventstore.LogConfig{Name: likeapi.Log, Partitions: needs.Partitions})
+	if err != nil {
+		return nil, err
+	}
+	s := &service{
+		keys:   needs.Keys,
+		chirps: eventstore.NewEntities(log, entity),
+		likers: newLikers(needs.Store, log),
+	}
+	return &member.Service{Routes: s.routes(), Log: log, Consumers: []*eventstore.Consumer{s.likers.consumer}}, nil
+}
