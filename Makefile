@@ -7,9 +7,10 @@ GOLANGCI_LINT := .tools/$(GOLANGCI_LINT_VERSION)/golangci-lint
 test:
 	@go run ./internal/testrun $(ARGS)
 
+# Without cgo, as the binary is shipped. The packages that deal with processes must also build for macOS.
 lint: $(GOLANGCI_LINT) web/node_modules
-	$(GOLANGCI_LINT) run ./...
-	GOOS=darwin go vet ./cmd/chirper
+	CGO_ENABLED=0 $(GOLANGCI_LINT) run ./...
+	GOOS=darwin go build ./internal/supervisor ./internal/localcassandra ./internal/rebuild ./internal/systemtest
 	cd web && npm run lint && npm run typecheck
 
 # The bundle in web/dist is committed, so that running Chirper needs no Node.
@@ -20,4 +21,4 @@ web/node_modules: web/package-lock.json
 	cd web && npm ci --no-audit --no-fund
 
 $(GOLANGCI_LINT):
-	GOBIN="$(CURDIR)/$(@D)" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_LINT_VERSION)
+	CGO_ENABLED=0 GOBIN="$(CURDIR)/$(@D)" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_LINT_VERSION)
