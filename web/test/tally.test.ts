@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { noLikes, type Tally, withCount, withOwnLike, withWish } from "../src/state/tally.ts";
+import { noLikes, type Tally, withCount, withOwnLike, withRead, withWish } from "../src/state/tally.ts";
 
 function* orders<T>(items: T[]): Generator<T[]> {
   if (items.length === 0) yield [];
@@ -11,10 +11,10 @@ function* orders<T>(items: T[]): Generator<T[]> {
 
 test("a like is counted once, in whatever order the news of it comes", () => {
   const news = [
-    (tally: Tally) => withCount(tally, 1, 4, false), // a read from before
+    (tally: Tally) => withRead(tally, 1, 4, false), // a read from before
     (tally: Tally) => withOwnLike(tally, 2, 5, true), // the answer
     (tally: Tally) => withOwnLike(tally, 2, 5, true), // the socket
-    (tally: Tally) => withCount(tally, 2, 5, false), // a read that has the count but not yet the liker
+    (tally: Tally) => withRead(tally, 2, 5, false), // a read that has the count but not yet the liker
     (tally: Tally) => withCount(tally, 3, 9), // someone else's like
   ];
   for (const order of orders(news)) {
@@ -26,17 +26,18 @@ test("a like is counted once, in whatever order the news of it comes", () => {
 });
 
 test("the late answer to a like doesn't undo the unlike after it", () => {
-  const unliked = withOwnLike(noLikes, 0, 6, false);
-  assert.deepEqual(withWish(withOwnLike(unliked, 1, 5, true)), { likes: 0, liked: false });
+  for (const unliked of [withOwnLike(noLikes, 0, 6, false), withRead(noLikes, 0, 6, false)]) {
+    assert.deepEqual(withWish(withOwnLike(unliked, 1, 5, true)), { likes: 0, liked: false });
+  }
 });
 
 test("a later read tells of an unlike made on another device", () => {
   const liked = withOwnLike(noLikes, 1, 5, true);
-  assert.deepEqual(withWish(withCount(liked, 0, 8, false)), { likes: 0, liked: false });
+  assert.deepEqual(withWish(withRead(liked, 0, 8, false)), { likes: 0, liked: false });
 });
 
 test("a waiting like adds one, unless it has landed unanswered", () => {
-  assert.deepEqual(withWish(withCount(noLikes, 2, 4, false), true), { likes: 3, liked: true });
+  assert.deepEqual(withWish(withRead(noLikes, 2, 4, false), true), { likes: 3, liked: true });
   assert.deepEqual(withWish(withOwnLike(noLikes, 3, 5, true), true), { likes: 3, liked: true });
   assert.deepEqual(withWish(withOwnLike(noLikes, 3, 5, true), false), { likes: 2, liked: false });
 });

@@ -6,6 +6,9 @@ const crests = [
   "M18 12.5c-3-2-3.5-4.5-2.5-7 2 1 3.5 2.5 4 4.5.5-2 1.5-3 3-3.5.5 2 0 4-1 6z",
 ];
 
+/** Hues, less the yellows, which turn muddy when this dark. */
+const plumages = [0, 30, 55, 150, 190, 240, 275, 315];
+
 const markings = [
   "M31 25c-8-1-13 4-13 15h11c2-4 2.5-10 2-15z",
   "M31 23.5c-4 3-10 3.5-14 0-1 7 1 12 4 16.5h8c2-4 2.5-10 2-16.5z",
@@ -25,8 +28,8 @@ export function hueOf(userId: string): number {
 export function Avatar({ userId, size = "medium" }: { userId: string; size?: "small" | "medium" | "large" }) {
   const traits = hash(userId) >>> 12;
   const sky = hueOf(userId);
-  const plumage = sky + 60 * (traits % 4) - 90;
-  const body = `oklch(56% 0.13 ${plumage})`;
+  const plumage = plumages[(traits >>> 10) % plumages.length] ?? 0;
+  const body = `oklch(58% 0.14 ${plumage})`;
   return (
     <svg class={`avatar ${size}`} viewBox="0 0 40 40" aria-hidden="true">
       <rect width="40" height="40" fill={`oklch(90% 0.06 ${sky})`} />

@@ -32,6 +32,14 @@ export function Icon({ name }: { name: IconName }) {
   );
 }
 
+/** Drawn in place, as an image would have to be fetched from a gateway that may be down. */
 export function Logo() {
-  return <img class="logo" src="/icon.svg" alt="" width="32" height="32" />;
+  return (
+    <svg class="logo" viewBox="0 0 32 32" width="32" height="32" aria-hidden="true">
+      <path fill="#f2a33c" d="m25 8.5 6.5 3-6.5 3z" />
+      <path fill="#12917f" d="M1.5 12H13a7 7 0 0 1 14 0v3A12.75 12.75 0 0 1 1.5 15z" />
+      <path fill="#fff" opacity=".35" d="M7 16h12a6 6 0 0 1-12 0z" />
+      <circle fill="#fff" cx="21.5" cy="11" r="1.6" />
+    </svg>
+  );
 }

@@ -7,7 +7,7 @@ import { chirpKey } from "../feed/order.ts";
 import { Cache } from "../lib/cache.ts";
 import type { Page } from "../lib/pagedList.ts";
 import { names } from "./people.ts";
-import { noLikes, type Tally, withCount } from "./tally.ts";
+import { noLikes, type Tally, withRead } from "./tally.ts";
 
 const tallies = new Cache<Tally>(20_000);
 
@@ -34,7 +34,7 @@ export function markDeleted(chirp: ChirpId): void {
 export function learnFrom(chirps: readonly Chirp[]): void {
   batch(() => {
     for (const chirp of chirps) {
-      updateTally(chirp, (tally) => withCount(tally, chirp.likes, chirp.likesOffset ?? 0, chirp.liked));
+      updateTally(chirp, (tally) => withRead(tally, chirp.likes, chirp.likesOffset ?? 0, chirp.liked));
       if (chirp.name) names.set(chirp.userId, chirp.name);
     }
   });

@@ -4,25 +4,33 @@
 export interface Tally {
   likes: number;
   offset: number;
-  /** Whether the user is among the `likes`. */
+  /** Whether the user is among the `likes`. It has its own offset, as others' likes say nothing of it. */
   liked: boolean;
-  /** The offset of the user's own last like or unlike that the page saw, or -1. */
-  ownOffset: number;
+  likedOffset: number;
+  /** Whether `liked` came from the like itself. A read joins two tables, and may catch one behind. */
+  firstHand: boolean;
 }
 
-export const noLikes: Tally = { likes: 0, offset: 0, liked: false, ownOffset: -1 };
+export const noLikes: Tally = { likes: 0, offset: 0, liked: false, likedOffset: 0, firstHand: false };
 
-/** A count from a read or from someone else's like. Only a signed-in read says `liked`. */
-export function withCount(tally: Tally, likes: number, offset: number, liked?: boolean): Tally {
-  if (offset < tally.offset) return tally;
-  const newer = liked !== undefined && offset > tally.ownOffset;
-  return { ...tally, likes, offset, liked: newer ? liked : tally.liked };
+/** A count from someone else's like. */
+export function withCount(tally: Tally, likes: number, offset: number): Tally {
+  return offset < tally.offset ? tally : { ...tally, likes, offset };
+}
+
+/** A count from a read, which says `liked` only to a signed-in reader. */
+export function withRead(tally: Tally, likes: number, offset: number, liked?: boolean): Tally {
+  const counted = withCount(tally, likes, offset);
+  const outdated = offset < tally.likedOffset || (offset === tally.likedOffset && tally.firstHand);
+  return liked === undefined || outdated
+    ? counted
+    : { ...counted, liked, likedOffset: offset, firstHand: false };
 }
 
 /** The user's own like or unlike, from its answer or from the socket. */
 export function withOwnLike(tally: Tally, likes: number, offset: number, liked: boolean): Tally {
-  if (offset < tally.ownOffset) return tally;
-  return { ...withCount(tally, likes, offset), liked, ownOffset: offset };
+  if (offset < tally.likedOffset) return tally;
+  return { ...withCount(tally, likes, offset), liked, likedOffset: offset, firstHand: true };
 }
 
 /** What to show while a wish waits in the outbox. It adds nothing if the count includes it already. */

@@ -1,0 +1,97 @@
+package browser
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"os"
+	"os/exec"
+	"slices"
+	"testing"
+
+	"github.com/chromedp/chromedp"
+
+	"github.com/chirper/chirper/internal/apitest"
+	"github.com/chirper/chirper/internal/systemtest"
+)
+
+var (
+	system   *systemtest.System
+	chromium context.Context // nil when there is no browser, and every test skips
+)
+
+func TestMain(m *testing.M) {
+	if err := run(m); err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		os.Exit(1)
+	}
+}
+
+func run(m *testing.M) (err error) {
+	path := findChromium()
+	if path == "" {
+		m.Run()
+		return nil
+	}
+
+	data, err := os.MkdirTemp("", "chirper-browser-")
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, os.RemoveAll(data)) }()
+	if system, err = systemtest.Launch(data); err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, system.Close()) }()
+
+	options := slices.Concat(chromedp.DefaultExecAllocatorOptions[:], []chromedp.ExecAllocatorOption{
+		chromedp.ExecPath(path),
+		chromedp.DisableGPU,
+		chromedp.Flag("disable-quic", true),
+		chromedp.Flag("disable-component-update", true),
+		chromedp.Flag("no-sandbox", os.Geteuid() == 0), // Chromium won't start as root with its sandbox on.
+	})
+	allocator, stop := chromedp.NewExecAllocator(context.Background(), options...)
+	defer stop()
+	chromium, stop = chromedp.NewContext(allocator)
+	defer stop()
+	if err := chromedp.Do(chromium); err != nil {
+		return fmt.Errorf("start %s: %w", path, err)
+	}
+
+	m.Run()
+	return nil
+}
+
+func findChromium() string {
+	for _, name := range []string{"chromium", "chromium-browser", "google-chrome", "google-chrome-stable"} {
+		if path, err := exec.LookPath(name); err == nil {
+			return path
+		}
+	}
+	return ""
+}
+
+func needBrowser(t *testing.T) {
+	t.Helper()
+	if chromium == nil {
+		t.Skip("the browser tests need chromium or google-chrome on PATH")
+	}
+}
+
+// kill kills a part until the returned function is called, or the test ends.
+func kill(t *testing.T, part string) (restart func()) {
+	t.Helper()
+	system.MustRun(t, "kill", part)
+	down := true
+	restart = func() {
+		if down {
+			down = false
+			system.MustRun(t, "start", part)
+			apitest.New(system.URL).Insist(t, http.MethodGet, "/api/status", nil).Want(t, http.StatusOK)
+		}
+	}
+	t.Cleanup(restart)
+	return restart
+}

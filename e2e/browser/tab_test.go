@@ -1,0 +1,183 @@
+package browser
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/cdproto/input"
+	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
+)
+
+// patience is how long any one thing may take, on a busy machine under the race detector.
+const patience = 45 * time.Second
+
+// A tab is driven as a person would, with the pointer and the keyboard. Each step waits until it can
+// be done. An uncaught exception, a logged error or a breach of the security policy fails the test.
+type tab struct {
+	t    *testing.T
+	ctx  context.Context
+	base string
+}
+
+// newBrowser opens a tab with cookies and storage of its own, aimed at base.
+func newBrowser(t *testing.T, base string) *tab {
+	t.Helper()
+	return openTab(t, chromium, base, chromedp.WithNewBrowserContext())
+}
+
+// newTab opens another tab of the same browser.
+func (b *tab) newTab() *tab {
+	b.t.Helper()
+	return openTab(b.t, b.ctx, b.base)
+}
+
+func openTab(t *testing.T, parent context.Context, base string, options ...chromedp.ContextOption) *tab {
+	t.Helper()
+	ctx, closeTab := chromedp.NewContext(parent, options...)
+	if err := chromedp.Do(ctx); err != nil {
+		t.Fatal(err)
+	}
+	var watching sync.WaitGroup
+	messages := chromedp.Console(ctx)
+	watching.Go(func() {
+		for m, err := range messages {
+			if err != nil {
+				return
+			}
+			if m.IsException() || m.Source == "security" || m.Type == chromedp.ConsoleError && m.Source != "network" {
+				t.Errorf("the page's console: %s", m)
+			}
+		}
+	})
+	t.Cleanup(func() {
+		closeTab()
+		watching.Wait()
+	})
+	b := &tab{t: t, ctx: ctx, base: base}
+	b.do(chromedp.EmulateViewport(1280, 800))
+	call(b, emulation.SetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{Enabled: true})
+	return b
+}
+
+func (b *tab) do(steps ...chromedp.Action[chromedp.Void]) {
+	b.t.Helper()
+	result(b, chromedp.Steps(steps...))
+}
+
+func result[T any](b *tab, action chromedp.Action[T]) T {
+	b.t.Helper()
+	value, err := try(b, action)
+	if err != nil {
+		b.t.Fatal(err)
+	}
+	return value
+}
+
+func try[T any](b *tab, action chromedp.Action[T]) (T, error) {
+	ctx, cancel := context.WithTimeout(b.ctx, patience)
+	defer cancel()
+	return chromedp.Run(ctx, action)
+}
+
+func call[P, R any](b *tab, command cdp.Command[P, R], params P) {
+	b.t.Helper()
+	result(b, func(ctx context.Context, target *chromedp.Target) (R, error) {
+		return cdp.Call(ctx, target, command, params)
+	})
+}
+
+func eval[T any](b *tab, script string) T {
+	b.t.Helper()
+	return result(b, chromedp.Evaluate[T](script, chromedp.EvalAwaitPromise))
+}
+
+// await waits until a JavaScript expression is true. It outlasts a page load, unlike chromedp.Poll.
+func (b *tab) await(format string, args ...any) {
+	b.t.Helper()
+	condition := fmt.Sprintf(format, args...)
+	for deadline := time.Now().Add(patience); ; time.Sleep(25 * time.Millisecond) {
+		met, err := try(b, chromedp.Evaluate[bool]("Promise.resolve("+condition+").then(Boolean)", chromedp.EvalAwaitPromise))
+		if met {
+			return
+		}
+		if time.Now().After(deadline) {
+			shown := eval[string](b, `location.href + ": " + document.body.innerText`)
+			b.t.Fatalf("never true: %s\nlast error: %v\n%.2000s", condition, err, strings.Join(strings.Fields(shown), " "))
+		}
+	}
+}
+
+func (b *tab) see(e elements) {
+	b.t.Helper()
+	b.await("%s.length > 0", e.visible())
+}
+
+func (b *tab) count(e elements, want int) {
+	b.t.Helper()
+	b.await("%s.length === %d", e.visible(), want)
+}
+
+func (b *tab) gone(e elements) {
+	b.t.Helper()
+	b.count(e, 0)
+}
+
+func (b *tab) open(path string) {
+	b.t.Helper()
+	b.do(chromedp.Navigate(b.base + path))
+}
+
+func (b *tab) reload() {
+	b.t.Helper()
+	b.do(chromedp.Reload())
+}
+
+// click waits until the first element holds still with nothing over it, and clicks its middle.
+func (b *tab) click(e elements) {
+	b.t.Helper()
+	b.await(`(async (element) => {
+		const middle = () => {
+			const box = element.getClientRects()[0];
+			return [box.x + box.width / 2, box.y + box.height / 2];
+		};
+		const reachable = () => element.contains(document.elementFromPoint(...middle()));
+		if (!reachable()) element.scrollIntoView({block: "center"});
+		window.clickAt = middle();
+		await new Promise(requestAnimationFrame);
+		await new Promise(requestAnimationFrame);
+		return reachable() && String(middle()) === String(clickAt);
+	})(%s[0])`, e.visible())
+	at := eval[[2]float64](b, "clickAt")
+	b.do(chromedp.MouseClickXY(at[0], at[1]))
+}
+
+// fill replaces what a field holds.
+func (b *tab) fill(e elements, text string) {
+	b.t.Helper()
+	b.see(e)
+	eval[chromedp.Void](b, fmt.Sprintf("{ const [field] = %s; field.focus(); field.select() }", e.visible()))
+	b.press(kb.Backspace)
+	call(b, input.InsertText, input.InsertTextParams{Text: text})
+}
+
+func (b *tab) press(key string, modifiers ...chromedp.Modifier) {
+	b.t.Helper()
+	b.do(chromedp.KeyEvent(key, chromedp.KeyModifiers(modifiers...)))
+}
+
+func (b *tab) back() {
+	b.t.Helper()
+	eval[chromedp.Void](b, "history.back()")
+}
+
+func (b *tab) at(path string) {
+	b.t.Helper()
+	b.await("location.pathname === %s", quote(path))
+}
