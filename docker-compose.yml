@@ -1,0 +1,90 @@
+# Chirper on Cassandra, with two instances of each service: "docker compose up", then open
+# http://localhost:9000. docs/deploying.md has the rest.
+name: chirper
+
+x-part: &part
+  build: .
+  environment:
+    CHIRPER_ADDR: ":9000"
+    CHIRPER_GATEWAY: http://gateway:9000
+    CHIRPER_STORE: cassandra://cassandra:9042/chirper
+    CHIRPER_DATA: /data
+  # The first part to start puts a random secret here, and the others read it.
+  volumes: [secret:/data]
+  read_only: true
+  restart: unless-stopped
+  # A part drains within 15 seconds.
+  stop_grace_period: 20s
+  healthcheck:
+    test: [CMD, wget, -q, -O, /dev/null, "http://127.0.0.1:9000/readyz"]
+    interval: 5s
+    timeout: 3s
+    start_period: 1m
+
+# Any order of starting works. This one keeps the logs quiet, and stops the database last.
+x-service: &service
+  <<: *part
+  depends_on:
+    cassandra: {condition: service_healthy}
+
+services:
+  gateway:
+    <<: *part
+    command: serve gateway
+    environment:
+      CHIRPER_ADDR: ":9000"
+      CHIRPER_DATA: /data
+    ports: ["127.0.0.1:9000:9000"]
+
+  friend-1:
+    <<: *service
+    command: serve friend --instance 1 --advertise friend-1:9000
+  friend-2:
+    <<: *service
+    command: serve friend --instance 2 --advertise friend-2:9000
+
+  chirp-1:
+    <<: *service
+    command: serve chirp --instance 1 --advertise chirp-1:9000
+  chirp-2:
+    <<: *service
+    command: serve chirp --instance 2 --advertise chirp-2:9000
+
+  like-1:
+    <<: *service
+    command: serve like --instance 1 --advertise like-1:9000
+  like-2:
+    <<: *service
+    command: serve like --instance 2 --advertise like-2:9000
+
+  activity-1:
+    <<: *service
+    command: serve activity --instance 1 --advertise activity-1:9000
+  activity-2:
+    <<: *service
+    command: serve activity --instance 2 --advertise activity-2:9000
+
+  cassandra:
+    image: cassandra:5.0
+    environment:
+      MAX_HEAP_SIZE: 1G
+      # Cassandra's default commit log, periodic, loses acknowledged writes in a crash.
+      JVM_EXTRA_OPTS: >-
+        -Dcassandra.config.allow_system_properties=true
+        -Dcassandra.settings.commitlog_sync=batch
+        -Dcassandra.settings.commitlog_sync_period=0ms
+        -Dcassandra.settings.paxos_variant=v2
+        -Dcassandra.settings.batch_size_warn_threshold=50KiB
+        -Dcassandra.settings.unlogged_batch_across_partitions_warn_threshold=1000
+    volumes: [cassandra:/var/lib/cassandra]
+    restart: unless-stopped
+    stop_grace_period: 1m
+    healthcheck:
+      test: [CMD, cqlsh, -e, SELECT release_version FROM system.local]
+      interval: 5s
+      timeout: 10s
+      start_period: 3m
+
+volumes:
+  secret:
+  cassandra:

@@ -1,0 +1,89 @@
+package deploy_test
+
+import (
+	"errors"
+	"net/url"
+	"os/exec"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/gocql/gocql"
+
+	"github.com/chirper/chirper/internal/apitest"
+	"github.com/chirper/chirper/internal/localcassandra"
+	"github.com/chirper/chirper/internal/systemtest"
+	"github.com/chirper/chirper/internal/testenv"
+)
+
+func prepareNode(t *testing.T, options localcassandra.Options) (node *localcassandra.Node, dir string) {
+	testenv.CassandraURL(t) // Where tests have a Cassandra, they have the tools to start another.
+	dir = t.TempDir()
+	node, err := localcassandra.Prepare(t.Context(), dir, options, func(step string) { t.Log(step) })
+	if err != nil {
+		t.Fatal(err)
+	}
+	return node, dir
+}
+
+func launch(t *testing.T, node *localcassandra.Node) {
+	if err := node.Launch(t.Context(), func(step string) { t.Log(step) }); err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(node.Stop)
+}
+
+func TestAClusterThatWantsAPassword(t *testing.T) {
+	node, dir := prepareNode(t, localcassandra.Options{Passwords: true, Disposable: true})
+	certificate := offerTLS(t, dir)
+	launch(t, node)
+
+	const password = "p@ss/w:rd?#% sesame" // It has all that a URL must escape.
+	cluster := gocql.NewCluster(node.Addr())
+	cluster.Authenticator = gocql.PasswordAuthenticator{Username: localcassandra.DefaultAccount, Password: localcassandra.DefaultAccount}
+	session, err := cluster.CreateSession()
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer session.Close()
+	if err := session.Query("CREATE ROLE chirper WITH LOGIN = true AND PASSWORD = '" + password + "'").Exec(); err != nil {
+		t.Fatal(err)
+	}
+	store := func(user *url.Userinfo) string {
+		return (&url.URL{Scheme: "cassandra", User: user, Host: node.Addr(), Path: "/chirper"}).String()
+	}
+
+	t.Run("the right password works over TLS, and shows nowhere", func(t *testing.T) {
+		options := url.Values{"tls": {"true"}, "ca": {certificate}, "dc": {"datacenter1"}}
+		system := systemtest.Start(t, "--no-seed", "--store", store(url.UserPassword("chirper", password))+"?"+options.Encode())
+		apitest.New(system.URL).SignUp(t, "ada").Post(t, "signed in twice over")
+
+		clients, err := session.Query("SELECT username, ssl_enabled FROM system_views.clients").Iter().SliceMap()
+		clients = slices.DeleteFunc(clients, func(client map[string]any) bool { return client["username"] != "chirper" })
+		if len(clients) == 0 || slices.ContainsFunc(clients, func(client map[string]any) bool { return client["ssl_enabled"] != true }) {
+			t.Errorf("the node lists the clients %v (%v), want all on TLS", clients, err)
+		}
+
+		arguments, err := exec.Command("ps", "-ww", "-o", "args=", "-p", strconv.Itoa(system.Part(t, "friend", 1).PID)).Output()
+		if err != nil {
+			t.Fatal(err)
+		}
+		if shown := system.Log() + string(arguments); strings.Contains(shown, "sesame") {
+			t.Errorf("the password shows in\n%s", shown)
+		}
+	})
+
+	for name, user := range map[string]*url.Userinfo{"a wrong password": url.UserPassword("chirper", "not sesame"), "none": nil} {
+		t.Run(name+" is refused clearly", func(t *testing.T) {
+			log, err := systemtest.Output(systemtest.Command("dev", "--addr", "127.0.0.1:0", "--data", t.TempDir(), "--store", store(user)))
+			failure, ok := errors.AsType[*systemtest.Failure](err)
+			if !ok || strings.Count(failure.Stderr, "\n") != 1 || !strings.Contains(failure.Stderr, "password") {
+				t.Fatalf("dev ended with %v, want one line about the password\n%s", err, log)
+			}
+			if shown := log + failure.Stderr; strings.Contains(shown, "sesame") {
+				t.Errorf("the password shows in\n%s", shown)
+			}
+		})
+	}
+}

@@ -1,0 +1,67 @@
+package deploy_test
+
+import (
+	"net"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/chirper/chirper/internal/systemtest"
+)
+
+// A network stands in for Docker's host names and volumes.
+type network struct {
+	t       *testing.T
+	addrs   map[string]string // from HOST:PORT to a loopback address
+	volumes string
+}
+
+func newNetwork(t *testing.T, containers map[string]container) *network {
+	n := &network{t: t, addrs: map[string]string{}, volumes: t.TempDir()}
+	for name := range containers {
+		listener, err := net.Listen("tcp", "127.0.0.1:0")
+		if err != nil {
+			t.Fatal(err)
+		}
+		defer listener.Close() // Not before all are picked, or two could get the same port.
+		n.addrs[name+":9000"] = listener.Addr().String()
+	}
+	return n
+}
+
+func (n *network) command(name string, c container, args ...string) *exec.Cmd {
+	cmd := systemtest.Command()
+	cmd.Dir = n.t.TempDir()
+	for _, arg := range args {
+		cmd.Args = append(cmd.Args, n.localize(name, c, arg))
+	}
+	for key, value := range c.Environment {
+		cmd.Env = append(cmd.Env, key+"="+n.localize(name, c, value))
+	}
+	return cmd
+}
+
+var hostAndPort = regexp.MustCompile(`[\w.-]*:90(00|42)\b`)
+
+// localize rewrites a value that the container with this name would see.
+func (n *network) localize(name string, c container, value string) string {
+	if strings.HasPrefix(value, "/") {
+		for _, volume := range c.Volumes {
+			if volume.Target == value {
+				return filepath.Join(n.volumes, volume.Source)
+			}
+		}
+		n.t.Fatalf("%s uses %s, which is no volume", name, value)
+	}
+	return hostAndPort.ReplaceAllStringFunc(value, func(addr string) string {
+		if addr == ":9000" || addr == "127.0.0.1:9000" {
+			addr = name + ":9000"
+		}
+		if n.addrs[addr] == "" {
+			n.t.Fatalf("%s names %s, where no container listens", name, addr)
+		}
+		return n.addrs[addr]
+	})
+}

@@ -1,0 +1,56 @@
+// Package deploy_test checks what can be checked of a deployment without a Docker engine.
+package deploy_test
+
+import (
+	"encoding/json"
+	"os/exec"
+	"strings"
+	"testing"
+)
+
+// A container is a service of docker-compose.yml, as Compose itself understands it.
+type container struct {
+	Command     []string
+	Environment map[string]string
+	Healthcheck struct{ Test []string }
+	Volumes     []struct{ Source, Target string }
+	Ports       []struct {
+		HostIP string `json:"host_ip"`
+	}
+}
+
+// readProject has Compose validate the file and resolve its anchors.
+func readProject(t *testing.T) map[string]container {
+	compose := []string{"docker", "compose"}
+	if exec.Command("docker", "compose", "version").Run() != nil {
+		compose = []string{"docker-compose"}
+	}
+	if _, err := exec.LookPath(compose[0]); err != nil {
+		t.Skip("no Docker Compose: install it; these tests need no Docker engine")
+	}
+
+	var complaints strings.Builder
+	config := exec.Command(compose[0], append(compose[1:], "--file", "../../docker-compose.yml", "config", "--format", "json")...)
+	config.Stderr = &complaints
+	output, err := config.Output()
+	if err != nil || complaints.Len() > 0 {
+		t.Fatalf("compose config: %v\n%s", err, &complaints)
+	}
+	var project struct{ Services map[string]container }
+	if err := json.Unmarshal(output, &project); err != nil {
+		t.Fatal(err)
+	}
+	return project.Services
+}
+
+func TestComposePublishesOnlyTheGatewayAndOnlyOnLoopback(t *testing.T) {
+	var published []string
+	for name, c := range readProject(t) {
+		for _, port := range c.Ports {
+			published = append(published, name+" on "+port.HostIP)
+		}
+	}
+	if len(published) != 1 || published[0] != "gateway on 127.0.0.1" {
+		t.Errorf("the published ports are %q", published)
+	}
+}
