@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/chirper/chirper/internal/devlog"
+	"github.com/chirper/chirper/internal/localcassandra"
 	"github.com/chirper/chirper/internal/rebuild"
 	"github.com/chirper/chirper/internal/supervisor"
 	"github.com/chirper/chirper/internal/token"
@@ -130,7 +131,11 @@ func (d *dev) configure(ctx context.Context) (err error) {
 	}
 	d.binary.Store(binary)
 	d.log = devlog.New(os.Stdout)
-	d.parts = supervisor.New(d.log.Print)
+	d.parts = supervisor.New(func(source, line string) {
+		if !localcassandra.Noise.MatchString(line) {
+			d.log.Print(source, line)
+		}
+	})
 	return nil
 }
 

@@ -75,6 +75,7 @@ func (d *dev) boot(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	d.say("starting the services; the first time, they take some seconds to create their tables")
 	return d.parts.Boot(ctx, serviceNames...)
 }
 

@@ -13,6 +13,7 @@ import (
 	"net/url"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"time"
 
 	"github.com/gocql/gocql"
@@ -67,6 +68,10 @@ func (n *Node) Command() *exec.Cmd {
 	cmd.Dir = n.dir
 	return cmd
 }
+
+// Noise matches the lines in which Java 17 deplores Cassandra's security manager at every start. No
+// option turns them off.
+var Noise = regexp.MustCompile(`^WARNING: .*(terminally deprecated|SecurityManager)`)
 
 // Ping succeeds if the node answers a query.
 func (n *Node) Ping(ctx context.Context) error {
