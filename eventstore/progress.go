@@ -106,8 +106,8 @@ type Status struct {
 	// State is "running", "catching-up", "waiting" (for its source or its store) or "failing".
 	State   string  `json:"state"`
 	Lag     int64   `json:"lag"` // in events; 0 while waiting, when it is unknown
-	Offsets []int64 `json:"offsets"`
-	Heads   []int64 `json:"heads"`
+	Offsets Offsets `json:"offsets"`
+	Heads   Offsets `json:"heads"`
 	Error   string  `json:"error,omitempty"`
 }
 
@@ -116,11 +116,7 @@ func (c *Consumer) Status(ctx context.Context) Status {
 	s := Status{Name: c.name, Log: c.source.Name(), State: "running"}
 	stored, storeErr := c.Stored(ctx)
 	heads, sourceErr := c.source.Heads(ctx)
-	partitions := len(heads.Offsets)
-	for partition := range stored.Offsets {
-		partitions = max(partitions, partition+1)
-	}
-	s.Offsets, s.Heads = stored.Offsets.list(partitions), heads.Offsets.list(len(heads.Offsets))
+	s.Offsets, s.Heads = stored.Offsets, heads.Offsets
 	if err := errors.Join(storeErr, sourceErr); err != nil {
 		s.State, s.Error = "waiting", err.Error()
 		return s

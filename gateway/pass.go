@@ -35,9 +35,6 @@ func (g *gateway) pass(service string) http.Handler {
 			return err
 		}
 		_ = control.SetReadDeadline(time.Time{})
-		if err := g.prepare(r); err != nil {
-			return err
-		}
 		door.Admit(rest.Handle((&passage{gateway: g, service: service, body: body}).run)).ServeHTTP(w, r)
 		return nil
 	})
@@ -71,6 +68,9 @@ type passage struct {
 }
 
 func (p *passage) run(w http.ResponseWriter, r *http.Request) error {
+	if err := p.prepare(r); err != nil {
+		return err
+	}
 	inDoubt := false // whether a write may have arrived
 	for r.Context().Err() == nil {
 		instance, found := p.choose(r)

@@ -5,27 +5,19 @@ import (
 	"net/http"
 
 	"github.com/spf13/cobra"
-)
 
-type consumerRow struct {
-	Name    string  `json:"name"`
-	Log     string  `json:"log"`
-	State   string  `json:"state"`
-	Lag     int64   `json:"lag"`
-	Offsets []int64 `json:"offsets"`
-	Heads   []int64 `json:"heads"`
-	Error   string  `json:"error,omitempty"`
-}
+	"github.com/chirper/chirper/eventstore"
+)
 
 func consumersCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "consumers", Short: "List the consumers, and how far each is behind its log", Args: takes()}
 	system, asJSON := targetOf(cmd), jsonFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		var list []consumerRow
+		var list []eventstore.Status
 		if err := system.call(cmd.Context(), http.MethodGet, system.url, "/api/operator/consumers", &list); err != nil {
 			return err
 		}
-		return report(*asJSON, list, "CONSUMER\tLOG\tSTATE\tLAG\tOFFSETS\t", func(c consumerRow) string {
+		return report(*asJSON, list, "CONSUMER\tLOG\tSTATE\tLAG\tOFFSETS\t", func(c eventstore.Status) string {
 			return fmt.Sprintf("%s\t%s\t%s\t%d\t%v\t%s", c.Name, c.Log, c.State, c.Lag, c.Offsets, c.Error)
 		})
 	}

@@ -19,10 +19,8 @@ import (
 const (
 	maxClientFrame = 256 << 10
 	writeTimeout   = 30 * time.Second
+	pingInterval   = 15 * time.Second // and how long a peer has to answer
 )
-
-// pingInterval is also how long a peer has to answer.
-var pingInterval = 15 * time.Second
 
 // A Conn is the server's end of a socket.
 type Conn struct {

@@ -33,15 +33,37 @@ func Eventually(t testing.TB, what string, done func() bool) {
 // Unique returns a name that no other test uses.
 func Unique(prefix string) string { return prefix + strings.ToLower(rand.Text()[:8]) }
 
-// CassandraURL returns a store URL with a keyspace prefix of its own, on the node that "make test"
-// starts. It skips the test if there is none.
-func CassandraURL(t testing.TB) string {
+// UniqueIn is Unique for a key in one of the usual four partitions.
+func UniqueIn(prefix string, partition int) string {
+	for {
+		if name := Unique(prefix); eventstore.PartitionOf(name, 4) == partition {
+			return name
+		}
+	}
+}
+
+// Stores names the stores that are at hand, for a test that uses all at once.
+func Stores() []string {
+	if os.Getenv("CHIRPER_TEST_CASSANDRA") == "" {
+		return []string{"sqlite"}
+	}
+	return []string{"sqlite", "cassandra"}
+}
+
+// CassandraNode returns the address of the node that "make test" starts, or skips the test.
+func CassandraNode(t testing.TB) string {
 	t.Helper()
 	node := os.Getenv("CHIRPER_TEST_CASSANDRA")
 	if node == "" {
 		t.Skip(`no Cassandra: run "make test", or set CHIRPER_TEST_CASSANDRA to a node's host:port`)
 	}
-	prefix := Unique("test_")
+	return node
+}
+
+// CassandraURL returns a store URL on that node, with a keyspace prefix of its own.
+func CassandraURL(t testing.TB) string {
+	t.Helper()
+	node, prefix := CassandraNode(t), Unique("test_")
 	t.Cleanup(func() {
 		if err := dropKeyspaces(node, prefix); err != nil {
 			t.Logf("could not drop the keyspaces %s_*: %v", prefix, err)
@@ -106,8 +128,9 @@ func opened(t testing.TB, store eventstore.Store, err error) eventstore.Store {
 	return store
 }
 
-// BothStores runs a test once on each kind of store.
-func BothStores(t *testing.T, test func(*testing.T, Opener)) {
-	t.Run("sqlite", func(t *testing.T) { test(t, SQLite(t)) })
-	t.Run("cassandra", func(t *testing.T) { test(t, Cassandra(CassandraURL(t))) })
+// BothStores runs a test once on each kind of store. Making a keyspace is slow, so tests share one:
+// give logs and consumers [Unique] names.
+func BothStores(t *testing.T, test func(*testing.T, eventstore.Store)) {
+	t.Run("sqlite", func(t *testing.T) { test(t, SQLite(t)(t, "store")) })
+	t.Run("cassandra", func(t *testing.T) { test(t, Cassandra("cassandra://"+CassandraNode(t)+"/test")(t, "shared")) })
 }

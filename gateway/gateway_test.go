@@ -1,0 +1,268 @@
+package gateway_test
+
+import (
+	"context"
+	"net"
+	"net/http"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"testing/fstest"
+	"time"
+
+	"github.com/coder/websocket"
+	"github.com/go-chi/chi/v5"
+
+	"github.com/chirper/chirper/gateway"
+	"github.com/chirper/chirper/internal/apitest"
+	"github.com/chirper/chirper/internal/problem"
+	"github.com/chirper/chirper/internal/socket"
+	"github.com/chirper/chirper/internal/testenv"
+	"github.com/chirper/chirper/internal/token"
+	"github.com/chirper/chirper/member"
+)
+
+const secret = "the secret of these tests"
+
+// background runs a part on a free port until stop is called or the test ends.
+func background(t *testing.T, run func(context.Context, net.Listener) error) (url string, stop func()) {
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		t.Fatal(err)
+	}
+	ctx, cancel := context.WithCancel(context.Background())
+	var running sync.WaitGroup
+	running.Go(func() {
+		if err := run(ctx, listener); err != nil {
+			t.Error(err)
+		}
+	})
+	stop = func() { cancel(); running.Wait() }
+	t.Cleanup(stop)
+	return "http://" + listener.Addr().String(), stop
+}
+
+func startGateway(t *testing.T, config gateway.Config) (apitest.Client, func()) {
+	config.Keys, config.Services = token.NewKeys([]byte(secret)), []string{"echo"}
+	config.Web = fstest.MapFS{"index.html": {Data: []byte("<p>the page")}, "app.js": {Data: []byte("run()")}}
+	url, stop := background(t, func(ctx context.Context, l net.Listener) error { return gateway.Run(ctx, l, config) })
+	return apitest.New(url), stop
+}
+
+// join runs an instance of a service with one route, as an outside program would.
+func join(t *testing.T, handler http.HandlerFunc, gateways ...string) (url string, stop func()) {
+	file := filepath.Join(t.TempDir(), "secret")
+	if err := os.WriteFile(file, []byte(secret), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	m, err := member.New(member.Config{Name: "echo", Gateways: gateways, SecretFile: file})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return background(t, func(ctx context.Context, l net.Listener) error {
+		return m.Run(ctx, l, func(context.Context) (*member.Service, error) {
+			routes := chi.NewRouter()
+			routes.Get("/api/echo", handler)
+			routes.Post("/api/echo", handler)
+			return &member.Service{Routes: routes}, nil
+		})
+	})
+}
+
+func awaitInstances(t *testing.T, c apitest.Client, n int) {
+	t.Helper()
+	testenv.Eventually(t, "the instances are listed", func() bool {
+		return strings.Contains(string(c.Do("GET", "/api/status", nil).Body), `"instances":`+strconv.Itoa(n))
+	})
+}
+
+func ok(http.ResponseWriter, *http.Request) {}
+
+func TestAServiceThatIsDownIs503AndAnUnknownRouteIs404(t *testing.T) {
+	c, _ := startGateway(t, gateway.Config{})
+	c.Do("GET", "/api/echo", nil).WantProblem(t, 503, problem.Unavailable)
+	c.Do("GET", "/api/status", nil).WantProblem(t, 503, problem.Unavailable)
+	c.Do("GET", "/readyz", nil).Want(t, 200)
+
+	_, stop := join(t, ok, c.URL)
+	awaitInstances(t, c, 1)
+	c.Do("GET", "/api/echo", nil).Want(t, 200)
+	c.Do("GET", "/api/other", nil).WantProblem(t, 404, problem.NotFound)
+	c.Do("PUT", "/api/echo", nil).WantProblem(t, 405, problem.MethodNotAllowed)
+
+	stop()
+	if answer := c.Do("POST", "/api/echo", nil).WantProblem(t, 503, problem.Unavailable); answer.Header.Get("Retry-After") != "1" {
+		t.Errorf("no Retry-After in %v", answer.Header)
+	}
+}
+
+func TestAnInstanceServesThroughEveryGatewayAndAsAStaticEntry(t *testing.T) {
+	first, stopFirst := startGateway(t, gateway.Config{})
+	second, _ := startGateway(t, gateway.Config{})
+	url, stop := join(t, ok, first.URL, second.URL)
+	static, _ := startGateway(t, gateway.Config{Static: map[string][]string{"echo": {url}}})
+	first.Insist(t, "GET", "/api/echo", nil).Want(t, 200)
+	stopFirst()
+	second.Insist(t, "GET", "/api/echo", nil).Want(t, 200)
+	static.Insist(t, "GET", "/api/echo", nil).Want(t, 200)
+	stop()
+	awaitInstances(t, static, 0)
+}
+
+func TestAWriteIsTriedAgainWithTheSameKey(t *testing.T) {
+	for name, misbehave := range map[string]http.HandlerFunc{
+		"hangs": func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() },
+		"dies":  func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) },
+		"dies halfway through its answer": func(w http.ResponseWriter, _ *http.Request) {
+			_, _ = w.Write([]byte("half"))
+			_ = http.NewResponseController(w).Flush()
+			panic(http.ErrAbortHandler)
+		},
+	} {
+		t.Run("if an instance "+name, func(t *testing.T) {
+			c, _ := startGateway(t, gateway.Config{})
+			tries := make(chan string, 8)
+			var calls atomic.Int32
+			handler := func(w http.ResponseWriter, r *http.Request) {
+				body := make([]byte, 10)
+				n, _ := r.Body.Read(body)
+				if tries <- r.Header.Get("Idempotency-Key") + " " + string(body[:n]); calls.Add(1) == 1 {
+					misbehave(w, r)
+				}
+			}
+			join(t, handler, c.URL)
+			join(t, handler, c.URL)
+			awaitInstances(t, c, 2)
+			answer := c.Do("POST", "/api/echo", "body").Want(t, 200)
+			if first, second := <-tries, <-tries; first != second || len(first) != 36+len(" body") || len(answer.Body) > 0 {
+				t.Errorf("the tries were %q and %q, and the answer %q", first, second, answer.Body)
+			}
+		})
+	}
+}
+
+func TestAWriteThatMayHaveArrivedHasAnUnknownOutcome(t *testing.T) {
+	c, _ := startGateway(t, gateway.Config{})
+	var calls atomic.Int32
+	handler := func(w http.ResponseWriter, _ *http.Request) {
+		if calls.Add(1) == 1 {
+			panic(http.ErrAbortHandler)
+		}
+		problem.Write(w, problem.New(problem.Overloaded, "this instance did nothing"))
+	}
+	join(t, handler, c.URL)
+	join(t, handler, c.URL)
+	awaitInstances(t, c, 2)
+	c.Do("POST", "/api/echo", nil).WantProblem(t, 503, problem.OutcomeUnknown)
+
+	c.Do("POST", "/api/echo", nil).WantProblem(t, 503, problem.Overloaded)
+	if calls.Load() != 3 {
+		t.Errorf("%d calls: a refusal must not be tried again", calls.Load())
+	}
+}
+
+func TestTheDeadlineShrinksAtEachHop(t *testing.T) {
+	c, _ := startGateway(t, gateway.Config{})
+	join(t, func(w http.ResponseWriter, r *http.Request) { _, _ = w.Write([]byte(r.Header.Get("Chirper-Timeout"))) }, c.URL)
+	for asked, most := range map[string]int{"": 9900, "8000": 7900, "999999": 9900} {
+		if left := apitest.Get[int](t, c.With("Chirper-Timeout", asked), "/api/echo"); left <= 0 || left > most {
+			t.Errorf("asked for %q ms, and the service had %d", asked, left)
+		}
+	}
+}
+
+func TestWhatDoesNotFitIsRefusedAndWhatWasAcceptedFinishes(t *testing.T) {
+	const room = 512
+	c, _ := startGateway(t, gateway.Config{})
+	var inside atomic.Int32
+	release := make(chan struct{})
+	_, stop := join(t, func(http.ResponseWriter, *http.Request) { inside.Add(1); <-release }, c.URL)
+	awaitInstances(t, c, 1)
+
+	var all sync.WaitGroup
+	for range room {
+		all.Go(func() {
+			if answer := c.Do("POST", "/api/echo", nil); answer.Status != 200 {
+				t.Error(answer)
+			}
+		})
+	}
+	testenv.Eventually(t, "the service is full", func() bool { return inside.Load() == room })
+	c.Do("GET", "/api/echo", nil).WantProblem(t, 503, problem.Overloaded)
+	c.Do("GET", "/", nil).Want(t, 200)
+
+	all.Go(stop)
+	awaitInstances(t, c, 0)
+	close(release)
+	all.Wait()
+}
+
+func TestSocketsCloseWithGoingAway(t *testing.T) {
+	for _, part := range []string{"instance", "gateway"} {
+		t.Run("when the "+part+" stops", func(t *testing.T) {
+			c, stopGateway := startGateway(t, gateway.Config{})
+			sizes := []int{0, 1, 123, 124, 65533, 65534, 200_000} // around each form of a frame's length
+			_, stopInstance := join(t, func(w http.ResponseWriter, r *http.Request) {
+				socket.Serve(w, r, func(ctx context.Context, conn *socket.Conn) error {
+					for _, size := range sizes {
+						_ = conn.Send(strings.Repeat("x", size))
+					}
+					<-ctx.Done()
+					return nil
+				})
+			}, c.URL)
+			awaitInstances(t, c, 1)
+			s := c.Dial(t, "/api/echo", nil)
+			for i, frame := range apitest.Next[string](t, s, len(sizes)) {
+				if len(frame) != sizes[i] {
+					t.Errorf("a frame of %d came as %d", sizes[i], len(frame))
+				}
+			}
+			go map[string]func(){"instance": stopInstance, "gateway": stopGateway}[part]()
+			apitest.Rest[string](t, s, websocket.StatusGoingAway)
+		})
+	}
+}
+
+func TestWritesAreLimitedForEachUser(t *testing.T) {
+	c, _ := startGateway(t, gateway.Config{WriteRate: 0.01})
+	join(t, ok, c.URL)
+	awaitInstances(t, c, 1)
+	as := func(user string) apitest.Client {
+		return c.Bearer(token.NewKeys([]byte(secret)).Session(user, time.Now()).Token)
+	}
+	as("wren").Do("POST", "/api/echo", nil).Want(t, 200)
+	if wait := as("wren").Do("POST", "/api/echo", nil).WantProblem(t, 429, problem.RateLimited).Header.Get("Retry-After"); len(wait) < 2 {
+		t.Errorf("Retry-After is %q", wait)
+	}
+	as("wren").Do("GET", "/api/echo", nil).Want(t, 200)
+	as("finch").Do("POST", "/api/echo", nil).Want(t, 200)
+}
+
+func TestWebFiles(t *testing.T) {
+	c, _ := startGateway(t, gateway.Config{})
+	page := c.Do("GET", "/@wren/following", nil).Want(t, 200)
+	if string(page.Body) != "<p>the page" || !strings.HasPrefix(page.Header.Get("Content-Security-Policy"), "default-src 'none'") {
+		t.Errorf("%s with %v", page, page.Header)
+	}
+	script := c.Do("GET", "/app.js", nil).Want(t, 200)
+	if string(script.Body) != "run()" || !strings.Contains(script.Header.Get("Content-Type"), "javascript") {
+		t.Errorf("%s with %v", script, script.Header)
+	}
+	c.With("If-None-Match", script.Header.Get("ETag")).Do("GET", "/app.js", nil).Want(t, 304)
+	c.Do("GET", "/missing.js", nil).WantProblem(t, 404, problem.NotFound)
+}
+
+func TestClassicNeedsLoopback(t *testing.T) {
+	if err := gateway.Run(t.Context(), publicListener{}, gateway.Config{Classic: true}); err == nil || !strings.Contains(err.Error(), "loopback") {
+		t.Errorf("got %v", err)
+	}
+}
+
+type publicListener struct{ net.Listener }
+
+func (publicListener) Addr() net.Addr { return &net.TCPAddr{IP: net.IPv4zero} }

@@ -1,0 +1,38 @@
+package chirp
+
+import (
+	"testing"
+	"time"
+
+	"github.com/chirper/chirper/internal/decisiontest"
+	"github.com/chirper/chirper/internal/problem"
+	"github.com/chirper/chirper/services/chirp/chirpapi"
+)
+
+type events = decisiontest.Events
+
+var (
+	dawn    = time.Date(2030, 5, 1, 5, 0, 0, 0, time.UTC)
+	posted  = chirpapi.ChirpPosted{UserID: "wren", UUID: "1", Message: "morning", Timestamp: dawn}
+	deleted = chirpapi.ChirpDeleted{UserID: "wren", UUID: "1", Timestamp: dawn}
+)
+
+func TestPost(t *testing.T) {
+	later, other := posted, posted
+	later.Timestamp, other.Message = dawn.Add(time.Hour), "evening"
+
+	decisiontest.Run(t, entity, map[string]decisiontest.Case[chirp, time.Time]{
+		"a new uuid":                    {When: post(posted), Then: events{posted}, Answer: dawn},
+		"the same again":                {Given: events{posted}, When: post(later), Answer: dawn},
+		"another text":                  {Given: events{posted}, When: post(other), Refused: problem.ChirpExists},
+		"a deleted chirp stays deleted": {Given: events{posted, deleted}, When: post(later), Answer: dawn},
+	})
+}
+
+func TestRemove(t *testing.T) {
+	decisiontest.Run(t, entity, map[string]decisiontest.Case[chirp, chirpapi.ChirpPosted]{
+		"a chirp":          {Given: events{posted}, When: remove, Then: events{deleted}, Answer: posted},
+		"an unknown chirp": {When: remove, Refused: problem.NotFound},
+		"a deleted chirp":  {Given: events{posted, deleted}, When: remove, Refused: problem.NotFound},
+	})
+}

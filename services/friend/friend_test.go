@@ -1,0 +1,83 @@
+package friend
+
+import (
+	"fmt"
+	"testing"
+
+	"github.com/chirper/chirper/internal/decisiontest"
+	"github.com/chirper/chirper/internal/problem"
+	"github.com/chirper/chirper/internal/text"
+	"github.com/chirper/chirper/services/friend/friendapi"
+)
+
+type events = decisiontest.Events
+
+var (
+	created = friendapi.UserCreated{UserID: "wren", Name: "Wren"}
+	added   = friendapi.FriendAdded{UserID: "wren", FriendID: "finch"}
+	removed = friendapi.FriendRemoved(added)
+)
+
+func TestProfile(t *testing.T) {
+	wren := profile{UserID: "wren", Name: "Wren", Friends: []string{"finch"}}
+	singing := wren
+	singing.Bio = "sings"
+
+	decisiontest.Run(t, entity, map[string]decisiontest.Case[user, profile]{
+		"signing up": {
+			When: signUp(wren, "hash"),
+			Then: events{created, passwordSet{"hash"}, added}, Answer: wren,
+		},
+		"a taken id": {
+			Given: events{created},
+			When:  signUp(wren, "hash"), Refused: problem.UserExists,
+		},
+		"editing one field keeps the other": {
+			Given: events{created, added},
+			When:  edit("wren", nil, new("sings")),
+			Then:  events{friendapi.ProfileChanged{UserID: "wren", Name: "Wren", Bio: "sings"}}, Answer: singing,
+		},
+		"an edit that changes nothing": {
+			Given: events{created, added},
+			When:  edit("wren", new("Wren"), nil), Answer: wren,
+		},
+		"editing nobody": {
+			When: edit("wren", nil, nil), Refused: problem.NotFound,
+		},
+	})
+}
+
+func TestFollows(t *testing.T) {
+	full := events{created}
+	for i := range text.MaxUsers {
+		full = append(full, friendapi.FriendAdded{UserID: "wren", FriendID: fmt.Sprint(i)})
+	}
+
+	decisiontest.Run(t, entity, map[string]decisiontest.Case[user, bool]{
+		"following":             {Given: events{created}, When: follow("wren", "finch", true), Then: events{added}, Answer: true},
+		"following twice":       {Given: events{created, added}, When: follow("wren", "finch", true)},
+		"following nobody":      {Given: events{created}, When: follow("wren", "finch", false), Refused: problem.NotFound},
+		"following too many":    {Given: full, When: follow("wren", "finch", true), Refused: problem.Invalid},
+		"a repeat at the limit": {Given: full, When: follow("wren", "7", true)},
+		"unfollowing":           {Given: events{created, added}, When: unfollow("wren", "finch"), Then: events{removed}, Answer: true},
+		"unfollowing twice":     {Given: events{created, added, removed}, When: unfollow("wren", "finch")},
+	})
+}
+
+func TestPasswords(t *testing.T) {
+	h := newHasher()
+	hash, _ := h.hash(t.Context(), "open sesame")
+	again, _ := h.hash(t.Context(), "open sesame")
+	cheaper, _ := h.derive(t.Context(), "open sesame", []byte("some salt"), cost{kibibytes: 64, passes: 1})
+	if hash == again {
+		t.Error("two hashes of one password are the same")
+	}
+	for _, c := range []struct {
+		password, hash string
+		want           bool
+	}{{"open sesame", hash, true}, {"open sesame", cheaper, true}, {"Open sesame", hash, false}, {"", "", false}} {
+		if got, err := h.matches(t.Context(), c.password, c.hash); err != nil || got != c.want {
+			t.Errorf("%q against %q: %v, %v", c.password, c.hash, got, err)
+		}
+	}
+}

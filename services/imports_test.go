@@ -1,0 +1,56 @@
+package services_test
+
+import (
+	"os/exec"
+	"strings"
+	"testing"
+)
+
+const module = "github.com/chirper/chirper/"
+
+// dependencies returns, for each package, all of this module's that it uses, however indirectly.
+func dependencies(t *testing.T, pattern string) map[string][]string {
+	out, err := exec.CommandContext(t.Context(), "go", "list", "-f", `{{.ImportPath}} {{join .Deps " "}}`, module+pattern).Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	packages := map[string][]string{}
+	for line := range strings.Lines(string(out)) {
+		paths := strings.Fields(line)
+		own := []string{}
+		for _, path := range paths[1:] {
+			if name, ours := strings.CutPrefix(path, module); ours {
+				own = append(own, name)
+			}
+		}
+		packages[strings.TrimPrefix(paths[0], module)] = own
+	}
+	if len(packages) < 4 {
+		t.Fatalf("go list found only %v", packages)
+	}
+	return packages
+}
+
+func TestAServiceImportsOnlyTheContractsOfOthers(t *testing.T) {
+	for name, imports := range dependencies(t, "services/...") {
+		for _, imported := range imports {
+			otherService := strings.HasPrefix(imported, "services/") && !strings.HasSuffix(imported, "api")
+			driver := strings.HasPrefix(imported, "eventstore/")
+			if otherService || driver || strings.HasSuffix(name, "api") {
+				t.Errorf("%s imports %s", name, imported)
+			}
+		}
+	}
+}
+
+func TestTheEventStoreKnowsNothingOfChirper(t *testing.T) {
+	for name, imports := range dependencies(t, "eventstore/...") {
+		for _, imported := range imports {
+			switch imported {
+			case "eventstore", "internal/broadcast", "internal/problem", "internal/retry", "internal/socket":
+			default:
+				t.Errorf("%s imports %s", name, imported)
+			}
+		}
+	}
+}
