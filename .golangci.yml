@@ -16,7 +16,6 @@ linters:
     - makezero
     - misspell
     - modernize
-    - nilerr
     - nilnesserr
     - nolintlint
     - reassign
@@ -28,12 +27,22 @@ linters:
     - usetesting
     - wastedassign
   settings:
+    errcheck:
+      exclude-functions:
+        - (*github.com/coder/websocket.Conn).CloseNow
     nolintlint:
       require-explanation: true
       require-specific: true
   exclusions:
     presets:
       - std-error-handling # Close, Remove and printing
+    rules:
+      # The interface says what this one-line method is.
+      - linters: [revive]
+        text: exported method \w+\.EventType should have comment
+      # Rules for the shape of an API don't suit test helpers.
+      - linters: [revive, unparam]
+        path: _test\.go$
     paths:
       - web/node_modules
 

@@ -9,6 +9,9 @@ import (
 	"syscall"
 	"testing"
 
+	"github.com/coder/websocket"
+
+	"github.com/chirper/chirper/internal/apitest"
 	"github.com/chirper/chirper/internal/systemtest"
 	"github.com/chirper/chirper/internal/testenv"
 )
@@ -47,9 +50,13 @@ func TestDevRefusesWhatTheDataFolderRulesOut(t *testing.T) {
 func TestCtrlCStopsEverythingCleanly(t *testing.T) {
 	system := systemtest.Start(t, "--no-seed")
 	parts := system.Parts(t)
+	stream := apitest.New("http://"+system.Part(t, "chirp", 1).Addr).Bearer(system.Token(t, "streams")).Dial(t, "/api/streams/chirp", nil)
 	system.MustRun(t, "freeze", "chirp")
 
-	if err := system.End(os.Interrupt); err != nil {
+	ended := make(chan error, 1)
+	go func() { ended <- system.End(os.Interrupt) }()
+	apitest.Rest[any](t, stream, websocket.StatusGoingAway) // Only a service that drains says goodbye.
+	if err := <-ended; err != nil {
 		t.Errorf("dev ended with %v", err)
 	}
 	for _, part := range parts {

@@ -81,7 +81,7 @@ func startCassandra(ctx context.Context, dir string) (*localcassandra.Node, erro
 func testWeb(ctx context.Context, results *results) error {
 	if _, err := exec.LookPath("npm"); err != nil {
 		results.skip("the unit tests in web/", "they need Node.js 20 or newer")
-		return nil //nolint:nilerr // A skip is reported at the end.
+		return nil
 	}
 	for _, args := range [][]string{{"ci", "--no-audit", "--no-fund"}, {"test"}} {
 		npm := command(ctx, "npm", args...)
