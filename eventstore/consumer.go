@@ -99,13 +99,14 @@ func (c *Consumer) consume(ctx context.Context, partition int) {
 			ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), 2*storeTimeout)
 			defer cancel()
 			if err := c.apply(ctx, events); err != nil {
+				c.failures.Store(partition, err)
 				return err
 			}
 			c.failures.Delete(partition)
 			progressed()
 			return nil
 		})
-		if ctx.Err() == nil && !errors.Is(err, ErrUnavailable) {
+		if ctx.Err() == nil && !errors.Is(err, ErrUnavailable) && !errors.Is(err, ErrOutcomeUnknown) {
 			c.failures.Store(partition, err)
 			slog.Error("a consumer is stuck", "consumer", c.name, "partition", partition, "error", err)
 		}

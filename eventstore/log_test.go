@@ -11,6 +11,7 @@ import (
 	"sync"
 	"sync/atomic"
 	"testing"
+	"testing/synctest"
 
 	"github.com/chirper/chirper/eventstore"
 	"github.com/chirper/chirper/internal/testenv"
@@ -49,6 +50,24 @@ func TestGuaranteeGapless(t *testing.T) {
 		slices.SortStableFunc(replayed, byPartition)
 		if !reflect.DeepEqual(tailed, replayed) {
 			t.Error("the reader that tailed and the one that replayed saw different sequences")
+		}
+	})
+}
+
+// Time is simulated and stands still, so no poll can help.
+func TestAProcessThatWatchesItsPeerLearnsOfCommitsAtOnce(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		store, config := testenv.SQLite(t)(t, "store"), newConfig(1)
+		writer, watcher := start(t, store, config), start(t, store, config)
+		var seen atomic.Int32
+		go watcher.Watch(t.Context(), writer)
+		go func() {
+			_ = watcher.Follow(t.Context(), eventstore.Cursor{}, func(events []eventstore.Event) error { seen.Add(int32(len(events))); return nil })
+		}()
+		synctest.Wait()
+		_, err := eventstore.Execute(t.Context(), writer.counters, eventstore.Command{Key: "key"}, count("one"))
+		if synctest.Wait(); err != nil || seen.Load() != 1 {
+			t.Errorf("the watcher's reader has seen %d events (%v)", seen.Load(), err)
 		}
 	})
 }
@@ -165,7 +184,7 @@ func TestAReaderWaitsForACommitThatIsBrieflyInvisible(t *testing.T) {
 	})
 }
 
-func TestAFullQueueRefusesAtOnce(t *testing.T) {
+func TestGuaranteeBoundedAFullQueueRefusesAtOnce(t *testing.T) {
 	release := make(chan struct{})
 	p := start(t, faultyStore{Store: testenv.SQLite(t)(t, "store"), append: func(real func() ([]byte, error)) ([]byte, error) {
 		<-release

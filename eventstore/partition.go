@@ -3,6 +3,7 @@ package eventstore
 import (
 	"context"
 	"fmt"
+	"log/slog"
 	"slices"
 	"sync"
 	"time"
@@ -117,8 +118,11 @@ func (p *partition) fetch(ctx context.Context, from int64, limit int) ([]*commit
 		if err := p.store.Settle(ctx, p.slot(from)); err != nil {
 			return nil, err
 		}
-		retry.Pause(ctx, holePause)
+		if !retry.Pause(ctx, holePause) {
+			return nil, fmt.Errorf("%w: %w", ErrUnavailable, ctx.Err())
+		}
 	}
+	slog.Error("a commit stays invisible", "log", p.log, "partition", p.number, "slot", from)
 	return nil, fmt.Errorf("%w: log %s has a hole at slot %d of partition %d", ErrUnavailable, p.log, from, p.number)
 }
 

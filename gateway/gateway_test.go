@@ -175,7 +175,7 @@ func TestTheDeadlineShrinksAtEachHop(t *testing.T) {
 	}
 }
 
-func TestWhatDoesNotFitIsRefusedAndWhatWasAcceptedFinishes(t *testing.T) {
+func TestGuaranteeBoundedWhatDoesNotFitIsRefusedAndTheRestFinishes(t *testing.T) {
 	const room = 512
 	c, _ := startGateway(t, gateway.Config{})
 	var inside atomic.Int32

@@ -7,7 +7,7 @@ import (
 	"github.com/chirper/chirper/eventstore"
 )
 
-func TestASlowWatcherIsBoundedAndHoldsUpNobody(t *testing.T) {
+func TestGuaranteeBoundedASlowWatcherHoldsUpNobody(t *testing.T) {
 	tail, slow, quick := NewTail(nil), NewWatcher(), NewWatcher()
 	slow.Watch(tail, "wren")
 	quick.Watch(tail, "wren", "finch")

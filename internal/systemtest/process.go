@@ -54,6 +54,9 @@ func spawn(cmd *exec.Cmd) (*Process, error) {
 	return p, nil
 }
 
+// PID is the process's id.
+func (p *Process) PID() int { return p.cmd.Process.Pid }
+
 // Log is all that the process has printed so far, on both outputs.
 func (p *Process) Log() string { return p.log.String() }
 
