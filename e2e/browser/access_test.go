@@ -57,12 +57,14 @@ func TestEveryPageIsAccessibleInBothThemes(t *testing.T) {
 	}
 	visit := func(name, path string, ready elements) {
 		t.Helper()
-		b.open(path)
+		// As the back button would: a page load would mean compiling axe-core again.
+		eval[chromedp.Void](b, fmt.Sprintf(`history.pushState(1, "", %s); dispatchEvent(new PopStateEvent("popstate"))`, quote(path)))
 		check(name, ready)
 	}
 
-	visit("visitor", "/@"+lark.ID, chirp("dawn"))
-	b.open("/signup")
+	b.open("/@" + lark.ID)
+	check("visitor", chirp("dawn"))
+	b.click(navLink("Join Chirper"))
 	b.signUp("", "-")
 	check("sign-up", css(".note.error"))
 	visit("sign-in", "/signin", css(".demo button"))
@@ -76,13 +78,14 @@ func TestEveryPageIsAccessibleInBothThemes(t *testing.T) {
 	b.fill(css("dialog textarea"), fmt.Sprintf("%0290d", 0))
 	check("compose", css("dialog .over"))
 	b.fill(css("dialog textarea"), "")
+	b.press(kb.Escape)
 	visit("notifications", "/notifications", css(".notification.new"))
 	visit("profile", "/@"+lark.ID, chirp("dawn"))
 	visit("followers", "/@"+lark.ID+"/followers", css("main .person"))
-	visit("following", "/@"+heron.ID+"/following", css("main .person"))
+	visit("following", "/@"+heron.ID+"/following", css("main .person").saying(lark.ID))
 	visit("edit-profile", "/settings/profile", field("bio"))
 	visit("chirp", "/@"+lark.ID+"/chirps/"+posted.UUID, css(".likers .person"))
-	visit("people", "/people", css("main .person"))
+	visit("people", "/people", css("main .reason"))
 	visit("tag", "/tags/river", chirp("dawn"))
 	visit("missing", "/nowhere", heading("no page here"))
 

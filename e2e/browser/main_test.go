@@ -83,12 +83,17 @@ func needBrowser(t *testing.T) {
 // kill kills a part until the returned function is called, or the test ends.
 func kill(t *testing.T, part string) (restart func()) {
 	t.Helper()
-	system.MustRun(t, "kill", part)
+	return takeDown(t, part, "kill", "start")
+}
+
+func takeDown(t *testing.T, part, command, undo string) (restart func()) {
+	t.Helper()
+	system.MustRun(t, command, part)
 	down := true
 	restart = func() {
 		if down {
 			down = false
-			system.MustRun(t, "start", part)
+			system.MustRun(t, undo, part)
 			apitest.New(system.URL).Insist(t, http.MethodGet, "/api/status", nil).Want(t, http.StatusOK)
 		}
 	}

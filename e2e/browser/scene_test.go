@@ -38,6 +38,8 @@ func (s scene) beforeAndAfterReload(check func(round string)) {
 	check("before")
 	s.one.click(navLink("Home"))
 	s.one.reload()
+	s.two.reload() // or it could send, from its memory, what the other tab had failed to keep
+	s.two.seeLikes(song, 1, false)
 	check("after")
 }
 

@@ -10,12 +10,19 @@ import (
 	"github.com/chirper/chirper/internal/apitest"
 )
 
-// signedIn opens a new browser on the account's feed.
+// signedIn opens a new browser on the account's feed. It goes round the form, which has its own tests.
 func signedIn(t *testing.T, base string, a apitest.User) *tab {
 	t.Helper()
 	b := newBrowser(t, base)
+	b.open("/icon.svg")
+	eval[chromedp.Void](b, fmt.Sprintf(`
+		localStorage["chirper.v1.session"] = JSON.stringify(%[1]s);
+		fetch("/api/login", {
+			method: "POST",
+			headers: {"Content-Type": "application/json"},
+			body: JSON.stringify({userId: %[1]s, password: %[2]s}),
+		})`, quote(a.ID), quote(apitest.Password)))
 	b.open("/")
-	b.signIn(a.ID, apitest.Password)
 	b.awaitFeed()
 	return b
 }

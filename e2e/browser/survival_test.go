@@ -23,7 +23,10 @@ func TestLikeKilled(t *testing.T) {
 		s.one.click(chirp(song).find(".when"))
 		s.one.see(heading("Can’t load who liked this"))
 	})
-	signedIn(t, system.URL, s.swift)
+	newcomer := newBrowser(t, system.URL)
+	newcomer.open("/")
+	newcomer.signIn(s.swift.ID, apitest.Password)
+	newcomer.see(chirp("Swift’s song"))
 
 	s.one.toggleLike(song)
 	s.two.seeLikes(song, 2, true)
@@ -133,6 +136,20 @@ func TestActivityKilled(t *testing.T) {
 	s.one.count(css(".notification"), 1)
 	s.two.seeMessages([]string{"Posted after", "Unaided after", "Posted before", "Unaided before", song})
 	wantEvents(t, s.heron, "chirp", "ChirpPosted", "ChirpPosted")
+}
+
+// A frozen service closes no connection and refuses no request: it only stops answering.
+func TestActivityFrozen(t *testing.T) {
+	s := newScene(t)
+	thaw := takeDown(t, "activity", "freeze", "thaw")
+	s.lark.Post(t, "Through the ice")
+	s.one.see(chirp("Through the ice"))
+
+	thaw()
+	s.awaitRecovery()
+	s.lark.Follow(t, s.heron.ID)
+	s.one.see(unreadBadge)
+	s.one.seeMessages([]string{"Through the ice", song})
 }
 
 func TestGatewayKilled(t *testing.T) {

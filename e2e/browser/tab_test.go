@@ -139,23 +139,35 @@ func (b *tab) reload() {
 	b.do(chromedp.Reload())
 }
 
-// click waits until the first element holds still with nothing over it, and clicks its middle.
+// click clicks the middle of the first element, once nothing covers it. If the page moves under the
+// pointer, the stray click is swallowed and it aims again.
 func (b *tab) click(e elements) {
 	b.t.Helper()
-	b.await(`(async (element) => {
-		const middle = () => {
-			const box = element.getClientRects()[0];
-			return [box.x + box.width / 2, box.y + box.height / 2];
-		};
-		const reachable = () => element.contains(document.elementFromPoint(...middle()));
-		if (!reachable()) element.scrollIntoView({block: "center"});
-		window.clickAt = middle();
-		await new Promise(requestAnimationFrame);
-		await new Promise(requestAnimationFrame);
-		return reachable() && String(middle()) === String(clickAt);
-	})(%s[0])`, e.visible())
-	at := eval[[2]float64](b, "clickAt")
-	b.do(chromedp.MouseClickXY(at[0], at[1]))
+	for range 10 {
+		b.await(`((element) => {
+			const middle = () => {
+				const box = element.getClientRects()[0];
+				return [box.x + box.width / 2, box.y + box.height / 2];
+			};
+			const reachable = () => element.contains(document.elementFromPoint(...middle()));
+			if (!reachable()) element.scrollIntoView({block: "center"});
+			return reachable() && (window.aim = {element, at: middle()});
+		})(%s[0])`, e.visible())
+		at := eval[[2]float64](b, `
+			window.guard = (event) => {
+				if (aim.element.contains(event.target)) return delete window.aim;
+				event.preventDefault();
+				event.stopPropagation();
+			};
+			addEventListener("click", guard, true);
+			aim.at`)
+		b.do(chromedp.MouseClickXY(at[0], at[1]))
+		// An error means that the click has led to another document.
+		if missed, _ := try(b, chromedp.Evaluate[bool](`removeEventListener("click", guard, true); "aim" in window`)); !missed {
+			return
+		}
+	}
+	b.t.Fatalf("every click missed %s", e)
 }
 
 // fill replaces what a field holds.

@@ -1,4 +1,4 @@
-import { useEffect, useLayoutEffect, useMemo, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { asProblem, type Problem } from "./api/problem.ts";
 import { watched } from "./feed/updates.ts";
 import { Job } from "./lib/job.ts";
@@ -7,7 +7,11 @@ import { resumed } from "./state/health.ts";
 
 /** Runs `load` now, when an input changes, and whenever the page may have missed something. */
 export function useLoad(load: () => Promise<unknown>, inputs: unknown[]): Job {
-  const job = useMemo(() => new Job(load), inputs);
+  const latest = useRef(load);
+  latest.current = load;
+  // One job for all inputs, so that a slow answer can't land on top of a newer one.
+  const job = useMemo(() => new Job(() => latest.current()), []);
+  useLayoutEffect(job.run, inputs);
   useLayoutEffect(() => {
     const unsubscribe = resumed.subscribe(job.run);
     return () => {

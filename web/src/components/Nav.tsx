@@ -10,7 +10,7 @@ import { SignOutButton } from "./SignOutButton.tsx";
 
 export function Nav({ route }: { route: Route }) {
   return (
-    <header class="rail">
+    <header class={me ? "rail" : "rail visitor"}>
       <a class="brand" href={to.home} aria-label="Chirper">
         <Logo />
         <span class="label">Chirper</span>

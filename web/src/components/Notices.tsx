@@ -23,13 +23,6 @@ export function Notices() {
   return (
     <div class="notices" role="status">
       {toast.value && <p class="notice toast">{toast.value}</p>}
-      {refused > 0 && (
-        <p class="notice refused">
-          <Icon name="alert" />
-          <span>{refused === 1 ? "Something" : `${refused} things`} you did couldn’t be sent.</span>
-          <a href={to.outbox}>See why</a>
-        </p>
-      )}
       {(parts.length > 0 || waiting > 0) && (
         <p class="notice outage">
           <Icon name="cloud" />
@@ -38,6 +31,13 @@ export function Notices() {
             <span class="muted">{reassurance(parts)}</span>
           </span>
           {waiting > 0 && <a href={to.outbox}>{waiting} waiting</a>}
+        </p>
+      )}
+      {refused > 0 && (
+        <p class="notice refused">
+          <Icon name="alert" />
+          <span>{refused === 1 ? "Something" : `${refused} things`} you did couldn’t be sent.</span>
+          <a href={to.outbox}>See why</a>
         </p>
       )}
     </div>

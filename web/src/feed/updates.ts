@@ -9,7 +9,7 @@ import type { Chirp, Snapshot, Update } from "../api/types.ts";
 import { deepestReload } from "../lib/pagedList.ts";
 import { getChirps, learnFrom, markDeleted, updateTally } from "../state/chirps.ts";
 import { compareFriends } from "../state/friends.ts";
-import { checkHealth, resume, resumed } from "../state/health.ts";
+import { checkHealth, down, resume, resumed } from "../state/health.ts";
 import { loadNotifications } from "../state/notifications.ts";
 import { names } from "../state/people.ts";
 import { me } from "../state/session.ts";
@@ -42,6 +42,11 @@ export function startUpdates(): void {
       // A browser hides why a socket was refused. If the sign-in has expired, a request will say so.
       loadNotifications.run();
     },
+  });
+  // A service that hangs leaves its socket open, so the gateway is the first to know.
+  down.subscribe((parts) => {
+    if (parts.includes("activity")) stopFallback ??= startFallback();
+    else if (stopFallback) askForSnapshot();
   });
   watched.subscribe((userId) => userId && askForSnapshot());
   resumed.subscribe(() => socket.wake());

@@ -16,6 +16,7 @@ import { Awaiting, Empty } from "../components/States.tsx";
 import { heldChirps } from "../feed/feed.ts";
 import { chirpKey } from "../feed/order.ts";
 import { useLoad, useWatch } from "../hooks.ts";
+import type { Job } from "../lib/job.ts";
 import { compareText, PagedList } from "../lib/pagedList.ts";
 import { isGone } from "../outbox/view.ts";
 import { to } from "../routes.ts";
@@ -89,7 +90,11 @@ function Detail({ chirp }: { chirp: Chirp }) {
 
 function Likers({ chirp }: { chirp: Chirp }) {
   const list = useMemo(() => new PagedList(compareText), []);
-  const job = useLoad(() => list.reload(getPage(api.likers(chirp))), [tallyOf(chirp).offset]);
+  const job: Job = useLoad(async () => {
+    await list.reload(getPage(api.likers(chirp)));
+    // The count comes from another service, which may have heard of a like before this list did.
+    if (!list.more.value && list.items.value?.length !== tallyOf(chirp).likes) job.runIn(2000);
+  }, [tallyOf(chirp).offset]);
   const ids = list.items.value;
 
   if (ids?.length === 0 && !list.more.value) return <Empty icon="heart" title="No likes yet" />;

@@ -17,8 +17,7 @@ export function Tag({ tag }: { tag: string }) {
     <>
       <PageHeader title={`#${tag}`} back />
       <p class="page-note">
-        From the {plural(held.length, "chirp")} loaded in your feed and on profiles you’ve opened, not all of
-        Chirper.
+        From the {plural(held.length, "chirp")} that this page has loaded, not from all of Chirper.
       </p>
       <ChirpList chirps={tagged} />
       {tagged.length === 0 && <Empty icon="tag" title="None of them has this tag" />}

@@ -52,13 +52,13 @@ export function keepFriends(): void {
 }
 
 export function followed({ friendId, token }: FriendToken): void {
-  ownChanges++;
+  noteOwnChange();
   tokens.value = new Map(tokens.peek()).set(friendId, token);
   setFriends([...(friends.peek() ?? []), friendId]);
 }
 
 export function unfollowed(friendId: string): void {
-  ownChanges++;
+  noteOwnChange();
   setFriends((friends.peek() ?? []).filter((id) => id !== friendId));
 }
 
@@ -66,6 +66,12 @@ export function unfollowed(friendId: string): void {
 export function compareFriends(ids: readonly string[]): void {
   hint = friends.peek()?.join() === ids.toSorted().join() ? undefined : ids;
   if (hint) renewal.run();
+}
+
+/** The answer to a retry is the first answer, which may be out of date, so the list is read again. */
+function noteOwnChange(): void {
+  ownChanges++;
+  renewal.runIn(1000);
 }
 
 function setFriends(ids: readonly string[]): void {
