@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -106,6 +107,41 @@ func TestALoadStartsFromASnapshotOfItsOwnVersion(t *testing.T) {
 			}
 		}
 	})
+}
+
+// As after an import, there is no snapshot, and each load fails before it has read all.
+func TestALongHistoryLoadsInSteps(t *testing.T) {
+	store, config := testenv.SQLite(t)(t, "store"), newConfig(1)
+	writer := start(t, store, config)
+	for round := range 5 {
+		writer.countMany(t, "key", fmt.Sprint(round, " "), 500)
+	}
+	writer.Close()
+
+	entity := counter
+	entity.Version++
+	counters := eventstore.NewEntities(start(t, &everyOtherScan{Store: store}, config).Log, entity)
+	for range 3 {
+		if result, err := eventstore.Execute(t.Context(), counters, eventstore.Command{Key: "key", ID: "0 0"}, count("again")); err == nil {
+			if result.Answer > 500 {
+				t.Errorf("an early command was decided again: %d", result.Answer)
+			}
+			return
+		}
+	}
+	t.Error("three loads made no progress")
+}
+
+type everyOtherScan struct {
+	eventstore.Store
+	scans int
+}
+
+func (s *everyOtherScan) Scan(ctx context.Context, table eventstore.TableID, key string, r eventstore.Range) ([]eventstore.Row, error) {
+	if s.scans++; s.scans%2 == 0 {
+		return nil, errInjected
+	}
+	return s.Store.Scan(ctx, table, key, r)
 }
 
 // The index is written in no order, and a writer may die halfway.

@@ -83,6 +83,7 @@ func (c *cache[S]) replayIndex(ctx context.Context, key string, e *loaded[S]) er
 		if len(rows) < pageOfRecords {
 			break
 		}
+		c.snapshot(ctx, key, e) // If a long history runs out of time, the next load goes on from here.
 	}
 	return nil
 }

@@ -14,16 +14,14 @@ import (
 // The larger the state, the rarer its snapshots, so their cost per command stays flat.
 const minBytesPerSnapshot = 16 << 10
 
-// snapshot saves the entities that are due. A failure costs only speed.
-func (c *cache[S]) snapshot(ctx context.Context, entities map[string]*loaded[S]) {
-	for key, e := range entities {
-		if e.err != nil || e.bytesSince < max(minBytesPerSnapshot, e.snapshotBytes) {
-			continue
-		}
-		e.bytesSince = 0
-		if err := c.save(ctx, key, e); err != nil {
-			slog.Warn("could not save a snapshot", "log", c.log, "entity", key, "error", err)
-		}
+// snapshot saves an entity if it is due. A failure costs only speed.
+func (c *cache[S]) snapshot(ctx context.Context, key string, e *loaded[S]) {
+	if e.err != nil || e.bytesSince < max(minBytesPerSnapshot, e.snapshotBytes) {
+		return
+	}
+	e.bytesSince = 0
+	if err := c.save(ctx, key, e); err != nil {
+		slog.Warn("could not save a snapshot", "log", c.log, "entity", key, "error", err)
 	}
 }
 

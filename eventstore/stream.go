@@ -93,7 +93,7 @@ func (r *reader) stream(ctx context.Context, conn *socket.Conn) error {
 		select {
 		case <-grew:
 		case <-heartbeat.C:
-			err = conn.Heartbeat(frame{Kind: "heartbeat", Heads: heads()})
+			err = conn.Send(frame{Kind: "heartbeat", Heads: heads()})
 		case <-ctx.Done():
 			err = ctx.Err()
 		}

@@ -82,7 +82,9 @@ func (w *writer[S]) round(batch []*request[S]) (again []*request[S]) {
 	}
 	if len(d.Records) > 0 {
 		w.at = d.slot
-		w.snapshot(ctx, entities)
+		for key, e := range entities {
+			w.snapshot(ctx, key, e)
+		}
 	}
 	return batch
 }

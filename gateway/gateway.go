@@ -69,10 +69,7 @@ func Run(ctx context.Context, listener net.Listener, config Config) error {
 
 func (g *gateway) handler() http.Handler {
 	own := rest.NewRouter()
-	own.Get("/healthz", rest.Handle(func(w http.ResponseWriter, _ *http.Request) error {
-		return rest.JSON(w, http.StatusOK, map[string]bool{"alive": true})
-	}))
-	own.Get("/readyz", rest.Handle(func(w http.ResponseWriter, _ *http.Request) error {
+	rest.Health(own, rest.Handle(func(w http.ResponseWriter, _ *http.Request) error {
 		return rest.JSON(w, http.StatusOK, map[string]bool{"ready": true})
 	}))
 	own.With(g.Keys.Require(token.Member)).Method(http.MethodGet, locator.Path, g.registry)

@@ -157,11 +157,19 @@ func TestAWriteThatMayHaveArrivedHasAnUnknownOutcome(t *testing.T) {
 	join(t, handler, c.URL)
 	join(t, handler, c.URL)
 	awaitInstances(t, c, 2)
-	c.Do("POST", "/api/echo", nil).WantProblem(t, 503, problem.OutcomeUnknown)
-
-	c.Do("POST", "/api/echo", nil).WantProblem(t, 503, problem.Overloaded)
-	if calls.Load() != 3 {
-		t.Errorf("%d calls: a refusal must not be tried again", calls.Load())
+	// The second time, connections are kept, and the transport itself tries again on the same instance.
+	for range 2 {
+		calls.Store(0)
+		if key := c.Do("POST", "/api/echo", nil).WantProblem(t, 503, problem.OutcomeUnknown).Header.Get("Idempotency-Key"); key == "" {
+			t.Error("the client is not told the key to try again with")
+		}
+		before := calls.Load()
+		for range 20 {
+			c.Do("POST", "/api/echo", nil).WantProblem(t, 503, problem.Overloaded)
+		}
+		if tries := calls.Load() - before; tries != 20 {
+			t.Errorf("20 refused writes took %d tries", tries)
+		}
 	}
 }
 
@@ -194,6 +202,8 @@ func TestGuaranteeBoundedWhatDoesNotFitIsRefusedAndTheRestFinishes(t *testing.T)
 	testenv.Eventually(t, "the service is full", func() bool { return inside.Load() == room })
 	c.Do("GET", "/api/echo", nil).WantProblem(t, 503, problem.Overloaded)
 	c.Do("GET", "/", nil).Want(t, 200)
+
+	c.With("Upgrade", "websocket").Do("GET", "/api/echo", nil).WantProblem(t, 503, problem.Overloaded)
 
 	all.Go(stop)
 	awaitInstances(t, c, 0)

@@ -4,6 +4,7 @@ import (
 	"math/rand/v2"
 	"net/http"
 	"slices"
+	"sync/atomic"
 	"time"
 
 	"github.com/google/uuid"
@@ -40,16 +41,18 @@ func (g *gateway) pass(service string) http.Handler {
 	})
 }
 
-func (g *gateway) prepare(r *http.Request) error {
+func (g *gateway) prepare(w http.ResponseWriter, r *http.Request) error {
 	if g.Classic {
 		g.signInByPath(r)
 	}
 	if !isWrite(r) {
 		return nil
 	}
-	// With an id from before its first try, a write can be tried again on any instance.
+	// With an id from before its first try, a write can be tried again on any instance. The client
+	// hears of it, so that it can try again too.
 	if r.Header.Get(rest.KeyHeader) == "" {
 		r.Header.Set(rest.KeyHeader, uuid.NewString())
+		w.Header().Set(rest.KeyHeader, r.Header.Get(rest.KeyHeader))
 	}
 	if user, err := g.Keys.User(r); err == nil && g.writes != nil {
 		return g.writes.Take(user)
@@ -65,27 +68,28 @@ type passage struct {
 	service string
 	body    []byte
 	tried   []string
+
+	// connections counts those that the request was handed to, on each of which it may have arrived.
+	// The transport takes a second by itself if a kept one breaks.
+	connections atomic.Int32
 }
 
 func (p *passage) run(w http.ResponseWriter, r *http.Request) error {
-	if err := p.prepare(r); err != nil {
+	if err := p.prepare(w, r); err != nil {
 		return err
 	}
-	inDoubt := false // whether a write may have arrived
 	for r.Context().Err() == nil {
 		instance, found := p.choose(r)
 		if !found || len(p.tried) > 0 && !p.retries.Allow() {
 			break
 		}
-		p.tried = append(p.tried, instance.URL)
-		answered, connected := p.try(w, r, instance, inDoubt)
-		if answered {
+		p.tried = append(p.tried, instance.ID)
+		if p.try(w, r, instance) {
 			return nil
 		}
-		inDoubt = inDoubt || connected && isWrite(r)
 	}
 	switch instances := p.registry.List().Of(p.service); {
-	case inDoubt:
+	case isWrite(r) && p.connections.Load() > 0:
 		return rest.OutcomeUnknown()
 	case len(p.tried) > 0:
 		return problem.New(problem.Unavailable, "the %s service did not answer", p.service)
@@ -112,6 +116,6 @@ func (p *passage) choose(r *http.Request) (locator.Instance, bool) {
 
 func (p *passage) untried() locator.List {
 	return slices.DeleteFunc(p.registry.List().Of(p.service), func(i locator.Instance) bool {
-		return !i.Ready || slices.Contains(p.tried, i.URL)
+		return !i.Ready || slices.Contains(p.tried, i.ID)
 	})
 }

@@ -11,7 +11,6 @@ import (
 	"net/http/httputil"
 	"net/url"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"github.com/chirper/chirper/internal/locator"
@@ -23,20 +22,18 @@ const patience = 2 * time.Second
 
 func newTransport() http.RoundTripper {
 	return &http.Transport{
-		DialContext:           (&net.Dialer{Timeout: patience}).DialContext,
-		MaxIdleConnsPerHost:   512,
-		IdleConnTimeout:       time.Minute,
-		ResponseHeaderTimeout: server.RequestTimeout, // for sockets, which have no deadline
-		DisableCompression:    true,
+		DialContext:         (&net.Dialer{Timeout: patience}).DialContext,
+		MaxIdleConnsPerHost: 512,
+		IdleConnTimeout:     time.Minute,
+		DisableCompression:  true,
 	}
 }
 
 // try passes the request to one instance. Unless it was answered, nothing has been written to w.
-// After a write that is in doubt, a 503 is no answer, as it would claim that nothing happened.
-func (p *passage) try(w http.ResponseWriter, r *http.Request, instance locator.Instance, inDoubt bool) (answered, connected bool) {
+func (p *passage) try(w http.ResponseWriter, r *http.Request, instance locator.Instance) (answered bool) {
 	target, err := url.Parse(instance.URL)
 	if err != nil {
-		return false, false
+		return false
 	}
 	ctx, giveUp := context.WithCancel(r.Context())
 	defer giveUp()
@@ -46,8 +43,7 @@ func (p *passage) try(w http.ResponseWriter, r *http.Request, instance locator.I
 	if len(p.untried()) == 0 || p.retries.Tokens() < 1 {
 		hanging.Stop()
 	}
-	var gotConn atomic.Bool
-	ctx = httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{GotConn: func(httptrace.GotConnInfo) { gotConn.Store(true) }})
+	ctx = httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{GotConn: func(httptrace.GotConnInfo) { p.connections.Add(1) }})
 
 	proxy := httputil.ReverseProxy{
 		Transport:    p.upstream,
@@ -59,8 +55,8 @@ func (p *passage) try(w http.ResponseWriter, r *http.Request, instance locator.I
 			switch {
 			case res.StatusCode == http.StatusSwitchingProtocols:
 				res.Body = newFarewell(res.Body.(io.ReadWriteCloser))
-			case res.StatusCode == http.StatusServiceUnavailable && inDoubt:
-				err = errors.New("still in doubt")
+			case res.StatusCode == http.StatusServiceUnavailable && isWrite(r) && p.connections.Load() > 1:
+				err = errors.New("it would claim that nothing happened, and an earlier try may have")
 			default:
 				err = readWhole(res)
 			}
@@ -69,7 +65,7 @@ func (p *passage) try(w http.ResponseWriter, r *http.Request, instance locator.I
 		},
 	}
 	proxy.ServeHTTP(w, r.WithContext(ctx))
-	return answered, gotConn.Load()
+	return answered
 }
 
 func (p *passage) rewrite(pr *httputil.ProxyRequest, target *url.URL) {

@@ -21,6 +21,7 @@ import (
 	"time"
 
 	"github.com/go-chi/chi/v5"
+	"github.com/google/uuid"
 
 	"github.com/chirper/chirper/eventstore"
 	"github.com/chirper/chirper/internal/locator"
@@ -66,7 +67,7 @@ type Service struct {
 type Member struct {
 	config  Config
 	keys    *token.Keys
-	url     string
+	id, url string
 	locator *locator.Client
 	state   atomic.Pointer[state]
 }
@@ -83,7 +84,7 @@ func New(config Config) (*Member, error) {
 		return nil, err
 	}
 	config.Instance = cmp.Or(config.Instance, 1)
-	m := &Member{config: config, keys: token.NewKeys(secret)}
+	m := &Member{id: uuid.NewString(), config: config, keys: token.NewKeys(secret)}
 	m.locator = &locator.Client{Describe: m.describe, Token: m.token}
 	return m, nil
 }

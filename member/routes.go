@@ -21,10 +21,7 @@ const statusTimeout = 2 * time.Second
 // routes are the service's under /api/, and those that every member has. Gateways pass on only the former.
 func (m *Member) routes() http.Handler {
 	own := rest.NewRouter()
-	own.Get("/healthz", rest.Handle(func(w http.ResponseWriter, _ *http.Request) error {
-		return rest.JSON(w, http.StatusOK, map[string]bool{"alive": true})
-	}))
-	own.Get("/readyz", m.whenOpen(m.ready))
+	rest.Health(own, m.whenOpen(m.ready))
 	internal := own.With(m.keys.Require(token.Member))
 	internal.Method(http.MethodPost, locator.Path, m.locator)
 	internal.Get("/internal/consumers", m.whenOpen(consumers))
@@ -57,7 +54,8 @@ func (m *Member) whenOpen(handle func(http.ResponseWriter, *http.Request, *state
 
 func (m *Member) ready(w http.ResponseWriter, _ *http.Request, _ *state) error {
 	list, _ := m.locator.List()
-	return rest.JSON(w, http.StatusOK, map[string]bool{"ready": true, "listed": slices.Contains(list, m.instance(true))})
+	listed := slices.ContainsFunc(list.Ready(), func(i locator.Instance) bool { return i.ID == m.id })
+	return rest.JSON(w, http.StatusOK, map[string]bool{"ready": true, "listed": listed})
 }
 
 func consumers(w http.ResponseWriter, r *http.Request, s *state) error {

@@ -14,7 +14,7 @@ import (
 func (m *Member) share(ctx context.Context, service *Service) {
 	for ctx.Err() == nil {
 		team, _ := m.team()
-		owns := func(partition int) bool { return team.Owner(partition).URL == m.url }
+		owns := func(partition int) bool { return team.Owner(partition).ID == m.id }
 
 		var work sync.WaitGroup
 		dealt, redeal := context.WithCancel(ctx)
@@ -24,7 +24,7 @@ func (m *Member) share(ctx context.Context, service *Service) {
 		if log := service.Log; log != nil {
 			log.Own(owns)
 			for _, peer := range team {
-				if peer.URL != m.url {
+				if peer.ID != m.id {
 					work.Go(func() { log.Watch(dealt, m.streamOf(peer, log.Name())) })
 				}
 			}

@@ -53,7 +53,7 @@ func (m *Member) adopt(ctx context.Context, service *Service) error {
 }
 
 func (m *Member) instance(ready bool) locator.Instance {
-	return locator.Instance{Service: m.config.Name, Number: m.config.Instance, URL: m.url, PID: os.Getpid(), Ready: ready}
+	return locator.Instance{ID: m.id, Service: m.config.Name, Number: m.config.Instance, URL: m.url, PID: os.Getpid(), Ready: ready}
 }
 
 func (m *Member) describe() locator.Registration {

@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -22,6 +23,13 @@ func exportCommand() *cobra.Command {
 		Use:     "export",
 		Short:   "Write all logs to standard output, password hashes included",
 		Example: "  chirper export > backup.jsonl",
+	}
+	cmd.PreRunE = func(cmd *cobra.Command, _ []string) error {
+		data, store := cmd.Flag("data").Value.String(), cmd.Flag("store").Value.String()
+		if _, err := os.Stat(data); err != nil && !strings.Contains(store, "://") {
+			return fmt.Errorf("there is nothing to export in %s: name the data folder with --data", data)
+		}
+		return nil
 	}
 	return transferCommand(cmd, "exported", func(ctx context.Context, all stores, progress func(int64)) error {
 		return eventstore.Export(ctx, cmd.OutOrStdout(), all, progress)

@@ -98,10 +98,16 @@ func TestALateRetryUndoesNothing(t *testing.T) {
 		keyed := s.finch.With("Idempotency-Key", "k").With("Friend-Token", s.finch.FriendToken(s.wren.ID))
 		like, follow := chirp.Path()+"/likes/"+s.finch.ID, "/api/users/"+s.finch.ID+"/friends/"+s.wren.ID
 		liked, followed := keyed.Insist(t, "PUT", like, nil).Want(t, 200), keyed.Insist(t, "PUT", follow, nil).Want(t, 200)
+		edit := func() string {
+			return string(s.wren.With("Idempotency-Key", "k").Insist(t, "PATCH", "/api/users/"+s.wren.ID, JSON{"bio": "sings"}).Want(t, 200).Body)
+		}
+		edited := edit()
 		s.finch.Unlike(t, chirp)
 		s.finch.Unfollow(t, s.wren.ID)
+		equal(t, "followers", apitest.Get[apitest.Profile](t, s.anyone, "/api/users/"+s.wren.ID).FollowerCount, 0)
 
-		equal(t, "the like again", string(keyed.Insist(t, "PUT", like, nil).Body), string(liked.Body))
+		equal(t, "the edit again", edit(), edited)
+		equal(t, "the like again", string(keyed.With("Friend-Token", "").Insist(t, "PUT", like, nil).Body), string(liked.Body))
 		equal(t, "the follow again", string(keyed.Insist(t, "PUT", follow, nil).Body), string(followed.Body))
 		keyed.Insist(t, "DELETE", like, nil).WantProblem(t, 422, "idempotency_key_reused")
 		equal(t, "likes with the author's own", s.wren.Like(t, chirp), 1)
@@ -171,6 +177,21 @@ func TestNotifications(t *testing.T) {
 		all = s.wren.Notifications(t)
 		equal(t, "read", []bool{all[0].Read, all[1].Read, all[2].Read}, []bool{false, true, true})
 	})
+}
+
+func TestAPileOfHiddenNotificationsIsPassedInSteps(t *testing.T) {
+	s := newScene(t, systems.On(t, "sqlite"))
+	s.MustRun(t, "verify")
+	atOnce(41, func(int) {
+		for range 21 {
+			s.finch.Like(t, Chirp{UserID: s.wren.ID, UUID: uuid.NewString()})
+		}
+	})
+	testenv.Eventually(t, "an empty page with a link", func() bool {
+		first := s.wren.Insist(t, "GET", "/api/activity/"+s.wren.ID+"/notifications", nil)
+		return first.Next() != "" && len(apitest.As[[]any](t, first)) == 0
+	})
+	equal(t, "what lies behind", s.wren.Notifications(t)[0].Kind, "follow")
 }
 
 func TestBadInputIsNamed(t *testing.T) {

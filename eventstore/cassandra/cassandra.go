@@ -6,6 +6,7 @@ package cassandra
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"log"
 	"log/slog"
@@ -57,7 +58,8 @@ func Open(ctx context.Context, config Config, name string) (*Store, error) {
 		return nil, unavailable(err)
 	}
 	s := &Store{session: session, keyspace: config.prefix + "_" + name, serial: gocql.Consistency(cluster.SerialConsistency), segmentSlots: segmentSlots}
-	err = s.changeSchema(ctx, `CREATE KEYSPACE IF NOT EXISTS `+s.keyspace+` WITH replication = `+config.replicationMap())
+	err = s.unlessFound(ctx, s.query(ctx, `SELECT keyspace_name FROM system_schema.keyspaces WHERE keyspace_name = ?`, s.keyspace),
+		`CREATE KEYSPACE IF NOT EXISTS `+s.keyspace+` WITH replication = `+config.replicationMap())
 	if err == nil {
 		err = s.create(ctx, "commits", `log text, part int, segment bigint, slot bigint, data text, PRIMARY KEY ((log, part, segment), slot)`)
 	}
@@ -78,18 +80,21 @@ func (s *Store) Close() error {
 // make two tables of one name.
 func (s *Store) create(ctx context.Context, table, columns string) error {
 	id := uuid.NewSHA1(uuid.NameSpaceOID, []byte(s.keyspace+"."+table))
-	return s.changeSchema(ctx, fmt.Sprintf(`CREATE TABLE IF NOT EXISTS %s (%s) WITH ID = %s`, s.table(table), columns, id))
+	return s.unlessFound(ctx, s.query(ctx, `SELECT table_name FROM system_schema.tables WHERE keyspace_name = ? AND table_name = ?`, s.keyspace, table),
+		fmt.Sprintf(`CREATE TABLE IF NOT EXISTS %s (%s) WITH ID = %s`, s.table(table), columns, id))
 }
 
-func (s *Store) changeSchema(ctx context.Context, statement string) error {
-	err := s.query(ctx, statement).Exec()
+// unlessFound changes the schema only if it must. A change needs rights that a role may lack, and gocql
+// then waits for all nodes to agree, which takes a minute while one is down.
+func (s *Store) unlessFound(ctx context.Context, find *gocql.Query, change string) error {
+	err := find.Scan(new(string))
+	if errors.Is(err, gocql.ErrNotFound) {
+		err = s.query(ctx, change).Exec()
+	}
 	if refused, ok := err.(gocql.RequestError); ok { //nolint:errorlint // gocql does not wrap these.
 		if code := refused.Code(); code == gocql.ErrCodeUnauthorized || code == gocql.ErrCodeConfig {
 			return fmt.Errorf("could not create the schema in keyspace %s: %w", s.keyspace, err)
 		}
-	}
-	if err == nil {
-		err = s.session.AwaitSchemaAgreement(ctx)
 	}
 	return unavailable(err)
 }

@@ -2,16 +2,23 @@
 //
 // A socket starts from tables and goes on with events, and must miss nothing in between. So it first
 // watches, then lets the tables settle, and only then reads them. Every event is then in the tables
-// or on its way to the socket.
+// or on its way to the socket. If the tables are stuck, the socket gets what they lack as events.
 package live
 
 import (
 	"context"
+	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/chirper/chirper/eventstore"
 	"github.com/chirper/chirper/internal/retry"
+)
+
+const (
+	settleTimeout = time.Second
+	maxRecent     = 1024
 )
 
 // A Tail follows a consumer's log on behalf of one instance's sockets. Unlike the consumer it reads
@@ -22,6 +29,7 @@ type Tail struct {
 
 	mu       sync.Mutex
 	at       eventstore.Cursor
+	recent   []*eventstore.Event
 	watchers map[string]map[*Watcher]bool // by the user whose events they want
 }
 
@@ -46,14 +54,23 @@ func (t *Tail) Run(ctx context.Context) {
 	})
 }
 
-// Settle waits until the tables hold every event that the tail has passed on.
-func (t *Tail) Settle(ctx context.Context) error {
+// Settle waits until the tables hold every event that the tail has passed on. That may need a service
+// that is down, so it gives up after a second, and returns the recent events that the tables may lack.
+func (t *Tail) Settle(ctx context.Context) (unsettled []*eventstore.Event, err error) {
 	select {
 	case <-t.started:
-		return t.consumer.Await(ctx, t.position().Offsets)
 	case <-ctx.Done():
-		return ctx.Err()
+		return nil, ctx.Err()
 	}
+	wait, cancel := context.WithTimeout(ctx, settleTimeout)
+	defer cancel()
+	if t.consumer.Await(wait, t.position().Offsets) == nil {
+		return nil, nil
+	}
+	stored, err := t.consumer.Stored(ctx)
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return slices.DeleteFunc(slices.Clone(t.recent), func(e *eventstore.Event) bool { return e.Offset <= stored.Offsets[e.Partition] }), err
 }
 
 func (t *Tail) position() eventstore.Cursor {
@@ -66,17 +83,17 @@ func (t *Tail) publish(events []eventstore.Event) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	for _, e := range events {
-		if watchers := t.watchers[UserOf(e)]; len(watchers) > 0 {
-			for w := range watchers {
-				w.offer(&e)
-			}
+		for w := range t.watchers[userOf(&e)] {
+			w.offer(&e)
 		}
+		t.recent = append(t.recent, &e)
 	}
+	t.recent = t.recent[max(0, len(t.recent)-maxRecent):]
 	t.at.Advance(events)
 }
 
-// UserOf returns the user whom an event is about. In every log, keys start with one.
-func UserOf(e eventstore.Event) string {
+// userOf returns the user whom an event is about. In every log, keys start with one.
+func userOf(e *eventstore.Event) string {
 	user, _, _ := strings.Cut(e.Key, "/")
 	return user
 }

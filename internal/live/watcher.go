@@ -39,6 +39,20 @@ func (w *Watcher) Watch(t *Tail, users ...string) {
 	w.watching[t] = slices.Clone(users)
 }
 
+// Settle comes between watching users and reading their rows. Their events that the tables may lack go
+// to the front of the queue, so the same event can be taken twice.
+func (w *Watcher) Settle(ctx context.Context, t *Tail, users ...string) error {
+	unsettled, err := t.Settle(ctx)
+	unsettled = slices.DeleteFunc(unsettled, func(e *eventstore.Event) bool { return !slices.Contains(users, userOf(e)) })
+	if len(unsettled) > 0 {
+		w.mu.Lock()
+		defer w.mu.Unlock()
+		w.queue = append(unsettled, w.queue...)
+		w.wake()
+	}
+	return err
+}
+
 // Close stops all watching.
 func (w *Watcher) Close() {
 	for t := range w.watching {
@@ -79,9 +93,13 @@ func (w *Watcher) Each(ctx context.Context, handle func(*eventstore.Event) error
 func (w *Watcher) offer(e *eventstore.Event) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if w.overflow = w.overflow || len(w.queue) == maxQueued; !w.overflow {
+	if w.overflow = w.overflow || len(w.queue) >= maxQueued; !w.overflow {
 		w.queue = append(w.queue, e)
 	}
+	w.wake()
+}
+
+func (w *Watcher) wake() {
 	select {
 	case w.Ready <- struct{}{}:
 	default:

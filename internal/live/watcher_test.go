@@ -1,11 +1,44 @@
 package live
 
 import (
+	"context"
 	"errors"
 	"testing"
 
 	"github.com/chirper/chirper/eventstore"
+	"github.com/chirper/chirper/internal/testenv"
 )
+
+// stuckLog has two events, and its consumer is not running.
+type stuckLog struct{ eventstore.Source }
+
+func (stuckLog) Follow(ctx context.Context, _ eventstore.Cursor, receive func([]eventstore.Event) error) error {
+	err := receive([]eventstore.Event{{Key: "wren/1", Offset: 1}, {Key: "robin/1", Offset: 2}})
+	<-ctx.Done()
+	return err
+}
+
+func TestASocketGetsWhatStuckTablesLack(t *testing.T) {
+	consumer := eventstore.NewConsumer(testenv.SQLite(t)(t, "store"), "stuck", stuckLog{})
+	if err := consumer.CreateTables(t.Context()); err != nil {
+		t.Fatal(err)
+	}
+	tail := NewTail(consumer)
+	go tail.Run(t.Context())
+	<-tail.started
+	testenv.Eventually(t, "the tail passes the events", func() bool { return tail.position().Offsets[0] == 2 })
+
+	late := NewWatcher()
+	late.Watch(tail, "wren")
+	ctx, cancel := context.WithTimeout(t.Context(), testenv.Patience)
+	defer cancel()
+	if err := late.Settle(ctx, tail, "wren"); err != nil {
+		t.Fatal(err)
+	}
+	if events, _ := late.Take(); len(events) != 1 || events[0].Key != "wren/1" {
+		t.Errorf("got %v", events)
+	}
+}
 
 func TestGuaranteeBoundedASlowWatcherHoldsUpNobody(t *testing.T) {
 	tail, slow, quick := NewTail(nil), NewWatcher(), NewWatcher()

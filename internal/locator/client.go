@@ -3,6 +3,7 @@ package locator
 import (
 	"context"
 	"log/slog"
+	"maps"
 	"net/http"
 	"slices"
 	"sync"
@@ -28,8 +29,13 @@ type Client struct {
 	changed broadcast.Signal // of the list
 
 	mu    sync.Mutex
-	lists map[string]List // from each gateway that is connected
-	list  List
+	lists map[string]heard // by gateway
+	list  List             // all of those in one
+}
+
+type heard struct {
+	list List
+	at   time.Time
 }
 
 // List returns the instances, and a channel that is closed when that changes. With no gateway in
@@ -51,7 +57,6 @@ func (c *Client) Run(ctx context.Context, gateway string) {
 			slog.Error("the gateway refuses this instance", "gateway", gateway, "reason", refusal)
 		}
 		last = refusal
-		c.forget(gateway)
 		if !retry.Pause(ctx, redial) {
 			return
 		}
@@ -113,21 +118,16 @@ func (c *Client) hear(gateway string, list List) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.lists == nil {
-		c.lists = map[string]List{}
+		c.lists = map[string]heard{}
 	}
-	c.lists[gateway] = list
+	c.lists[gateway] = heard{list, time.Now()}
+	maps.DeleteFunc(c.lists, func(_ string, h heard) bool { return time.Since(h.at) > silence })
 	var all List
-	for _, list := range c.lists {
-		all = append(all, list...)
+	for _, h := range c.lists {
+		all = append(all, h.list...)
 	}
 	if all = sorted(all); !slices.Equal(all, c.list) {
 		c.list = all
 		c.changed.Notify()
 	}
-}
-
-func (c *Client) forget(gateway string) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	delete(c.lists, gateway)
 }

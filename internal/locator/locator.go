@@ -25,9 +25,10 @@ const (
 
 // An Instance is one process of a service.
 type Instance struct {
+	ID      string `json:"id"` // random, since gateways may know one instance by different URLs
 	Service string `json:"service"`
 	Number  int    `json:"number"`
-	URL     string `json:"url"` // identifies it
+	URL     string `json:"url"`
 	PID     int    `json:"pid"`
 	Ready   bool   `json:"ready"`
 }
@@ -45,9 +46,9 @@ type List []Instance
 
 func sorted(list List) List {
 	slices.SortFunc(list, func(a, b Instance) int {
-		return cmp.Or(cmp.Compare(a.Service, b.Service), cmp.Compare(a.Number, b.Number), cmp.Compare(a.URL, b.URL))
+		return cmp.Or(cmp.Compare(a.Service, b.Service), cmp.Compare(a.Number, b.Number), cmp.Compare(a.ID, b.ID), cmp.Compare(a.URL, b.URL))
 	})
-	return slices.CompactFunc(list, func(a, b Instance) bool { return a.URL == b.URL })
+	return slices.CompactFunc(list, func(a, b Instance) bool { return a.ID == b.ID })
 }
 
 // Of returns the instances of a service.
@@ -63,5 +64,6 @@ func (l List) Ready() List {
 // Owner returns the instance, of a list that isn't empty, that should work on a partition. Dealing
 // them out in turn is even with as few as four, where hashing often gives one instance all.
 //
-// Ownership is only for speed. Two processes that disagree about it are safe, so there is no lease.
+// Ownership is only for speed. While lists differ, a partition may have two owners, which is safe, or
+// none, which delays its consumers. So there is no lease.
 func (l List) Owner(partition int) Instance { return l[partition%len(l)] }

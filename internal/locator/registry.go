@@ -22,7 +22,7 @@ type Registry struct {
 	changed  broadcast.Signal
 
 	mu       sync.Mutex
-	entries  map[string]*entry       // by URL
+	entries  map[string]*entry       // by id
 	services map[string]Registration // the latest of each service, kept while it is down
 	list     List
 }
@@ -78,7 +78,7 @@ func (r *Registry) Service(name string) (Registration, bool) {
 func (r *Registry) OnSilence(instance Instance, f func()) (stop func() bool) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if e := r.entries[instance.URL]; e != nil {
+	if e := r.entries[instance.ID]; e != nil {
 		return context.AfterFunc(e.heard, f)
 	}
 	return func() bool { return false }
@@ -111,7 +111,7 @@ func (r *Registry) ServeHTTP(w http.ResponseWriter, req *http.Request) {
 				return ctx.Err()
 			}
 			changed = r.changed.Next()
-			if err := conn.Heartbeat(r.published()); err != nil {
+			if err := conn.Send(r.published()); err != nil {
 				return err
 			}
 		}
@@ -137,7 +137,7 @@ func newEntry() *entry {
 func (r *Registry) update(e *entry, beat Registration) error {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if r.entries[beat.URL] == e && reflect.DeepEqual(e.Registration, beat) {
+	if r.entries[beat.ID] == e && reflect.DeepEqual(e.Registration, beat) {
 		return nil
 	}
 	if beat.Ready {
@@ -146,7 +146,10 @@ func (r *Registry) update(e *entry, beat Registration) error {
 		}
 		r.services[beat.Service] = beat
 	}
-	e.Registration, r.entries[beat.URL] = beat, e
+	if r.entries[e.ID] == e {
+		delete(r.entries, e.ID) // A static entry's process may have been replaced.
+	}
+	e.Registration, r.entries[beat.ID] = beat, e
 	r.relist()
 	return nil
 }
@@ -154,8 +157,8 @@ func (r *Registry) update(e *entry, beat Registration) error {
 func (r *Registry) remove(e *entry) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if r.entries[e.URL] == e {
-		delete(r.entries, e.URL)
+	if r.entries[e.ID] == e {
+		delete(r.entries, e.ID)
 		r.relist()
 	}
 }

@@ -3,6 +3,7 @@ package locator
 import (
 	"bytes"
 	"context"
+	"crypto/rand"
 	"encoding/json"
 	"fmt"
 	"log/slog"
@@ -15,9 +16,9 @@ import (
 // Visit keeps a static entry until ctx ends. It is the heartbeat the other way round, for an instance
 // that doesn't know of this gateway: we bring it the list, and it answers with its registration.
 func (r *Registry) Visit(ctx context.Context, service, url string, token func() string) {
-	e := newEntry()
+	e, from := newEntry(), rand.Text()
 	for reported := false; ; {
-		beat, err := r.visit(ctx, url, token())
+		beat, err := r.visit(ctx, from, url, token())
 		if err == nil && beat.Service != service {
 			err = fmt.Errorf("it is an instance of %q", beat.Service)
 		}
@@ -39,16 +40,15 @@ func (r *Registry) Visit(ctx context.Context, service, url string, token func() 
 	}
 }
 
-// A visit carries the URL by which the gateway knows the instance, so that it finds itself in the list.
 type visit struct {
-	URL  string `json:"url"`
+	From string `json:"from"` // tells gateways apart
 	List List   `json:"list"`
 }
 
-func (r *Registry) visit(ctx context.Context, url, token string) (beat Registration, err error) {
+func (r *Registry) visit(ctx context.Context, from, url, token string) (beat Registration, err error) {
 	ctx, cancel := context.WithTimeout(ctx, silence)
 	defer cancel()
-	body, _ := json.Marshal(visit{URL: url, List: r.published()})
+	body, _ := json.Marshal(visit{From: from, List: r.published()})
 	req, err := http.NewRequestWithContext(ctx, http.MethodPost, url+Path, bytes.NewReader(body))
 	if err != nil {
 		return beat, err
@@ -73,12 +73,6 @@ func (c *Client) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		problem.Write(w, problem.New(problem.Invalid, "bad list: %v", err))
 		return
 	}
-	self := c.Describe()
-	for i := range v.List {
-		if v.List[i].URL == v.URL {
-			v.List[i].URL = self.URL
-		}
-	}
-	c.hear("a visitor", v.List)
-	_ = json.NewEncoder(w).Encode(self)
+	c.hear(v.From, v.List)
+	_ = json.NewEncoder(w).Encode(c.Describe())
 }

@@ -37,6 +37,17 @@ func NewRouter() *chi.Mux {
 	return router
 }
 
+// Health adds the two checks that every process answers.
+func Health(router chi.Router, ready http.Handler) {
+	alive := Handle(func(w http.ResponseWriter, _ *http.Request) error {
+		return JSON(w, http.StatusOK, map[string]bool{"alive": true})
+	})
+	for _, method := range []string{http.MethodGet, http.MethodHead} {
+		router.Method(method, "/healthz", alive)
+		router.Method(method, "/readyz", ready)
+	}
+}
+
 // Handle makes a handler of a function that returns an error instead of answering with it.
 func Handle(handle func(http.ResponseWriter, *http.Request) error) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {

@@ -8,22 +8,20 @@ import (
 	"github.com/cenkalti/backoff/v4"
 )
 
-const longestWait = 5 * time.Second
-
 // Forever calls try until it returns nil or a [Final] error, or ctx ends. A try that lasts, such as
 // a connection, calls progressed when it has done useful work, which makes the next wait short again.
-// So does outlasting the longest wait: a stream that was only quiet has not been failing.
+// So does lasting for over a second: a stream that was only quiet has not been failing.
 func Forever(ctx context.Context, try func(progressed func()) error) error {
 	waits := backoff.NewExponentialBackOff(
 		backoff.WithInitialInterval(100*time.Millisecond),
-		backoff.WithMaxInterval(longestWait),
+		backoff.WithMaxInterval(5*time.Second),
 		backoff.WithRandomizationFactor(0.2),
 		backoff.WithMaxElapsedTime(0), // The default gives up after 15 minutes, healthy ones included.
 	)
 	return backoff.Retry(func() error {
 		begun := time.Now()
 		err := try(waits.Reset)
-		if time.Since(begun) > longestWait {
+		if time.Since(begun) > time.Second {
 			waits.Reset()
 		}
 		return err

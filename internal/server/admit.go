@@ -1,9 +1,12 @@
 package server
 
 import (
+	"bufio"
 	"context"
+	"net"
 	"net/http"
 	"strconv"
+	"sync"
 	"time"
 
 	"github.com/chirper/chirper/internal/problem"
@@ -33,25 +36,57 @@ func NewDoor(service string) *Door {
 	return &Door{service: service, requests: make(chan struct{}, maxRequests), sockets: make(chan struct{}, maxSockets)}
 }
 
-// Admit is middleware. It also gives each request, but for sockets, its deadline.
+// Admit is middleware. It also gives each request its deadline.
 func (d *Door) Admit(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		places := d.sockets
-		if !socket.Requested(r) {
-			places = d.requests
-			ctx, cancel := context.WithTimeout(r.Context(), timeout(r))
-			defer cancel()
-			r = r.WithContext(ctx)
-			_ = http.NewResponseController(w).SetWriteDeadline(time.Now().Add(2 * RequestTimeout))
+		leave, admitted := d.enter(w, d.requests)
+		if !admitted {
+			return
 		}
-		select {
-		case places <- struct{}{}:
-			defer func() { <-places }()
-			next.ServeHTTP(w, r)
-		default:
-			problem.Write(w, problem.New(problem.Overloaded, "the %s service has all the work that it can take", d.service))
+		defer leave()
+		_ = http.NewResponseController(w).SetWriteDeadline(time.Now().Add(2 * RequestTimeout)) // An upgrade clears it.
+		if socket.Requested(r) {
+			d.admitSocket(w, r, next, leave)
+			return
 		}
+		ctx, cancel := context.WithTimeout(r.Context(), timeout(r))
+		defer cancel()
+		next.ServeHTTP(w, r.WithContext(ctx))
 	})
+}
+
+// admitSocket treats a socket as a request like any other until it really is upgraded.
+func (d *Door) admitSocket(w http.ResponseWriter, r *http.Request, next http.Handler, leaveRequests func()) {
+	leave, admitted := d.enter(w, d.sockets)
+	if !admitted {
+		return
+	}
+	defer leave()
+	ctx, cancel := context.WithCancel(r.Context())
+	defer cancel()
+	deadline := time.AfterFunc(timeout(r), cancel)
+	defer deadline.Stop()
+	next.ServeHTTP(upgrading{w, func() { deadline.Stop(); leaveRequests() }}, r.WithContext(ctx))
+}
+
+func (d *Door) enter(w http.ResponseWriter, places chan struct{}) (leave func(), admitted bool) {
+	select {
+	case places <- struct{}{}:
+		return sync.OnceFunc(func() { <-places }), true
+	default:
+		problem.Write(w, problem.New(problem.Overloaded, "the %s service has all the work that it can take", d.service))
+		return nil, false
+	}
+}
+
+type upgrading struct {
+	http.ResponseWriter
+	upgraded func()
+}
+
+func (u upgrading) Hijack() (net.Conn, *bufio.ReadWriter, error) {
+	u.upgraded()
+	return http.NewResponseController(u.ResponseWriter).Hijack()
 }
 
 func timeout(r *http.Request) time.Duration {

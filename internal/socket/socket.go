@@ -19,7 +19,8 @@ import (
 const (
 	maxClientFrame = 256 << 10
 	writeTimeout   = 30 * time.Second
-	pingInterval   = 15 * time.Second // and how long a peer has to answer
+	blocked        = 50 * time.Millisecond // A write that takes longer did not just go into a buffer.
+	pingInterval   = 15 * time.Second      // and how long a peer has to answer
 )
 
 // A Conn is the server's end of a socket.
@@ -27,8 +28,8 @@ type Conn struct {
 	// Frames holds the client's latest frame that has not been taken.
 	Frames chan []byte
 
-	ws   *websocket.Conn
-	sent atomic.Int64
+	ws       *websocket.Conn
+	madeRoom atomic.Bool // the peer read while a write was waiting for it
 }
 
 // Requested reports whether r asks for a WebSocket.
@@ -71,13 +72,6 @@ func Serve(w http.ResponseWriter, r *http.Request, talk func(context.Context, *C
 
 // Send writes v as one frame, and waits while the peer is slow.
 func (c *Conn) Send(v any) error {
-	defer c.sent.Add(1)
-	return c.Heartbeat(v)
-}
-
-// Heartbeat is Send for a frame that is written whether or not there is news, and whose success
-// therefore says nothing of the peer.
-func (c *Conn) Heartbeat(v any) error {
 	frame, err := json.Marshal(v)
 	if err != nil {
 		return err
@@ -85,7 +79,12 @@ func (c *Conn) Heartbeat(v any) error {
 	// Not the handler's context: one that ends during a write drops the socket with no close frame.
 	ctx, cancel := context.WithTimeout(context.Background(), writeTimeout)
 	defer cancel()
-	return c.ws.Write(ctx, websocket.MessageText, frame)
+	begun := time.Now()
+	err = c.ws.Write(ctx, websocket.MessageText, frame)
+	if time.Since(begun) > blocked {
+		c.madeRoom.Store(true)
+	}
+	return err
 }
 
 // Receive waits for the client's next frame and decodes it into v.
@@ -121,7 +120,7 @@ func (c *Conn) read() {
 	}
 }
 
-// ping returns when the peer stops answering. A peer that is still taking frames is spared: it is
+// ping returns when the peer stops answering. A peer that is still making room for frames is spared: it is
 // slow, and the ping is queued behind them.
 func (c *Conn) ping(ctx context.Context) {
 	ticker := time.NewTicker(pingInterval)
@@ -132,11 +131,11 @@ func (c *Conn) ping(ctx context.Context) {
 			return
 		case <-ticker.C:
 		}
-		sent := c.sent.Load()
+		c.madeRoom.Store(false)
 		wait, cancel := context.WithTimeout(context.Background(), pingInterval)
 		err := c.ws.Ping(wait)
 		cancel()
-		if err != nil && c.sent.Load() == sent {
+		if err != nil && !c.madeRoom.Load() {
 			_ = c.ws.CloseNow()
 			return
 		}

@@ -12,6 +12,7 @@ import (
 
 	"github.com/coder/websocket"
 
+	"github.com/chirper/chirper/internal/retry"
 	"github.com/chirper/chirper/internal/server"
 	"github.com/chirper/chirper/internal/socket"
 )
@@ -65,11 +66,37 @@ func TestASocketCanIdleForHours(t *testing.T) {
 func TestAPeerThatStopsAnsweringIsDropped(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		conn := connect(t, websocket.DialOptions{OnPingReceived: func(context.Context, []byte) bool { return false }},
-			func(ctx context.Context, _ *socket.Conn) error { <-ctx.Done(); return nil })
+			func(ctx context.Context, conn *socket.Conn) error {
+				for retry.Pause(ctx, 4*time.Second) {
+					_ = conn.Send("a trickle")
+				}
+				return nil
+			})
 		ctx, cancel := context.WithTimeout(t.Context(), 31*time.Second)
 		defer cancel()
-		if _, _, err := conn.Read(ctx); err == nil || ctx.Err() != nil {
-			t.Errorf("after two ping intervals: %v", err)
+		for _, _, err := conn.Read(ctx); err == nil; {
+			_, _, err = conn.Read(ctx)
+		}
+		if ctx.Err() != nil {
+			t.Error("it is still connected after two ping intervals")
+		}
+	})
+}
+
+func TestASlowPeerIsSparedThoughItsPongsAreLate(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		conn := connect(t, websocket.DialOptions{OnPingReceived: func(context.Context, []byte) bool { return false }},
+			func(_ context.Context, conn *socket.Conn) (err error) {
+				for err == nil {
+					err = conn.Send("a backlog")
+				}
+				return err
+			})
+		for i := range 300 {
+			time.Sleep(time.Second)
+			if _, _, err := conn.Read(t.Context()); err != nil {
+				t.Fatalf("after %d seconds: %v", i, err)
+			}
 		}
 	})
 }

@@ -14,8 +14,8 @@ import (
 
 const recentChirps = 10
 
-// A Stream sends chirps on a socket, one to a frame and none twice. Its caller first watches the
-// authors on the timelines' tail, then sends from the tables, and passes on the events that it gets.
+// A Stream sends chirps on a socket, one to a frame and none twice. Its caller watches the authors
+// on the timelines' tail, settles, sends from the tables, and then passes on the events that it gets.
 type Stream struct {
 	timelines *Timelines
 	conn      *socket.Conn
@@ -34,6 +34,9 @@ func (t *Timelines) NewStream(conn *socket.Conn, reader string) *Stream {
 
 // SendHistory is SendSince for a socket that gets no events, and so need remember nothing.
 func (t *Timelines) SendHistory(ctx context.Context, conn *socket.Conn, reader string, authors []string, from time.Time) error {
+	if _, err := t.Tail.Settle(ctx); err != nil {
+		return err
+	}
 	return (&Stream{timelines: t, conn: conn, reader: reader}).SendSince(ctx, authors, from)
 }
 
@@ -70,7 +73,7 @@ func (s *Stream) SendSince(ctx context.Context, authors []string, from time.Time
 // SendEvent sends the chirp that an event posts, if it does.
 func (s *Stream) SendEvent(ctx context.Context, e *eventstore.Event) error {
 	posted, ok := live.As[chirpapi.ChirpPosted](e)
-	if !ok || s.fromTables[e.Key] {
+	if !ok || s.fromTables[e.Key] || e.Offset <= s.fromEvents[posted.UserID] {
 		return nil
 	}
 	s.fromEvents[posted.UserID] = e.Offset
@@ -80,10 +83,6 @@ func (s *Stream) SendEvent(ctx context.Context, e *eventstore.Event) error {
 // unsent yields chirps from the tables, and takes note of those that may also come as events.
 func (s *Stream) unsent(ctx context.Context, authors []string, r eventstore.Range) iter.Seq2[Chirp, error] {
 	return func(yield func(Chirp, error) bool) {
-		if err := s.timelines.Tail.Settle(ctx); err != nil {
-			yield(Chirp{}, err)
-			return
-		}
 		for entry, err := range s.timelines.merged(ctx, authors, r) {
 			key := chirpapi.Key(entry.Value.UserID, entry.Value.UUID)
 			if err == nil && (s.fromTables[key] || entry.Version <= s.fromEvents[entry.Key]) {

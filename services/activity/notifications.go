@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/chirper/chirper/eventstore"
+	"github.com/chirper/chirper/internal/rest"
 	"github.com/chirper/chirper/services/activity/activityapi"
 	"github.com/chirper/chirper/services/chirp/chirpapi"
 )
@@ -63,11 +64,15 @@ func newNotifications(store eventstore.Store, log eventstore.Source, chirps *eve
 	return n
 }
 
-// page reads on past hidden notifications until the page is full. If more remain, last is the sort key
-// of the last one.
+// maxScans bounds the work for one page, since anyone can pile up hidden notifications.
+const maxScans = 5
+
+// page reads on past hidden notifications, and gives up with a short page if there are very many. If
+// more may remain, last is the sort key to go on from.
 func (n notifications) page(ctx context.Context, user string, page eventstore.Range) (list []notification, last string, err error) {
 	wanted := page.Limit
-	for page.Limit++; ; page.Limit = max(page.Limit, 200) {
+	page.Limit++
+	for range maxScans {
 		entries, err := n.lists.Scan(ctx, user, page)
 		if err != nil {
 			return nil, "", err
@@ -82,8 +87,11 @@ func (n notifications) page(ctx context.Context, user string, page eventstore.Ra
 		if len(entries) < page.Limit {
 			return list, "", nil
 		}
-		page = page.Past(entries[len(entries)-1].Sort)
+		last = entries[len(entries)-1].Sort
+		page = page.Past(last)
+		page.Limit = rest.NewestFirst.Most
 	}
+	return list, last, nil
 }
 
 // show hides those about a chirp that is deleted or unknown: the like service takes likes of any uuid.

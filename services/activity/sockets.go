@@ -13,16 +13,16 @@ import (
 
 const historyLength = 7 * 24 * time.Hour
 
-// settledAuthors returns a feed's authors as of every follow that the tail has passed on.
-func (s *service) settledAuthors(ctx context.Context, user string) ([]string, error) {
-	if err := s.friendTail.Settle(ctx); err != nil {
+// settledAuthors returns a feed's authors. The watcher hears of any follow that they don't reflect.
+func (s *service) settledAuthors(ctx context.Context, watcher *live.Watcher, user string) ([]string, error) {
+	if err := watcher.Settle(ctx, s.friendTail, user); err != nil {
 		return nil, err
 	}
 	return s.people.authors(ctx, user)
 }
 
 func (s *service) history(ctx context.Context, conn *socket.Conn, user string) error {
-	authors, err := s.settledAuthors(ctx, user)
+	authors, err := s.people.authors(ctx, user)
 	if err != nil {
 		return err
 	}
@@ -33,11 +33,14 @@ func (s *service) live(ctx context.Context, conn *socket.Conn, user string) erro
 	watcher := live.NewWatcher()
 	defer watcher.Close()
 	watcher.Watch(s.friendTail, user)
-	authors, err := s.settledAuthors(ctx, user)
+	authors, err := s.settledAuthors(ctx, watcher, user)
 	if err != nil {
 		return err
 	}
 	watcher.Watch(s.timelines.Tail, authors...)
+	if err := watcher.Settle(ctx, s.timelines.Tail, authors...); err != nil {
+		return err
+	}
 
 	stream := s.timelines.NewStream(conn, user)
 	if err := stream.SendRecent(ctx, authors); err != nil {
@@ -47,6 +50,9 @@ func (s *service) live(ctx context.Context, conn *socket.Conn, user string) erro
 		if added, ok := live.As[friendapi.FriendAdded](e); ok && !slices.Contains(authors, added.FriendID) {
 			authors = append(authors, added.FriendID)
 			watcher.Watch(s.timelines.Tail, authors...)
+			if err := watcher.Settle(ctx, s.timelines.Tail, added.FriendID); err != nil {
+				return err
+			}
 			// The two logs race: what the friend posted just after the follow may have passed already.
 			return stream.SendSince(ctx, []string{added.FriendID}, e.Time)
 		}

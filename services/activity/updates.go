@@ -52,7 +52,7 @@ func (s *service) updates(ctx context.Context, conn *socket.Conn, user string) (
 		case <-u.watcher.Ready:
 			err = u.relayAll(ctx)
 		case <-heartbeat.C:
-			err = conn.Heartbeat(frame{"kind": "heartbeat"})
+			err = conn.Send(frame{"kind": "heartbeat"})
 		case <-ctx.Done():
 			err = ctx.Err()
 		}
@@ -74,7 +74,7 @@ func (u *updater) grant(ctx context.Context, wish []byte) (err error) {
 }
 
 func (u *updater) sendFeed(ctx context.Context) error {
-	authors, err := u.settledAuthors(ctx, u.user)
+	authors, err := u.settledAuthors(ctx, u.watcher, u.user)
 	if err != nil {
 		return err
 	}
@@ -82,7 +82,7 @@ func (u *updater) sendFeed(ctx context.Context) error {
 	u.watcher.Watch(u.friendTail, watched...)
 	for _, tail := range []*live.Tail{u.timelines.Tail, u.likeTail} {
 		u.watcher.Watch(tail, watched...)
-		if err := tail.Settle(ctx); err != nil {
+		if err := u.watcher.Settle(ctx, tail, watched...); err != nil {
 			return err
 		}
 	}
@@ -147,7 +147,7 @@ func (u *updater) relay(ctx context.Context, e *eventstore.Event) error {
 	switch e.Type {
 	case activityapi.Notified{}.EventType(), activityapi.NotificationsRead{}.EventType():
 		// A notification stays hidden until its chirp is in the tables.
-		if err := u.timelines.Tail.Settle(ctx); err != nil {
+		if _, err := u.timelines.Tail.Settle(ctx); err != nil {
 			return err
 		}
 		return u.conn.Send(frame{"kind": "notifications", "after": rest.Offset(activityapi.Log, e.Partition, e.Offset)})

@@ -36,6 +36,9 @@ func (s *service) live(w http.ResponseWriter, r *http.Request) {
 		watcher := live.NewWatcher()
 		defer watcher.Close()
 		watcher.Watch(s.timelines.Tail, req.UserIDs...)
+		if err := watcher.Settle(ctx, s.timelines.Tail, req.UserIDs...); err != nil {
+			return err
+		}
 
 		stream := s.timelines.NewStream(conn, s.reader(r))
 		if err := stream.SendRecent(ctx, req.UserIDs); err != nil {

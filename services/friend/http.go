@@ -76,17 +76,19 @@ func (s *service) edit(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	// Before the write: a failure after it would be taken for a write that did not happen.
 	count, err := s.followers.count(r.Context(), id)
 	if err != nil {
 		return err
 	}
 	write := rest.Write{Actor: id, Entity: id, Request: []any{"edit", body}}
-	result, err := rest.Execute(w, r, s.users, write, edit(id, body.Name, body.Bio))
+	result, err := rest.Execute(w, r, s.users, write, func(u user) (userAnswer, []eventstore.Payload, error) {
+		p, events, err := edit(id, body.Name, body.Bio)(u)
+		return userAnswer{p, count}, events, err // The count is part of the answer that a repeat gets.
+	})
 	if err != nil {
 		return err
 	}
-	return rest.JSON(w, http.StatusOK, userAnswer{result.Answer, count})
+	return rest.JSON(w, http.StatusOK, result.Answer)
 }
 
 func (s *service) listFollowers(w http.ResponseWriter, r *http.Request) error {

@@ -24,12 +24,12 @@ func (s *service) like(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	if change.LikerID != change.UserID {
-		if err := s.keys.CheckFriend(r.Header.Get("Friend-Token"), change.LikerID, change.UserID); err != nil {
-			return err
-		}
+	decide := like(change)
+	if refusal := s.keys.CheckFriend(r.Header.Get("Friend-Token"), change.LikerID, change.UserID); refusal != nil && change.LikerID != change.UserID {
+		// Refusing as a decision lets a repeat get its first answer, though its token has since expired.
+		decide = func(likes) (int, []eventstore.Payload, error) { return 0, nil, refusal }
 	}
-	return s.execute(w, r, "like", change, like(change))
+	return s.execute(w, r, "like", change, decide)
 }
 
 func (s *service) unlike(w http.ResponseWriter, r *http.Request) error {
