@@ -96,8 +96,7 @@ func TestEveryPageIsAccessibleInBothThemes(t *testing.T) {
 	check("outage", notice.saying("2 waiting"))
 	b.click(navLink("Outbox"))
 	check("outbox", css(".entry"))
-	b.click(navLink("Profile"))
-	check("unavailable", heading("Can’t load"))
+	visit("unavailable", "/@"+swift.ID, heading("Can’t load"))
 }
 
 // audit runs axe-core on the page as it stands: light on a phone, dark on a phone, and so on.
