@@ -1,6 +1,7 @@
 package gateway
 
 import (
+	"maps"
 	"net"
 	"net/http"
 	"net/url"
@@ -12,24 +13,22 @@ import (
 	"github.com/chirper/chirper/internal/socket"
 )
 
-var securityHeaders = map[string]string{
-	"Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; " +
-		"connect-src 'self'; manifest-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'",
-	"Cross-Origin-Opener-Policy":   "same-origin",
-	"Cross-Origin-Resource-Policy": "same-origin",
-	"Referrer-Policy":              "same-origin",
-	"X-Content-Type-Options":       "nosniff",
-	"X-Frame-Options":              "DENY",
-	"Cache-Control":                "no-store",
+var securityHeaders = http.Header{
+	"Content-Security-Policy": {"default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; " +
+		"connect-src 'self'; manifest-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"},
+	"Cross-Origin-Opener-Policy":   {"same-origin"},
+	"Cross-Origin-Resource-Policy": {"same-origin"},
+	"Referrer-Policy":              {"same-origin"},
+	"X-Content-Type-Options":       {"nosniff"},
+	"Cache-Control":                {"no-store"},
+	"X-Frame-Options":              {"DENY"},
 }
 
 // guard keeps other sites from using a visitor's cookie, or a visitor's place on this machine.
 func (g *gateway) guard(next http.Handler) http.Handler {
 	writes := http.NewCrossOriginProtection()
 	return rest.Handle(func(w http.ResponseWriter, r *http.Request) error {
-		for name, value := range securityHeaders {
-			w.Header().Set(name, value)
-		}
+		maps.Copy(w.Header(), securityHeaders)
 		if writes.Check(r) != nil || socket.Requested(r) && !sameOrigin(r) {
 			return problem.New(problem.CrossOrigin, "pages of other sites may not write or open sockets here")
 		}

@@ -12,10 +12,15 @@ import (
 	"github.com/chirper/chirper/internal/testenv"
 )
 
-// Neither browser reloads after signing up: all that each sees of the other comes live.
 func TestTwoPeopleSeeEachOtherLive(t *testing.T) {
 	needBrowser(t)
 	t.Parallel()
+	t.Run("sqlite", func(t *testing.T) { journey(t, system) })
+	t.Run("cassandra", func(t *testing.T) { journey(t, systemtest.Start(t, "--store", testenv.CassandraURL(t))) })
+}
+
+// Neither browser reloads after signing up: all that each sees of the other comes live.
+func journey(t *testing.T, system *systemtest.System) {
 	larkID, heronID := testenv.Unique("lark"), testenv.Unique("heron")
 	lark, heron := newBrowser(t, system.URL), newBrowser(t, system.URL)
 	for b, id := range map[*tab]string{lark: larkID, heron: heronID} {

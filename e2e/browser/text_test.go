@@ -9,10 +9,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/clipperhouse/uax29/v2/graphemes"
-	"golang.org/x/text/unicode/norm"
-
 	"github.com/chirper/chirper/internal/apitest"
+	"github.com/chirper/chirper/internal/text"
 )
 
 type textCases struct {
@@ -61,14 +59,8 @@ func TestTheComposerCountsAsTheServerDoes(t *testing.T) {
 	}
 }
 
-// serverCount counts with the server's libraries. The server itself only says yes or no.
-func serverCount(message string) (count int) {
-	cleaned := norm.NFC.String(strings.TrimSpace(strings.ReplaceAll(message, "\r\n", "\n")))
-	for clusters := graphemes.FromString(cleaned); clusters.Next(); {
-		count++
-	}
-	return count
-}
+// serverCount is the function that the server counts with, since the API only says yes or no.
+func serverCount(message string) int { return text.Length(text.Normalize(message)) }
 
 func TestMentionsTagsAndURLsAreLinks(t *testing.T) {
 	needBrowser(t)

@@ -88,18 +88,26 @@ func Password(typed string) (string, error) {
 	return norm.NFC.String(typed), nil
 }
 
-// clean counts characters as people do, in grapheme clusters. One cluster can be any number of
-// bytes, so those have a limit too.
-func clean(what, typed string, least, most int) (string, error) {
-	text := norm.NFC.String(strings.TrimSpace(strings.ReplaceAll(typed, "\r\n", "\n")))
-	if len(text) > maxBytes {
-		return "", invalid("the %s is too long: the limit is %d characters and %d bytes", what, most, maxBytes)
-	}
-	count := 0
+// Normalize gives texts that look the same the same bytes.
+func Normalize(typed string) string {
+	return norm.NFC.String(strings.TrimSpace(strings.ReplaceAll(typed, "\r\n", "\n")))
+}
+
+// Length counts characters as people do, in grapheme clusters.
+func Length(text string) (count int) {
 	for clusters := graphemes.FromString(text); clusters.Next(); {
 		count++
 	}
-	switch {
+	return count
+}
+
+// clean limits bytes too, as one character can have any number.
+func clean(what, typed string, least, most int) (string, error) {
+	text := Normalize(typed)
+	if len(text) > maxBytes {
+		return "", invalid("the %s is too long: the limit is %d characters and %d bytes", what, most, maxBytes)
+	}
+	switch count := Length(text); {
 	case count < least:
 		return "", invalid("the %s is empty", what)
 	case count > most:

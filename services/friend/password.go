@@ -7,8 +7,10 @@ import (
 	"encoding/base64"
 	"fmt"
 	"runtime"
+	"runtime/debug"
 	"strings"
 	"sync/atomic"
+	"time"
 
 	"golang.org/x/crypto/argon2"
 
@@ -30,9 +32,12 @@ var currentCost = cost{kibibytes: 19 << 10, passes: 2} // OWASP's minimum for Ar
 type hasher struct {
 	cores   chan struct{}
 	waiting atomic.Int32
+	idle    *time.Timer // An idle process would hold that memory for minutes, until its next collection.
 }
 
-func newHasher() *hasher { return &hasher{cores: make(chan struct{}, runtime.GOMAXPROCS(0))} }
+func newHasher() *hasher {
+	return &hasher{cores: make(chan struct{}, runtime.GOMAXPROCS(0)), idle: time.AfterFunc(time.Hour, debug.FreeOSMemory)}
+}
 
 func (h *hasher) hash(ctx context.Context, password string) (string, error) {
 	salt := make([]byte, 16)
@@ -67,6 +72,7 @@ func (h *hasher) derive(ctx context.Context, password string, salt []byte, c cos
 		return "", ctx.Err()
 	}
 	key := argon2.IDKey([]byte(password), salt, c.passes, c.kibibytes, 1, 32)
+	h.idle.Reset(time.Second)
 	encode := base64.RawStdEncoding.EncodeToString
 	return fmt.Sprintf(costFormat, c.kibibytes, c.passes) + encode(salt) + "$" + encode(key), nil
 }
