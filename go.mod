@@ -23,7 +23,6 @@ require (
 	golang.org/x/time v0.16.0
 	modernc.org/sqlite v1.64.0
 	mvdan.cc/xurls/v2 v2.6.0
-	pgregory.net/rapid v1.3.0
 )
 
 require (

@@ -48,7 +48,8 @@ func run(ctx context.Context, args []string) error {
 	if err := tether.Run(command(ctx, "go", "build", "-race", "-buildvcs=false", "-o", binary, "./cmd/chirper")); err != nil {
 		return fmt.Errorf("build chirper: %w", err)
 	}
-	env := append(os.Environ(), "CHIRPER_TEST_BINARY="+binary)
+	// Some tests start a Cassandra node of their own, which is gone before its optimising compiler pays off.
+	env := append(os.Environ(), "CHIRPER_TEST_BINARY="+binary, "JDK_JAVA_OPTIONS=-XX:TieredStopAtLevel=1")
 
 	if os.Getenv("CHIRPER_TEST_CASSANDRA") == "" {
 		switch node, err := startCassandra(ctx, filepath.Join(scratch, "cassandra")); {
