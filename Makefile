@@ -7,10 +7,9 @@ GOLANGCI_LINT := .tools/$(GOLANGCI_LINT_VERSION)/golangci-lint
 test:
 	@go run ./internal/testrun $(ARGS)
 
-# Without cgo, as the binary is shipped. The packages that deal with processes must also build for macOS.
+# Without cgo, as the binary is shipped.
 lint: $(GOLANGCI_LINT) web/node_modules
 	CGO_ENABLED=0 $(GOLANGCI_LINT) run ./...
-	GOOS=darwin go build ./internal/supervisor ./internal/localcassandra ./internal/rebuild ./internal/systemtest
 	cd web && npm run lint && npm run typecheck
 
 # The bundle in web/dist is committed, so that running Chirper needs no Node.

@@ -14,6 +14,7 @@ import (
 	"strings"
 	"time"
 
+	lru "github.com/hashicorp/golang-lru/v2"
 	"golang.org/x/time/rate"
 
 	"github.com/chirper/chirper/internal/limit"
@@ -42,6 +43,7 @@ type gateway struct {
 	writes   *limit.Buckets
 	retries  *rate.Limiter
 	upstream http.RoundTripper
+	answers  *lru.Cache[string, time.Time] // when each instance last gave one
 }
 
 // Run serves until ctx ends, and then drains.
@@ -50,6 +52,7 @@ func Run(ctx context.Context, listener net.Listener, config Config) error {
 		return errors.New("--classic lets anyone act as anyone, so it needs a loopback address such as 127.0.0.1")
 	}
 	g := &gateway{Config: config, retries: rate.NewLimiter(retriesPerSecond, retryBurst), upstream: newTransport()}
+	g.answers, _ = lru.New[string, time.Time](1024) // It fails only on a size below 1.
 	if config.WriteRate > 0 && !config.Classic {
 		g.writes = limit.New("writes", config.WriteRate, max(1, int(10*config.WriteRate)))
 	}

@@ -145,6 +145,27 @@ func TestAWriteIsTriedAgainWithTheSameKey(t *testing.T) {
 	}
 }
 
+// The slow request outlasts the gateway's patience, while both instances keep answering others.
+func TestAnInstanceThatIsOnlyBusyKeepsItsRequests(t *testing.T) {
+	c, _ := startGateway(t, gateway.Config{})
+	var tries atomic.Int32
+	handler := func(_ http.ResponseWriter, r *http.Request) {
+		if r.Method == http.MethodPost {
+			tries.Add(1)
+			time.Sleep(3 * time.Second)
+		}
+	}
+	join(t, handler, c.URL)
+	join(t, handler, c.URL)
+	awaitInstances(t, c, 2)
+	slow := make(chan apitest.Answer, 1)
+	go func() { slow <- c.Do("POST", "/api/echo", nil) }()
+	testenv.Eventually(t, "the slow answer", func() bool { c.Do("GET", "/api/echo", nil); return len(slow) > 0 })
+	if answer := <-slow; answer.Status != 200 || tries.Load() != 1 {
+		t.Errorf("%s, after %d tries", answer, tries.Load())
+	}
+}
+
 func TestAWriteThatMayHaveArrivedHasAnUnknownOutcome(t *testing.T) {
 	c, _ := startGateway(t, gateway.Config{})
 	var calls atomic.Int32

@@ -17,7 +17,7 @@ import (
 	"github.com/chirper/chirper/internal/server"
 )
 
-// patience is how long an instance may hang before another is tried, if there is one.
+// patience is how long an instance may answer nobody before another is tried, if there is one.
 const patience = 2 * time.Second
 
 func newTransport() http.RoundTripper {
@@ -38,11 +38,12 @@ func (p *passage) try(w http.ResponseWriter, r *http.Request, instance locator.I
 	ctx, giveUp := context.WithCancel(r.Context())
 	defer giveUp()
 	defer p.registry.OnSilence(instance, giveUp)()
-	hanging := time.AfterFunc(patience, giveUp)
+	hanging := time.AfterFunc(patience, func() {
+		if p.hangs(instance) {
+			giveUp()
+		}
+	})
 	defer hanging.Stop()
-	if len(p.untried()) == 0 || p.retries.Tokens() < 1 {
-		hanging.Stop()
-	}
 	ctx = httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{GotConn: func(httptrace.GotConnInfo) { p.connections.Add(1) }})
 
 	proxy := httputil.ReverseProxy{
@@ -52,6 +53,7 @@ func (p *passage) try(w http.ResponseWriter, r *http.Request, instance locator.I
 		ErrorHandler: func(http.ResponseWriter, *http.Request, error) {},
 		ModifyResponse: func(res *http.Response) (err error) {
 			hanging.Stop()
+			p.answers.Add(instance.ID, time.Now())
 			switch {
 			case res.StatusCode == http.StatusSwitchingProtocols:
 				res.Body = newFarewell(res.Body.(io.ReadWriteCloser))
@@ -66,6 +68,13 @@ func (p *passage) try(w http.ResponseWriter, r *http.Request, instance locator.I
 	}
 	proxy.ServeHTTP(w, r.WithContext(ctx))
 	return answered
+}
+
+// hangs reports whether it is better to try another instance. One that answers other requests is only
+// busy, and doing its work twice would make that worse.
+func (p *passage) hangs(instance locator.Instance) bool {
+	answered, _ := p.answers.Get(instance.ID)
+	return time.Since(answered) >= patience && len(p.registry.List().Of(p.service).Ready()) > 1 && p.retries.Tokens() >= 1
 }
 
 func (p *passage) rewrite(pr *httputil.ProxyRequest, target *url.URL) {

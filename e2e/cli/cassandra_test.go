@@ -19,7 +19,7 @@ func TestWithoutTheToolsForCassandraDevSaysWhatToInstall(t *testing.T) {
 func TestALocalCassandraIsAPartLikeAnyOther(t *testing.T) {
 	testenv.CassandraURL(t) // Where tests have a Cassandra, they have the tools to start another.
 	system := systemtest.Start(t, "--no-seed", "--store", "cassandra")
-	signUp(t, system.URL, "ada")
+	signUp(t, system.URL, "auk")
 
 	parts := system.Parts(t)
 	node := system.Part(t, "cassandra", 1)
@@ -31,7 +31,7 @@ func TestALocalCassandraIsAPartLikeAnyOther(t *testing.T) {
 	awaitGone(t, parts)
 
 	system.Restart(t)
-	wantGet(t, http.StatusOK, system.URL, "/api/users/ada")
+	wantGet(t, http.StatusOK, system.URL, "/api/users/auk")
 	parts = system.Parts(t)
 	if err := system.Stop(); err != nil {
 		t.Errorf("dev ended with %v", err)

@@ -69,7 +69,7 @@ func TestCtrlCStopsEverythingCleanly(t *testing.T) {
 
 func TestKillingDevLeavesNoOrphans(t *testing.T) {
 	system := systemtest.Start(t, "--no-seed")
-	signUp(t, system.URL, "ada")
+	signUp(t, system.URL, "auk")
 	parts := system.Parts(t)
 	system.MustRun(t, "freeze", "chirp")
 
@@ -78,7 +78,7 @@ func TestKillingDevLeavesNoOrphans(t *testing.T) {
 	wantFailure(t, system.Command("ps"), "no system is running")
 
 	system.Restart(t)
-	wantGet(t, http.StatusOK, system.URL, "/api/users/ada")
+	wantGet(t, http.StatusOK, system.URL, "/api/users/auk")
 }
 
 func TestEveryFlagIsAlsoInTheEnvironment(t *testing.T) {
@@ -113,7 +113,7 @@ func TestAProcessThatDiesIsRestartedButOneTakenDownStaysDown(t *testing.T) {
 			return part.State == "up" && part.PID != pid
 		})
 	}
-	signUp(t, system.URL, "ada")
+	signUp(t, system.URL, "auk")
 	for _, name := range []string{"like", "chirp"} {
 		if part := system.Part(t, name, 1); part.State != "down" || part.PID != 0 {
 			t.Errorf("ps lists %+v, want it down", part)

@@ -16,7 +16,7 @@ import (
 
 func TestOperatorCommands(t *testing.T) {
 	system := systemtest.Start(t, "--no-seed", "--replicas", "2")
-	signUp(t, system.URL, "ada")
+	signUp(t, system.URL, "auk")
 
 	t.Run("freeze and thaw", func(t *testing.T) {
 		pid := system.Part(t, "like", 2).PID
@@ -40,7 +40,7 @@ func TestOperatorCommands(t *testing.T) {
 				}
 			}
 			system.MustRun(t, "recycle", name)
-			wantGet(t, http.StatusOK, system.URL, "/api/users/ada")
+			wantGet(t, http.StatusOK, system.URL, "/api/users/auk")
 			awaitGone(t, replaced)
 		}
 	})
@@ -53,7 +53,7 @@ func TestOperatorCommands(t *testing.T) {
 		wantFailure(t, system.Command("consumers"), "chirper start gateway")
 		system.MustRun(t, "recycle", "friend/1")
 		system.MustRun(t, "start", "gateway")
-		wantGet(t, http.StatusOK, system.URL, "/api/users/ada")
+		wantGet(t, http.StatusOK, system.URL, "/api/users/auk")
 	})
 
 	t.Run("through the gateway", func(t *testing.T) {

@@ -33,13 +33,13 @@ func TestTheInstalledBinaryRunsFromAnEmptyFolderAndKeepsItsData(t *testing.T) {
 	if page := wantGet(t, http.StatusOK, url, "/"); !strings.Contains(page, "<title>Chirper") {
 		t.Errorf("the page is %s", page)
 	}
-	signUp(t, url, "ada")
+	signUp(t, url, "auk")
 	if err := dev.End(os.Interrupt); err != nil {
 		t.Fatal(err)
 	}
 
 	url = awaitBanner(t, systemtest.Spawn(t, installed("dev", "--addr", "127.0.0.1:0")))
-	apitest.New(url).SignIn(t, "ada", apitest.Password)
+	apitest.New(url).SignIn(t, "auk", apitest.Password)
 	if _, err := systemtest.Output(installed("verify")); err != nil {
 		t.Error(err)
 	}
@@ -53,7 +53,7 @@ func TestWatchRecyclesOnAChangeAndServesOnThroughABuildError(t *testing.T) {
 	// Without cgo, the dependencies are in the build cache from the test above.
 	system.Process = systemtest.Spawn(t, withEnv(cmd, "CGO_ENABLED=0"))
 	url := awaitBanner(t, system.Process)
-	signUp(t, url, "ada")
+	signUp(t, url, "auk")
 	system.MustRun(t, "kill", "like")
 	before := system.Parts(t)
 
@@ -63,14 +63,14 @@ func TestWatchRecyclesOnAChangeAndServesOnThroughABuildError(t *testing.T) {
 	if after := system.Parts(t); !slices.Equal(before, after) {
 		t.Errorf("a build error changed the processes from %v to %v", before, after)
 	}
-	wantGet(t, http.StatusOK, url, "/api/users/ada")
+	wantGet(t, http.StatusOK, url, "/api/users/auk")
 
 	writeFile(t, edited, "package main\n\nfunc init() { println(\"fresh off the compiler\") }\n")
 	awaitLog(t, system.Process, `the new build is serving`)
 	if got, want := strings.Count(system.Log(), "fresh off the compiler"), len(before)-1; got != want {
 		t.Errorf("%d processes run the new code, want %d: all but the one that was killed", got, want)
 	}
-	wantGet(t, http.StatusOK, url, "/api/users/ada")
+	wantGet(t, http.StatusOK, url, "/api/users/auk")
 }
 
 // copyOfSource copies what the binary is built from.

@@ -53,31 +53,31 @@ func TestTail(t *testing.T) {
 
 	t.Run("resumes exactly", func(t *testing.T) {
 		wantNext(t)
-		signUp(t, system.URL, "ada")
-		signUp(t, system.URL, "bo")
-		wantNext(t, "ada", "bo")
+		signUp(t, system.URL, "auk")
+		signUp(t, system.URL, "bunting")
+		wantNext(t, "auk", "bunting")
 		wantNext(t)
 
 		writeFile(t, offsets, "\ufeff\r\n"+strings.ReplaceAll(readFile(t, offsets), "\n", "\r\n\r\n"))
-		signUp(t, system.URL, "cy")
-		wantNext(t, "cy")
+		signUp(t, system.URL, "crane")
+		wantNext(t, "crane")
 	})
 
 	t.Run("follows across restarts", func(t *testing.T) {
 		tail := systemtest.Spawn(t, system.Command("tail", "friend", "--offsets", offsets))
-		signUp(t, system.URL, "di")
-		awaitLog(t, tail, `"di"`)
+		signUp(t, system.URL, "dove")
+		awaitLog(t, tail, `"dove"`)
 		for _, name := range []string{"friend", "gateway"} {
 			system.MustRun(t, "kill", name)
 			system.MustRun(t, "start", name)
 		}
-		signUp(t, system.URL, "ed")
-		awaitLog(t, tail, `"ed"`)
+		signUp(t, system.URL, "egret")
+		awaitLog(t, tail, `"egret"`)
 
 		if err := tail.End(os.Interrupt); err != nil {
 			t.Errorf("tail ended with %v", err)
 		}
-		if got, want := keysIn(t, tail.Log()), []string{"di", "ed"}; !slices.Equal(got, want) {
+		if got, want := keysIn(t, tail.Log()), []string{"dove", "egret"}; !slices.Equal(got, want) {
 			t.Errorf("tail printed events of %q, want %q", got, want)
 		}
 		wantNext(t)

@@ -53,9 +53,9 @@ func TestComposeAsLocalProcesses(t *testing.T) {
 		return len(slices.DeleteFunc(parts, func(p systemtest.Part) bool { return p.Service == "gateway" || p.State != "up" })) == 8
 	})
 
-	ada, bo := apitest.New(url).SignUp(t, "ada"), apitest.New(url).SignUp(t, "bo")
-	bo.Follow(t, "ada")
-	chirp := ada.Post(t, "hello from a deployment")
+	auk, bunting := apitest.New(url).SignUp(t, "auk"), apitest.New(url).SignUp(t, "bunting")
+	bunting.Follow(t, "auk")
+	chirp := auk.Post(t, "hello from a deployment")
 	for name, process := range processes {
 		if strings.HasSuffix(name, "-1") {
 			if err := process.Stop(); err != nil {
@@ -63,9 +63,9 @@ func TestComposeAsLocalProcesses(t *testing.T) {
 			}
 		}
 	}
-	bo.Like(t, chirp)
+	bunting.Like(t, chirp)
 	testenv.Eventually(t, "the second instances to show the like", func() bool {
-		feed := bo.Feed(t)
+		feed := bunting.Feed(t)
 		return len(feed) == 1 && feed[0].Likes == 1
 	})
 	inGateway(append([]string{"verify"}, asOperator...)...)

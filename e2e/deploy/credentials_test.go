@@ -57,7 +57,7 @@ func TestAClusterThatWantsAPassword(t *testing.T) {
 	t.Run("the right password works over TLS, and shows nowhere", func(t *testing.T) {
 		options := url.Values{"tls": {"true"}, "ca": {certificate}, "dc": {"datacenter1"}}
 		system := systemtest.Start(t, "--no-seed", "--store", store(url.UserPassword("chirper", password))+"?"+options.Encode())
-		apitest.New(system.URL).SignUp(t, "ada").Post(t, "signed in twice over")
+		apitest.New(system.URL).SignUp(t, "auk").Post(t, "signed in twice over")
 
 		clients, err := session.Query("SELECT username, ssl_enabled FROM system_views.clients").Iter().SliceMap()
 		clients = slices.DeleteFunc(clients, func(client map[string]any) bool { return client["username"] != "chirper" })

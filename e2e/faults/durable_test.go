@@ -1,15 +1,13 @@
 package faults_test
 
 import (
-	"strings"
 	"testing"
 
 	"github.com/chirper/chirper/internal/apitest"
-	"github.com/chirper/chirper/internal/systemtest"
-	"github.com/chirper/chirper/internal/testenv"
 )
 
-// Every process is killed while writes are in flight. On SQLite, the services are the database.
+// Every process is killed while writes are in flight. On SQLite the services are the database;
+// package replicas_test kills Cassandra.
 func TestGuaranteeDurable(t *testing.T) {
 	systems.Each(t, func(t *testing.T, system *System) {
 		traffic := system.Traffic(t)
@@ -21,36 +19,6 @@ func TestGuaranteeDurable(t *testing.T) {
 			t.Error("no request met a kill")
 		}
 	})
-}
-
-// One service also starts while the database is away, and the others must not need a restart.
-func TestGuaranteeDurableWhenCassandraIsKilled(t *testing.T) {
-	system := systems.On(t, "cassandra")
-	s, traffic := newScene(t, system), system.Traffic(t)
-	chirp := system.Part(t, "chirp", 1)
-	start := kill(t, system, "cassandra")
-
-	testenv.Eventually(t, "the service says why it is not ready", func() bool {
-		answer := apitest.New("http://"+chirp.Addr).Do("GET", "/readyz", nil)
-		return answer.Status == 503 && strings.Contains(string(answer.Body), "Cassandra is unavailable")
-	})
-	apitest.New("http://"+chirp.Addr).Do("GET", "/healthz", nil).Want(t, 200)
-	s.wren.Do("POST", "/api/chirps/"+s.wren.ID, JSON{"message": "refused"}).WantProblem(t, 503, "unavailable")
-
-	system.MustRun(t, "kill", "like")
-	starting := systemtest.Spawn(t, system.Command("start", "like"))
-	if _, err := system.AwaitLog(`like +.*waiting for the database`); err != nil {
-		t.Fatal(err)
-	}
-	_ = starting.Stop()
-
-	start()
-	system.AwaitWhole(t)
-	system.Audit(t, traffic)
-	s.wantTwoLikesEverywhere(t)
-	if now := system.Part(t, "chirp", 1); now.PID != chirp.PID {
-		t.Errorf("the chirp service was restarted: %+v, then %+v", chirp, now)
-	}
 }
 
 func TestGuaranteeOnceAcrossACrash(t *testing.T) {

@@ -13,7 +13,7 @@ import (
 )
 
 var (
-	systems  = systemtest.Shared{Args: []string{"--no-seed", "--write-rate", "0"}, OwnNode: true}
+	systems  = systemtest.Shared{Args: []string{"--no-seed", "--write-rate", "0"}}
 	services = []string{"friend", "chirp", "like", "activity"}
 )
 

@@ -10,10 +10,8 @@ import (
 )
 
 func storeOf(t *testing.T, system *System, service string) eventstore.Store {
-	for _, part := range system.Parts(t) {
-		if part.Service == "cassandra" {
-			return testenv.Cassandra("cassandra://"+part.Addr+"/chirper")(t, service)
-		}
+	if system.Store != "sqlite" {
+		return testenv.Cassandra(system.Store)(t, service)
 	}
 	store, err := sqlite.Open(t.Context(), filepath.Join(system.Data, service+".db"))
 	if err != nil {

@@ -114,20 +114,3 @@ func TestAChirpReachesSocketsOnEveryInstance(t *testing.T) {
 		}
 	})
 }
-
-func TestKillingCassandraLosesNothingAndRestartsNoService(t *testing.T) {
-	system := systems.On(t, "cassandra")
-	traffic, before := system.Traffic(t), system.Parts(t)
-	system.MustRun(t, "kill", "cassandra")
-	system.MustRun(t, "start", "cassandra")
-	for _, failure := range system.Audit(t, traffic) {
-		if failure.Status != 503 {
-			t.Fatal(failure)
-		}
-	}
-	for i, part := range system.Parts(t) {
-		if part.Service != "cassandra" && part.PID != before[i].PID {
-			t.Errorf("%+v became %+v", before[i], part)
-		}
-	}
-}

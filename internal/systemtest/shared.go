@@ -68,7 +68,7 @@ func (s *Shared) On(t *testing.T, store string) *System {
 		if err != nil {
 			t.Fatal(err)
 		}
-		s.systems[store] = system
+		system.Store, s.systems[store] = flag, system
 	}
 	system := s.systems[store]
 	before := len(system.Log())

@@ -20,8 +20,9 @@ import (
 // A System is "chirper dev" on a free port. It embeds the process, for Stop, End and AwaitLog.
 type System struct {
 	*Process
-	URL  string // the gateway's, as in http://127.0.0.1:40123
-	Data string // the data folder
+	URL   string // the gateway's, as in http://127.0.0.1:40123
+	Data  string // the data folder
+	Store string // the --store of a [Shared] system
 
 	args       []string
 	earlierLog string
