@@ -97,6 +97,26 @@ func TestARefusedPostSaysWhyAndKeepsItsText(t *testing.T) {
 	b.seeMessages([]string{"Too good to lose", "A cuckoo"})
 }
 
+func TestAWaitingPostIsKeptThoughStorageIsFull(t *testing.T) {
+	needBrowser(t)
+	t.Parallel()
+	lark := newAccount(t, "lark")
+	lark.Post(t, strings.Repeat("la", 140))
+	line := newLine(t)
+	b := signedIn(t, line.URL, lark)
+	b.await(`localStorage["chirper.v1.feed"]?.includes("lala")`)
+	b.await(`(() => {
+		for (let size = 1 << 22, n = 0; size > 0; ) {
+			try { localStorage.setItem("filler" + n++, "x".repeat(size)) } catch { size >>= 1 }
+		}
+		return true
+	})()`)
+
+	line.sever()
+	b.post("Kept")
+	b.await(`Object.keys(localStorage).some(key => key.includes(".outbox."))`)
+}
+
 func TestSigningOutClearsWhatWasKeptInEveryTab(t *testing.T) {
 	s := newScene(t)
 	kill(t, "like")

@@ -10,9 +10,9 @@ export class Problem extends Error {
     super(detail);
   }
 
-  /** Whether the same request may yet succeed. Anything else is a refusal for good. */
+  /** Whether the same request may yet succeed. Only Chirper can refuse it for good, and not a proxy. */
   get transient(): boolean {
-    return this.status >= 500 || this.status === 429 || this.status === 408;
+    return this.status >= 500 || this.status === 429 || this.code === "unknown";
   }
 
   /** The detail, written as a sentence. */

@@ -30,7 +30,11 @@ export async function getPage<T>(path: string, each?: (items: T[]) => void): Pro
   const { body, headers } = await exchange<T[]>(path, { headers: readHeaders() });
   each?.(body);
   const next = headers.get("Link")?.match(/<([^>]*)>;\s*rel="next"/)?.[1];
-  return { items: body, more: next ? () => getPage(next, each) : undefined };
+  return {
+    items: body,
+    more: next ? () => getPage(next, each) : undefined,
+    stale: headers.has("Chirper-Stale"),
+  };
 }
 
 export async function send<T>(method: string, path: string, options: WriteOptions = {}): Promise<Answer<T>> {
@@ -59,12 +63,12 @@ async function exchange<T>(path: string, init: RequestInit): Promise<{ body: T; 
   try {
     response = await fetch(path, { ...init, cache: "no-store", signal: AbortSignal.timeout(timeout) });
     text = await response.text();
+    // A success that isn't JSON comes from something in the way, such as a network's sign-in page.
+    if (response.ok) return { body: text ? JSON.parse(text) : undefined, headers: response.headers };
   } catch {
     checkHealth();
     throw unreachable();
   }
-  if (response.ok) return { body: text ? JSON.parse(text) : undefined, headers: response.headers };
-
   const problem = problemFrom(response, text);
   if (problem.code === "unauthorized") expireSession();
   if (problem.transient) checkHealth();

@@ -4,10 +4,15 @@ import { batch, signal } from "@preact/signals";
 export interface Page<T> {
   items: readonly T[];
   more?: () => Promise<Page<T>>;
+  /** The server answered before it had caught up with what the page has heard of. */
+  stale?: boolean;
 }
 
 /** A reload reaches no deeper than this, like a snapshot of the feed. */
 export const deepestReload = 500;
+
+/** A page is empty but has a next one when all its items are hidden. A reload passes this many. */
+const emptyPages = 5;
 
 /** The start of a sorted list, with no gap in it: it grows at its end, or is replaced whole. */
 export class PagedList<T> {
@@ -41,6 +46,7 @@ export class PagedList<T> {
   /** Extends a fresh first page as far as the list goes now, so that a reader keeps their place. */
   async deepen(first: Page<T>): Promise<Page<T>> {
     let page = first;
+    for (let i = 0; page.more && page.items.length === 0 && i < emptyPages; i++) page = await page.more();
     while (page.more && page.items.length < deepestReload && !this.isCoveredBy(page)) {
       const next = await page.more();
       page = { items: this.union(page.items, next.items), more: next.more };

@@ -24,7 +24,7 @@ const tabs = new BroadcastChannel(prefix);
 export const outbox: Outbox = new Outbox(stored, {
   send: (entry) => sendEntry(entry, followWaits),
   landed,
-  store: (id, entry) => storage.write(prefix + id, entry),
+  store,
   tellOtherTabs: (change) => tabs.postMessage(change),
 });
 
@@ -46,6 +46,14 @@ export function submit(write: Write): boolean {
   const accepted = outbox.add(write);
   if (!accepted) showToast("Your outbox is full. Wait for it to send, or discard something.");
   return accepted;
+}
+
+/** With storage full, a write matters more than what can be fetched again. */
+function store(id: string, entry?: Entry): void {
+  if (storage.write(prefix + id, entry) || !entry) return;
+  for (const cache of ["feed", "names"]) storage.write(cache, undefined);
+  if (storage.write(prefix + id, entry)) return;
+  showToast("This browser’s storage is full. Keep the page open until your outbox is empty.");
 }
 
 function followWaits(userId: string): boolean {

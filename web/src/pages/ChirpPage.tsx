@@ -20,7 +20,7 @@ import type { Job } from "../lib/job.ts";
 import { compareText, PagedList } from "../lib/pagedList.ts";
 import { isGone } from "../outbox/view.ts";
 import { to } from "../routes.ts";
-import { learnFrom, tallyOf } from "../state/chirps.ts";
+import { learnFrom, markDeleted, tallyOf } from "../state/chirps.ts";
 import { me } from "../state/session.ts";
 import { fullTime } from "../text/time.ts";
 
@@ -30,7 +30,12 @@ export function ChirpPage({ id }: { id: ChirpId }) {
     heldChirps().find((held) => chirpKey(held) === chirpKey(id)),
   );
   useWatch(id.userId);
-  const job = useLoad(async () => setChirp(await loadChirp(id)), []);
+  const job = useLoad(async () => {
+    const loaded = await loadChirp(id);
+    // The page missed the delete, and its lists still have the chirp.
+    if (chirp && !loaded) markDeleted(id);
+    setChirp(loaded);
+  }, []);
 
   return (
     <>
@@ -90,10 +95,12 @@ function Detail({ chirp }: { chirp: Chirp }) {
 
 function Likers({ chirp }: { chirp: Chirp }) {
   const list = useMemo(() => new PagedList(compareText), []);
+  const rereads = useMemo(() => ({ left: 5 }), [tallyOf(chirp).offset]);
   const job: Job = useLoad(async () => {
     await list.reload(getPage(api.likers(chirp)));
     // The count comes from another service, which may have heard of a like before this list did.
-    if (!list.more.value && list.items.value?.length !== tallyOf(chirp).likes) job.runIn(2000);
+    const differs = !list.more.value && list.items.value?.length !== tallyOf(chirp).likes;
+    if (differs && rereads.left-- > 0) job.runIn(2000);
   }, [tallyOf(chirp).offset]);
   const ids = list.items.value;
 

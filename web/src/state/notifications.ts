@@ -32,9 +32,11 @@ export const unreadBadge = computed(() => {
   return count > 99 ? "99+" : `${count}${mayGoOn ? "+" : ""}`;
 });
 
-export const loadNotifications = new Job(() =>
-  notificationList.reload(getPage(api.notifications(me), learnNames)),
-);
+export const loadNotifications: Job = new Job(async () => {
+  const first = getPage(api.notifications(me), learnNames);
+  await notificationList.reload(first);
+  if ((await first).stale) loadNotifications.runIn(1000);
+});
 
 const reportRead = new Job(() =>
   send("POST", api.notificationsRead(me), { body: { upTo: readUpTo.peek() } }),
@@ -45,9 +47,8 @@ export function markRead(upTo: number): void {
   reportRead.run();
 }
 
-/** Only fills gaps: a name that came live, or with a profile, is at least as new. */
 function learnNames(page: Notification[]): void {
   for (const { actorId, actorName } of page) {
-    if (actorName && !names.get(actorId)) names.set(actorId, actorName);
+    if (actorName) names.set(actorId, actorName);
   }
 }

@@ -1,6 +1,7 @@
 // Who is signed in. The proof is an HttpOnly cookie that the page never sees; this is only the name.
 // A change of user loads the page afresh, so nothing in memory can pass from one user to the next.
 
+import { Problem } from "../api/problem.ts";
 import { keys, read, seal, write } from "../lib/storage.ts";
 import { to } from "../routes.ts";
 
@@ -13,7 +14,9 @@ export function outboxPrefix(userId: string): string {
 
 export function beginSession(userId: string, next: string): void {
   forget((key) => !key.startsWith(outboxPrefix(userId)));
-  if (write("session", userId)) leaveFor(next);
+  if (!write("session", userId))
+    throw new Problem(0, "no_storage", "let this site store data, and try again");
+  leaveFor(next);
 }
 
 export function endSession(): void {
