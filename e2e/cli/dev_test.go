@@ -60,7 +60,7 @@ func TestCtrlCStopsEverythingCleanly(t *testing.T) {
 		t.Errorf("dev ended with %v", err)
 	}
 	for _, part := range parts {
-		if state := processState(part.PID); state != "" {
+		if state := processState(t, part.PID); state != "" {
 			t.Errorf("%s outlived dev, in state %s", part.Service, state)
 		}
 	}

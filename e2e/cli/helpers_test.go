@@ -58,7 +58,10 @@ func awaitLog(t *testing.T, p *systemtest.Process, pattern string) {
 
 // processState is what ps(1) says of a process: "T" if it is stopped, and "" if it is gone or only
 // waits to be reaped.
-func processState(pid int) string {
+func processState(t *testing.T, pid int) string {
+	if _, err := exec.LookPath("ps"); err != nil {
+		t.Skip("looking at processes needs ps")
+	}
 	out, _ := exec.Command("ps", "-o", "stat=", "-p", strconv.Itoa(pid)).Output()
 	if state := strings.TrimSpace(string(out)); state != "" && state[0] != 'Z' {
 		return state[:1]
@@ -69,7 +72,7 @@ func processState(pid int) string {
 func awaitGone(t *testing.T, parts []systemtest.Part) {
 	t.Helper()
 	for _, part := range parts {
-		testenv.Eventually(t, part.Service+" to be gone", func() bool { return processState(part.PID) == "" })
+		testenv.Eventually(t, part.Service+" to be gone", func() bool { return processState(t, part.PID) == "" })
 	}
 }
 

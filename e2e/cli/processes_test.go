@@ -21,13 +21,13 @@ func TestOperatorCommands(t *testing.T) {
 	t.Run("freeze and thaw", func(t *testing.T) {
 		pid := system.Part(t, "like", 2).PID
 		system.MustRun(t, "freeze", " Like/2 ")
-		testenv.Eventually(t, "the process to stop", func() bool { return processState(pid) == "T" })
+		testenv.Eventually(t, "the process to stop", func() bool { return processState(t, pid) == "T" })
 		if one, two := system.Part(t, "like", 1).State, system.Part(t, "like", 2).State; one != "up" || two != "frozen" {
 			t.Errorf("the instances are %s and %s", one, two)
 		}
 		system.MustRun(t, "thaw", "like")
-		if part := system.Part(t, "like", 2); part.State != "up" || part.PID != pid || processState(pid) == "T" {
-			t.Errorf("after thaw ps lists %+v, and its state is %s", part, processState(pid))
+		if part := system.Part(t, "like", 2); part.State != "up" || part.PID != pid || processState(t, pid) == "T" {
+			t.Errorf("after thaw ps lists %+v, and its state is %s", part, processState(t, pid))
 		}
 	})
 
