@@ -59,8 +59,20 @@ type Service struct {
 	// Consumers are run with their partitions spread over the instances.
 	Consumers []*eventstore.Consumer
 
+	// Followers are listed and verified like consumers, and run by Tasks.
+	Followers []Follower
+
 	// Tasks run on every instance until their context ends.
 	Tasks []func(context.Context)
+}
+
+// A Follower is a reader of a log that keeps its place and its read model in a way of its own, such as
+// an index that each instance has a copy of. The methods are those of [eventstore.Consumer].
+type Follower interface {
+	Name() string
+	Source() eventstore.Source
+	Status(context.Context) eventstore.Status
+	Verify(context.Context) eventstore.Verdict
 }
 
 // A Member is one process of a service.
@@ -108,6 +120,18 @@ func (m *Member) Stream(log string) eventstore.Source {
 			}
 		}
 	}}
+}
+
+// Instances returns the URLs of a service's ready instances, other than this one, and a channel that
+// is closed when they may have changed.
+func (m *Member) Instances(service string) (urls []string, changed <-chan struct{}) {
+	list, changed := m.locator.List()
+	for _, instance := range list.Of(service).Ready() {
+		if instance.ID != m.id {
+			urls = append(urls, instance.URL)
+		}
+	}
+	return urls, changed
 }
 
 func streamPath(log string) string { return "/api/streams/" + log }

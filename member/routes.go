@@ -8,7 +8,6 @@ import (
 	"sync"
 	"time"
 
-	"github.com/chirper/chirper/eventstore"
 	"github.com/chirper/chirper/internal/locator"
 	"github.com/chirper/chirper/internal/problem"
 	"github.com/chirper/chirper/internal/rest"
@@ -61,14 +60,14 @@ func (m *Member) ready(w http.ResponseWriter, _ *http.Request, _ *state) error {
 func consumers(w http.ResponseWriter, r *http.Request, s *state) error {
 	ctx, cancel := context.WithTimeout(r.Context(), statusTimeout)
 	defer cancel()
-	return rest.JSON(w, http.StatusOK, askEach(ctx, s.Consumers, (*eventstore.Consumer).Status))
+	return rest.JSON(w, http.StatusOK, askEach(ctx, s.followers(), Follower.Status))
 }
 
 func verify(w http.ResponseWriter, r *http.Request, s *state) error {
-	return rest.JSON(w, http.StatusOK, askEach(r.Context(), s.Consumers, (*eventstore.Consumer).Verify))
+	return rest.JSON(w, http.StatusOK, askEach(r.Context(), s.followers(), Follower.Verify))
 }
 
-func askEach[T any](ctx context.Context, consumers []*eventstore.Consumer, ask func(*eventstore.Consumer, context.Context) T) []T {
+func askEach[T any](ctx context.Context, consumers []Follower, ask func(Follower, context.Context) T) []T {
 	answers := make([]T, len(consumers))
 	var all sync.WaitGroup
 	for i, consumer := range consumers {

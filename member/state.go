@@ -28,6 +28,14 @@ func (s *state) unready() error {
 	return s.trouble
 }
 
+// followers includes the consumers.
+func (s *Service) followers() (all []Follower) {
+	for _, consumer := range s.Consumers {
+		all = append(all, consumer)
+	}
+	return append(all, s.Followers...)
+}
+
 // adopt starts to serve a service, and tells the gateways.
 func (m *Member) adopt(ctx context.Context, service *Service) error {
 	for _, consumer := range service.Consumers {
@@ -65,7 +73,7 @@ func (m *Member) describe() locator.Registration {
 	if s.Log != nil {
 		self.Partitions = s.Log.Partitions()
 	}
-	for _, consumer := range s.Consumers {
+	for _, consumer := range s.followers() {
 		self.Consumers[consumer.Name()] = consumer.Source().Name()
 	}
 	return self

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"sync/atomic"
 	"syscall"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -25,7 +26,9 @@ const maxReplicas = 16
 type dev struct {
 	addr, data, store      string
 	replicas, partitions   int
+	cassandraNodes         int
 	writeRate              float64
+	presenceInterval       time.Duration
 	noSeed, classic, watch bool
 
 	log      *devlog.Log
@@ -55,6 +58,8 @@ func devCommand() *cobra.Command {
 	flags.StringVar(&d.store, "store", "sqlite", "sqlite, cassandra (starts a local node) or a cassandra:// URL")
 	flags.IntVar(&d.replicas, "replicas", 1, "instances of each service")
 	flags.IntVar(&d.partitions, "partitions", 0, "partitions of each log; 0 means what the store has, or 4 for a new one")
+	flags.IntVar(&d.cassandraNodes, "cassandra-nodes", 0, "with --store cassandra: 1 or 3; 0 means what the data folder has, or 1")
+	flags.DurationVar(&d.presenceInterval, "presence-interval", defaultPresenceInterval, "how often a connection says that its user is online")
 	flags.Float64Var(&d.writeRate, "write-rate", 20, "writes a second for each user; 0 is no limit")
 	flags.BoolVar(&d.noSeed, "no-seed", false, "don't create the demo accounts")
 	flags.BoolVar(&d.classic, "classic", false, "serve Lagom's clients, which have no passwords (loopback only)")
@@ -90,7 +95,12 @@ func (d *dev) run(ctx context.Context) error {
 		return err
 	}
 	defer closeControl()
+	closeConsole, err := d.serveConsole(ctx)
+	if err != nil {
+		return err
+	}
 	defer d.parts.Shutdown()
+	defer closeConsole()
 	if err := d.boot(ctx); err != nil {
 		return err
 	}
@@ -111,6 +121,8 @@ func (d *dev) configure(ctx context.Context) (err error) {
 		return fmt.Errorf("--replicas must be from 1 to %d, not %d", maxReplicas, d.replicas)
 	case d.partitions < 0:
 		return fmt.Errorf("--partitions must be 0 or more, not %d", d.partitions)
+	case d.presenceInterval < minPresenceInterval:
+		return errPresenceInterval
 	case d.writeRate < 0:
 		return fmt.Errorf("--write-rate must be 0 (no limit) or more, not %g", d.writeRate)
 	}

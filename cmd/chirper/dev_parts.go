@@ -8,12 +8,10 @@ import (
 	"net"
 	"net/http"
 	"os/exec"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"time"
 
-	"github.com/chirper/chirper/internal/localcassandra"
 	"github.com/chirper/chirper/internal/problem"
 	"github.com/chirper/chirper/internal/supervisor"
 )
@@ -34,27 +32,16 @@ func (d *dev) addParts(ctx context.Context, gateway net.Listener) error {
 		},
 	})
 
-	storeURL := d.store
-	if d.store == "cassandra" {
-		node, err := localcassandra.Prepare(ctx, filepath.Join(d.data, "cassandra"), localcassandra.Options{}, d.cassandraSays)
-		if err != nil {
-			return err
-		}
-		storeURL = node.URL()
-		d.cassandraSays("will listen on " + node.Addr() + " and log to " + node.LogFile())
-		d.parts.Add(supervisor.Part{
-			Name: "cassandra", Instances: 1, Port: supervisor.OwnPort(node.Addr()), Patience: localcassandra.StartTimeout,
-			Command:  func(int) *exec.Cmd { return node.Command() },
-			Ready:    func(ctx context.Context, _ string) error { return node.Ping(ctx) },
-			StopLast: true,
-		})
+	storeURL, err := d.addCassandra(ctx)
+	if err != nil {
+		return err
 	}
-
 	for _, name := range serviceNames {
 		d.parts.Add(supervisor.Part{
 			Name: name, Instances: d.replicas, Port: supervisor.FreePorts{}, Patience: partPatience,
 			Command: func(instance int) *exec.Cmd {
-				cmd := d.serve(name, instance, "--gateway", d.urls.Gateway, "--partitions", strconv.Itoa(d.partitions))
+				cmd := d.serve(name, instance, "--gateway", d.urls.Gateway, "--partitions", strconv.Itoa(d.partitions),
+					"--presence-interval", d.presenceInterval.String())
 				cmd.Env = append(cmd.Env, "CHIRPER_STORE="+storeURL) // Arguments are public, and this may hold a password.
 				return cmd
 			},
@@ -64,25 +51,8 @@ func (d *dev) addParts(ctx context.Context, gateway net.Listener) error {
 	return nil
 }
 
-// boot starts all parts. Any order would work; this one spares the log their complaints.
-func (d *dev) boot(ctx context.Context) error {
-	if d.store != "cassandra" {
-		return d.parts.Boot(ctx, everyServed()...)
-	}
-	done := localcassandra.Starting(d.cassandraSays)
-	err := d.parts.Boot(ctx, "gateway", "cassandra")
-	done()
-	if err != nil {
-		return err
-	}
-	d.say("starting the services; the first time, they take some seconds to create their tables")
-	return d.parts.Boot(ctx, serviceNames...)
-}
-
 // everyServed names the parts that are "chirper serve".
 func everyServed() []string { return slices.Concat(serviceNames, []string{"gateway"}) }
-
-func (d *dev) cassandraSays(line string) { d.log.Print("cassandra", line) }
 
 func (d *dev) serve(name string, instance int, flags ...string) *exec.Cmd {
 	args := []string{"serve", name, "--instance", strconv.Itoa(instance), "--listen-fd", "3", "--data", d.data}

@@ -54,6 +54,7 @@ Every flag can be set in the environment: --write-rate is CHIRPER_WRITE_RATE.`,
 	}
 	group("Run", devCommand(), serveCommand())
 	group("Break and mend", actionCommands()...)
+	group("Show and prove", demoCommand(), chaosCommand())
 	group("Inspect", psCommand(), consumersCommand(), tailCommand(), verifyCommand(), tokenCommand())
 	group("Move and back up", exportCommand(), importCommand())
 	return root

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"slices"
 
 	"github.com/chirper/chirper/eventstore"
 	"github.com/chirper/chirper/internal/token"
@@ -16,8 +17,12 @@ import (
 	"github.com/chirper/chirper/services/like/likeapi"
 )
 
-// serviceNames are also the names of the logs.
-var serviceNames = []string{friendapi.Log, chirpapi.Log, likeapi.Log, activityapi.Log}
+var (
+	// logNames are also the names of the services that own the logs.
+	logNames = []string{friendapi.Log, chirpapi.Log, likeapi.Log, activityapi.Log}
+
+	serviceNames = slices.Concat(logNames, extraNames)
+)
 
 // openService is the whole of the wiring. A service gets its own store and the streams that it reads,
 // and so has no way to call another.

@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -27,6 +28,7 @@ type serve struct {
 	gateways, static                                     []string
 	listenFD, instance, partitions                       int
 	writeRate                                            float64
+	presenceInterval                                     time.Duration
 	classic                                              bool
 }
 
@@ -34,7 +36,7 @@ func serveCommand() *cobra.Command {
 	var s serve
 	cmd := &cobra.Command{
 		Use:   "serve NAME",
-		Short: "Run one part: " + strings.Join(serviceNames, ", ") + " or gateway",
+		Short: "Run one part: " + strings.Join(serviceNames, ", ") + ", gateway or console",
 		Args:  takes("NAME"),
 		RunE:  func(cmd *cobra.Command, args []string) error { return s.run(cmd.Context(), tidy(args[0])) },
 	}
@@ -47,6 +49,7 @@ func serveCommand() *cobra.Command {
 	flags.IntVar(&s.partitions, "partitions", 0, "a service: the partitions of its log (default what the store has, or 4)")
 	flags.IntVar(&s.instance, "instance", 1, "a service: its number in lists")
 	flags.StringVar(&s.advertise, "advertise", "", "a service: the host:port at which other parts reach it (default from --addr)")
+	flags.DurationVar(&s.presenceInterval, "presence-interval", defaultPresenceInterval, "presence: how often a connection says that its user is online")
 	flags.StringSliceVar(&s.static, "static", nil, "a gateway: NAME=URL of an instance that does not register by itself")
 	flags.Float64Var(&s.writeRate, "write-rate", 20, "a gateway: writes a second for each user; 0 is no limit")
 	flags.BoolVar(&s.classic, "classic", false, "a gateway: serve Lagom's clients, which have no passwords (loopback only)")
@@ -57,8 +60,8 @@ func serveCommand() *cobra.Command {
 }
 
 func (s *serve) run(ctx context.Context, name string) error {
-	if name != "gateway" && !slices.Contains(serviceNames, name) {
-		return fmt.Errorf("there is no part %q: choose %s or gateway", name, strings.Join(serviceNames, ", "))
+	if name != "gateway" && name != "console" && !slices.Contains(serviceNames, name) {
+		return fmt.Errorf("there is no part %q: choose %s, gateway or console", name, strings.Join(serviceNames, ", "))
 	}
 	slog.SetDefault(slog.New(slog.NewTextHandler(os.Stderr, nil)))
 	s.secretFile = cmp.Or(s.secretFile, filepath.Join(s.data, "secret"))
@@ -66,10 +69,19 @@ func (s *serve) run(ctx context.Context, name string) error {
 	if err != nil {
 		return err
 	}
-	if name == "gateway" {
-		return s.runGateway(ctx, token.NewKeys(secret))
+	for i := range s.gateways {
+		if s.gateways[i], err = httpURL("--gateway", s.gateways[i]); err != nil {
+			return err
+		}
 	}
-	return s.runService(ctx, name, token.NewKeys(secret))
+	switch keys := token.NewKeys(secret); name {
+	case "gateway":
+		return s.runGateway(ctx, keys)
+	case "console":
+		return s.runConsole(ctx, keys)
+	default:
+		return s.runService(ctx, name, keys)
+	}
 }
 
 func (s *serve) runService(ctx context.Context, name string, keys *token.Keys) (err error) {
@@ -78,11 +90,6 @@ func (s *serve) runService(ctx context.Context, name string, keys *token.Keys) (
 	}
 	if s.store == "cassandra" {
 		return errors.New(`only "chirper dev" starts a Cassandra node: give --store the cassandra:// URL of one that runs`)
-	}
-	for i := range s.gateways {
-		if s.gateways[i], err = httpURL("--gateway", s.gateways[i]); err != nil {
-			return err
-		}
 	}
 	m, err := member.New(member.Config{Name: name, Instance: s.instance, Gateways: s.gateways, SecretFile: s.secretFile, Advertise: s.advertise})
 	if err != nil {
@@ -94,6 +101,9 @@ func (s *serve) runService(ctx context.Context, name string, keys *token.Keys) (
 	}
 	var store eventstore.Store
 	err = m.Run(ctx, listener, func(ctx context.Context) (*member.Service, error) {
+		if slices.Contains(extraNames, name) {
+			return s.openExtra(ctx, name, m, keys, m.Stream)
+		}
 		if store == nil {
 			opened, err := openStore(ctx, s.store, s.data, name)
 			if err != nil {

@@ -51,7 +51,7 @@ func tailCommand() *cobra.Command {
 		case errors.Is(err, eventstore.ErrEpochMismatch), errors.Is(err, eventstore.ErrOffsetAhead):
 			return fmt.Errorf("%w: to read it from the beginning, run again without the old offsets", err)
 		case problem.Is(err, problem.NotFound):
-			return fmt.Errorf("there is no log %q: choose from %s", args[0], strings.Join(serviceNames, ", "))
+			return fmt.Errorf("there is no log %q: choose from %s", args[0], strings.Join(logNames, ", "))
 		default:
 			return system.unreachable(system.url, err)
 		}

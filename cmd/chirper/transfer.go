@@ -91,7 +91,7 @@ func withStores(ctx context.Context, flag, data string, report io.Writer, use fu
 		store = node.URL()
 	}
 	all := stores{}
-	for _, name := range serviceNames {
+	for _, name := range logNames {
 		if all[name], err = openStore(ctx, store, data, name); err != nil {
 			return err
 		}
