@@ -7,7 +7,6 @@ package seed
 
 import (
 	"context"
-	"fmt"
 	"net/http"
 	"time"
 
@@ -15,6 +14,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/chirper/chirper/eventstore"
+	"github.com/chirper/chirper/internal/client"
 	"github.com/chirper/chirper/internal/problem"
 )
 
@@ -25,14 +25,14 @@ const timeout = 30 * time.Second
 func Plant(ctx context.Context, gatewayURL string, likeLog eventstore.Source) (present bool, err error) {
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
-	visitor := client{url: gatewayURL}
+	visitor := client.Client{URL: gatewayURL, MustAnswer: true}
 
 	finished, err := isFinished(ctx, likeLog)
 	if err != nil {
 		return false, err
 	}
 	if finished {
-		err := visitor.send(ctx, http.MethodGet, "/api/users/"+accounts[0].id, nil, nil)
+		err := visitor.Insist(ctx, http.MethodGet, "/api/users/"+accounts[0].id, nil, nil)
 		if problem.Is(err, problem.NotFound) {
 			return false, nil
 		}
@@ -65,28 +65,19 @@ func isFinished(ctx context.Context, likeLog eventstore.Source) (bool, error) {
 
 // A user is a demo account that is signed in.
 type user struct {
-	client
+	client.User
 	friendTokens map[string]string
 }
 
 // signUp does all accounts at once, since hashing passwords is most of the time that a seed takes.
-func signUp(ctx context.Context, visitor client) (map[string]*user, error) {
+func signUp(ctx context.Context, visitor client.Client) (map[string]*user, error) {
 	users := map[string]*user{}
 	group, ctx := errgroup.WithContext(ctx)
 	for _, a := range accounts {
-		u := &user{client: visitor, friendTokens: map[string]string{}}
+		u := &user{friendTokens: map[string]string{}}
 		users[a.id] = u
-		group.Go(func() error {
-			form := fields{"userId": a.id, "name": a.name, "password": Password}
-			if err := u.send(ctx, http.MethodPost, "/api/users", form, nil); err != nil && !problem.Is(err, problem.UserExists) {
-				return err
-			}
-			var session struct{ Token string }
-			err := u.send(ctx, http.MethodPost, "/api/login", form, &session)
-			if problem.Is(err, problem.WrongPassword) {
-				return fmt.Errorf("the id %s belongs to an account with another password", a.id)
-			}
-			u.token = session.Token
+		group.Go(func() (err error) {
+			u.User, err = visitor.Join(ctx, a.id, a.name, Password)
 			return err
 		})
 	}
@@ -96,15 +87,15 @@ func signUp(ctx context.Context, visitor client) (map[string]*user, error) {
 func follow(ctx context.Context, users map[string]*user) error {
 	for _, a := range accounts {
 		u := users[a.id]
-		if err := u.send(ctx, http.MethodPatch, "/api/users/"+a.id, fields{"name": a.name, "bio": a.bio}, nil); err != nil {
+		if err := u.Insist(ctx, http.MethodPatch, "/api/users/"+a.id, client.Fields{"name": a.name, "bio": a.bio}, nil); err != nil {
 			return err
 		}
 		for _, friend := range a.follows {
-			var proof struct{ Token string }
-			if err := u.send(ctx, http.MethodPut, "/api/users/"+a.id+"/friends/"+friend, nil, &proof); err != nil {
+			proof, err := u.Follow(ctx, friend)
+			if err != nil {
 				return err
 			}
-			u.friendTokens[friend] = proof.Token
+			u.friendTokens[friend] = proof
 		}
 	}
 	return nil
@@ -112,7 +103,7 @@ func follow(ctx context.Context, users map[string]*user) error {
 
 func post(ctx context.Context, users map[string]*user) error {
 	for _, c := range chirps {
-		if err := users[c.author].send(ctx, http.MethodPost, "/api/chirps/"+c.author, fields{"uuid": c.uuid(), "message": c.message}, nil); err != nil {
+		if err := users[c.author].Insist(ctx, http.MethodPost, "/api/chirps/"+c.author, client.Fields{"uuid": c.uuid(), "message": c.message}, nil); err != nil {
 			return err
 		}
 	}
@@ -122,9 +113,9 @@ func post(ctx context.Context, users map[string]*user) error {
 func like(ctx context.Context, users map[string]*user) error {
 	for _, c := range chirps {
 		for _, id := range c.likers {
-			liker := users[id].client
-			liker.friendToken = users[id].friendTokens[c.author]
-			if err := liker.send(ctx, http.MethodPut, "/api/chirps/"+c.author+"/"+c.uuid()+"/likes/"+id, nil, nil); err != nil {
+			liker := users[id].Client
+			liker.FriendToken = users[id].friendTokens[c.author]
+			if err := liker.Insist(ctx, http.MethodPut, "/api/chirps/"+c.author+"/"+c.uuid()+"/likes/"+id, nil, nil); err != nil {
 				return err
 			}
 		}
