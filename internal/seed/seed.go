@@ -1,13 +1,16 @@
 // Package seed fills a new system with a few demo accounts and chirps, through the public API.
 //
 // Every step can be repeated with no effect, so a seed that was cut short is finished by running it
-// again. Likes come last, and a log only grows: once the like log is as long as the seed makes it,
+// again. Likes come last, and a log only grows: once the like log has as many events as the seed makes,
 // there is nothing left to do, whatever users have undone since.
 package seed
 
 import (
 	"context"
+	"errors"
+	"io"
 	"net/http"
+	"strings"
 	"time"
 
 	"github.com/google/uuid"
@@ -15,6 +18,7 @@ import (
 
 	"github.com/chirper/chirper/eventstore"
 	"github.com/chirper/chirper/internal/client"
+	"github.com/chirper/chirper/internal/probe"
 	"github.com/chirper/chirper/internal/problem"
 )
 
@@ -51,16 +55,33 @@ func Plant(ctx context.Context, gatewayURL string, likeLog eventstore.Source) (p
 	return true, nil
 }
 
+// isFinished reads the like log only until it has seen enough. The probes may run before the seed
+// does, so their likes don't count.
 func isFinished(ctx context.Context, likeLog eventstore.Source) (bool, error) {
 	heads, err := likeLog.Heads(ctx)
-	var missing int64
+	var read eventstore.Cursor
+	if err != nil || read.Covers(heads) {
+		return false, err
+	}
+	missing := 0
 	for _, c := range chirps {
-		missing += int64(len(c.likers))
+		missing += len(c.likers)
 	}
-	for _, head := range heads.Offsets {
-		missing -= head
+	err = likeLog.Follow(ctx, read, func(events []eventstore.Event) error {
+		for _, e := range events {
+			if !strings.HasPrefix(e.Key, probe.Prefix) {
+				missing--
+			}
+		}
+		if read.Advance(events); missing <= 0 || read.Covers(heads) {
+			return io.EOF
+		}
+		return nil
+	})
+	if !errors.Is(err, io.EOF) {
+		return false, err
 	}
-	return missing <= 0, err
+	return missing <= 0, nil
 }
 
 // A user is a demo account that is signed in.
