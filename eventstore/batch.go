@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 
+	"go.opentelemetry.io/otel/trace"
 	"golang.org/x/sync/errgroup"
 )
 
@@ -12,10 +13,13 @@ type Batch struct {
 	// Event is the one being handled.
 	Event Event
 
-	rows    map[rowID]Row
-	written []rowID
-	told    []func() error // each waits for a command to be committed
-	dry     bool           // a fold in memory: it reads no store and sends no command
+	generation int
+	orders     orders
+	spans      []trace.Span // one for each event, which ends when its rows and its offset are stored
+	rows       map[rowID]Row
+	written    []rowID
+	told       []func() error // each waits for a command to be committed
+	dry        bool           // a fold in memory: it reads no store and sends no command
 }
 
 type rowID struct {
@@ -23,7 +27,9 @@ type rowID struct {
 	key, sort string
 }
 
-func newBatch() *Batch { return &Batch{rows: map[rowID]Row{}} }
+func (c *Consumer) newBatch(generation int) *Batch {
+	return &Batch{generation: generation, orders: c.control.current(), rows: map[rowID]Row{}}
+}
 
 func (b *Batch) put(id rowID, value []byte) error {
 	if id.key == "" || !storable(id.key+id.sort) {

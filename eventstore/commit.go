@@ -22,6 +22,7 @@ type record struct {
 	Seq    int64         `json:"seq"` // counts the entity's records from 1
 	ID     string        `json:"id,omitempty"`
 	Events []storedEvent `json:"events,omitempty"`
+	Trace  string        `json:"traceparent,omitempty"`
 	receipt
 }
 
@@ -64,7 +65,7 @@ func decodeCommit(slot int64, data []byte) (*commit, error) {
 // size is about how many bytes the record takes when stored.
 func (r *record) size() int {
 	const fixed = 160
-	size := fixed + len(r.Key) + len(r.ID) + len(r.Answer)
+	size := fixed + len(r.Key) + len(r.ID) + len(r.Trace) + len(r.Answer)
 	for _, e := range r.Events {
 		size += len(e.Type) + len(e.Data)
 	}

@@ -4,9 +4,11 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"log/slog"
+	"maps"
+	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/chirper/chirper/internal/retry"
 )
@@ -16,23 +18,24 @@ import (
 // offset of the event that wrote it, and a write never replaces a newer version. For the same reason
 // two processes may run one consumer at once.
 type Consumer struct {
-	// Generation keeps one build of the tables and offsets apart from the next. Raise it to start
-	// again from the first event, while processes on the old one still serve. Set it before any use.
-	Generation int
-
 	name     string
 	store    Store
 	source   Source
-	handlers map[string][]func(context.Context, *Batch) error
+	handlers map[string][]handler
 	tables   []string
-	progress progress
-	failures sync.Map // partition to error
+
+	control   control
+	progress  progress
+	failures  sync.Map // of each lane that is held up, its Failure
+	lastError atomic.Pointer[Failure]
 }
+
+type handler func(context.Context, *Batch) error
 
 // NewConsumer returns a consumer that keeps its offsets and tables in store, under a name that must
 // not change. Give it tables with [NewTable] and handlers with [On], then [Consumer.Run] it.
 func NewConsumer(store Store, name string, source Source) *Consumer {
-	return &Consumer{name: name, store: store, source: source, handlers: map[string][]func(context.Context, *Batch) error{}}
+	return &Consumer{name: name, store: store, source: source, handlers: map[string][]handler{}, progress: progress{offsets: Offsets{}}}
 }
 
 // On adds a handler for one type of event. Events of types that have none are passed over.
@@ -58,70 +61,89 @@ func (c *Consumer) CreateTables(ctx context.Context) error {
 	return createTables(ctx, c.store, append([]string{offsetsTable}, c.tables...)...)
 }
 
-// Drop deletes the rows of an old generation.
-func (c *Consumer) Drop(ctx context.Context, generation int) (err error) {
-	for _, name := range c.tables {
-		err = errors.Join(err, c.store.Drop(ctx, TableID{name, generation}))
-	}
-	return err
-}
+// Intercept puts something between the consumer and its source, such as a fault. Call it before Run.
+func (c *Consumer) Intercept(wrap func(Source) Source) { c.source = wrap(c.source) }
 
 // Run consumes until ctx ends, through any failure of the source or the store. It works on the
 // partitions that owns accepts, or on all if that is nil. Each partition has its own stream, so an
 // event that keeps failing holds up only its own.
 func (c *Consumer) Run(ctx context.Context, owns func(partition int) bool) {
+	var polling sync.WaitGroup
+	defer polling.Wait()
+	polling.Go(func() { c.pollOrders(ctx) })
 	var heads Cursor
 	_ = retry.Forever(ctx, func(func()) (err error) {
 		if err = c.CreateTables(ctx); err == nil {
+			_, err = c.refresh(ctx)
+		}
+		if err == nil {
 			heads, err = c.source.Heads(ctx)
 		}
 		return err
 	})
-	var partitions sync.WaitGroup
-	for partition := range heads.Offsets {
-		if owns == nil || owns(partition) {
-			partitions.Go(func() { c.consume(ctx, partition) })
-		}
+	owned := slices.DeleteFunc(slices.Collect(maps.Keys(heads.Offsets)), func(p int) bool { return owns != nil && !owns(p) })
+	for ctx.Err() == nil {
+		c.obey(ctx, owned)
 	}
-	partitions.Wait()
 }
 
-func (c *Consumer) consume(ctx context.Context, partition int) {
-	defer c.failures.Delete(partition)
-	_ = retry.Forever(ctx, func(progressed func()) error {
-		from, err := c.Stored(ctx)
-		if err != nil {
-			return err
+// obey works by the present orders until there is a new one.
+func (c *Consumer) obey(ctx context.Context, partitions []int) {
+	var work sync.WaitGroup
+	defer work.Wait()
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	changed, o := c.control.changed.Next(), c.control.current()
+	for generation := o.serving; generation <= o.newest && !o.paused; generation++ {
+		for _, partition := range partitions {
+			work.Go(func() { c.consume(ctx, lane{generation, partition}) })
 		}
-		from.Only = []int{partition}
-		err = c.source.Follow(ctx, from, func(events []Event) error {
-			// A stop lets the batch finish, so that its offset is stored.
-			ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), 2*storeTimeout)
-			defer cancel()
-			if err := c.apply(ctx, events); err != nil {
-				c.failures.Store(partition, err)
-				return err
+	}
+	if slices.Contains(partitions, 0) && !o.paused {
+		work.Go(func() { _ = retry.Forever(ctx, func(func()) error { return c.finishRebuild(ctx, o) }) })
+	}
+	select {
+	case <-changed:
+	case <-ctx.Done():
+	}
+}
+
+func (c *Consumer) consume(ctx context.Context, l lane) {
+	defer c.leave(l)
+	_ = retry.Forever(ctx, func(progressed func()) error {
+		from, err := c.stored(ctx, l.generation)
+		if err == nil {
+			from.Only = []int{l.partition}
+			err = c.source.Follow(ctx, from, func(events []Event) error {
+				// A stop lets the batch finish, so that its offset is stored.
+				ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), 2*storeTimeout)
+				defer cancel()
+				if err := c.apply(ctx, l.generation, events); err != nil {
+					return err
+				}
+				c.failures.Delete(l)
+				progressed()
+				return nil
+			})
+		}
+		if ctx.Err() == nil {
+			if c.noteFailure(l, err); !passing(err) {
+				slog.Error("a consumer is stuck", "consumer", c.name, "partition", l.partition, "error", err)
 			}
-			c.failures.Delete(partition)
-			progressed()
-			return nil
-		})
-		if ctx.Err() == nil && !errors.Is(err, ErrUnavailable) && !errors.Is(err, ErrOutcomeUnknown) {
-			c.failures.Store(partition, err)
-			slog.Error("a consumer is stuck", "consumer", c.name, "partition", partition, "error", err)
 		}
 		return err
 	})
 }
 
 // apply handles events of one partition. If one fails, those before it still count.
-func (c *Consumer) apply(ctx context.Context, events []Event) error {
-	b := newBatch()
+func (c *Consumer) apply(ctx context.Context, generation int, events []Event) (err error) {
+	b := c.newBatch(generation)
+	defer func() { b.endSpans(err) }()
 	for i, e := range events {
 		if err := c.handle(ctx, b, e); err != nil {
 			if i > 0 {
 				// Again, in a batch that the failed handler has not written to.
-				err = errors.Join(err, c.apply(ctx, events[:i]))
+				err = errors.Join(err, c.apply(ctx, generation, events[:i]))
 			}
 			return err
 		}
@@ -129,14 +151,18 @@ func (c *Consumer) apply(ctx context.Context, events []Event) error {
 	if err := b.flush(ctx, c.store); err != nil {
 		return err
 	}
-	return c.storeOffset(ctx, events[len(events)-1])
+	return c.storeOffset(ctx, generation, events[len(events)-1])
 }
 
 func (c *Consumer) handle(ctx context.Context, b *Batch, e Event) error {
+	if len(c.handlers[e.Type]) == 0 || b.orders.skips(b.generation, e.ID) {
+		return nil
+	}
 	b.Event = e
+	ctx = b.startSpan(ctx, c.name)
 	for _, handle := range c.handlers[e.Type] {
 		if err := handle(ctx, b); err != nil {
-			return fmt.Errorf("%s at offset %d:%d: %w", e.Type, e.Partition, e.Offset, err)
+			return &eventError{e, err}
 		}
 	}
 	return nil

@@ -18,7 +18,7 @@ import (
 // and all its writes are repeated at the end, as a zombie's would be.
 func TestGuaranteeConvergent(t *testing.T) {
 	testenv.BothStores(t, func(t *testing.T, store eventstore.Store) {
-		p, generation := start(t, store, newConfig(2)), newGeneration()
+		p, corner := start(t, store, newConfig(2)), testenv.NewApart()
 		var mu sync.Mutex
 		var writes []func() error
 		forgetful := faultyStore{Store: store, put: func(table string, real func() error) error {
@@ -29,11 +29,11 @@ func TestGuaranteeConvergent(t *testing.T) {
 			}
 			return real()
 		}}
-		stopZombie := run(t, newView(forgetful, p, generation).Consumer)
+		stopZombie := run(t, newView(forgetful, p, corner).Consumer)
 		p.countMany(t, keyIn(0), "early", 5)
 		testenv.Eventually(t, "repeated deliveries", func() bool { mu.Lock(); defer mu.Unlock(); return len(writes) >= 6 })
 
-		v := newView(store, p, generation)
+		v := newView(store, p, corner)
 		stop := run(t, v.Consumer)
 		for round := range 5 {
 			p.countMany(t, keyIn(0), fmt.Sprint("a", round), 6)
@@ -67,7 +67,7 @@ func TestAnOffsetIsStoredOnlyAfterItsRows(t *testing.T) {
 				return errInjected
 			}
 			return real()
-		}}, p, newGeneration())
+		}}, p, testenv.NewApart())
 		run(t, v.Consumer)
 		catchUp(t, v.Consumer)
 		v.wantTotal(t, "key", 1)
@@ -76,10 +76,10 @@ func TestAnOffsetIsStoredOnlyAfterItsRows(t *testing.T) {
 
 func TestAConsumerThatWasAwayGetsExactlyWhatItMissed(t *testing.T) {
 	testenv.BothStores(t, func(t *testing.T, store eventstore.Store) {
-		p, generation := start(t, store, newConfig(2)), newGeneration()
+		p, corner := start(t, store, newConfig(2)), testenv.NewApart()
 		visit := func() (seen []string) {
 			var mu sync.Mutex
-			c := newView(store, serve(t, p), generation).Consumer
+			c := newView(store, serve(t, p), corner).Consumer
 			eventstore.On(c, func(_ context.Context, _ *eventstore.Batch, e counted) error {
 				mu.Lock()
 				defer mu.Unlock()
@@ -122,7 +122,7 @@ func TestAFailingEventBlocksOnlyItsPartitionAndIsShown(t *testing.T) {
 			p.count(t, keyIn(0), id)
 		}
 		var mended atomic.Bool
-		v := newView(store, p, newGeneration())
+		v := newView(store, p, testenv.NewApart())
 		eventstore.On(v.Consumer, func(_ context.Context, _ *eventstore.Batch, e counted) error {
 			if e.By == "bad" && !mended.Load() {
 				return errors.New("a bug")
@@ -148,18 +148,18 @@ func TestAFailingEventBlocksOnlyItsPartitionAndIsShown(t *testing.T) {
 	})
 }
 
-func TestAWipedProducerIsALoudError(t *testing.T) {
+func TestAWipedProducerIsALoudErrorThatARebuildMends(t *testing.T) {
 	testenv.BothStores(t, func(t *testing.T, store eventstore.Store) {
-		old, generation := start(t, store, newConfig(2)), newGeneration()
+		old, corner := start(t, store, newConfig(2)), testenv.NewApart()
 		old.count(t, keyIn(0), "one")
-		v := newView(store, old, generation)
+		v := newView(store, old, corner)
 		stop := run(t, v.Consumer)
 		catchUp(t, v.Consumer)
 		stop()
 
 		wiped := start(t, store, newConfig(2))
 		wiped.countMany(t, keyIn(0), "", 3)
-		v = newView(store, serve(t, wiped), generation)
+		v = newView(store, serve(t, wiped), corner)
 		run(t, v.Consumer)
 		if status := v.Status(t.Context()); status.State != "failing" || !strings.Contains(status.Error, "wiped") {
 			t.Errorf("%+v", status)
@@ -168,26 +168,19 @@ func TestAWipedProducerIsALoudError(t *testing.T) {
 			t.Errorf("%+v", verdict)
 		}
 		v.wantTotal(t, keyIn(0), 1)
+
+		check(t, v.Rebuild(t.Context()))
+		catchUp(t, v.Consumer)
+		v.wantTotal(t, keyIn(0), 3)
 	})
 }
 
-func TestANewGenerationIsBuiltBesideTheOld(t *testing.T) {
-	testenv.BothStores(t, func(t *testing.T, store eventstore.Store) {
-		p, generation := start(t, store, newConfig(1)), newGeneration()
-		old, next := newView(store, p, generation), newView(store, p, generation+1)
-		p.countMany(t, "key", "a", 3)
-		stop := run(t, old.Consumer)
-		catchUp(t, old.Consumer)
-		stop()
-		p.count(t, "key", "b")
-
-		run(t, next.Consumer)
-		catchUp(t, next.Consumer)
-		old.wantTotal(t, "key", 3)
-		check(t, next.Drop(t.Context(), generation))
-		old.wantTotal(t, "key", 0)
-		next.wantTotal(t, "key", 4)
+func newRelay(store eventstore.Store, source eventstore.Source, target process) *eventstore.Consumer {
+	c := eventstore.NewConsumer(store, testenv.Unique("relay"), source)
+	eventstore.On(c, func(ctx context.Context, b *eventstore.Batch, e counted) error {
+		return eventstore.Tell(ctx, b, target.counters, eventstore.Command{Key: "all", ID: b.Event.ID}, count(e.By))
 	})
+	return c
 }
 
 func TestAReplayRepeatsNoCommand(t *testing.T) {
@@ -196,10 +189,7 @@ func TestAReplayRepeatsNoCommand(t *testing.T) {
 		source.countMany(t, keyIn(0), "a", 20)
 		source.countMany(t, keyIn(1), "b", 20)
 		for range 2 {
-			c := eventstore.NewConsumer(store, testenv.Unique("relay"), source)
-			eventstore.On(c, func(ctx context.Context, b *eventstore.Batch, e counted) error {
-				return eventstore.Tell(ctx, b, target.counters, eventstore.Command{Key: "all", ID: b.Event.ID}, count(e.By))
-			})
+			c := newRelay(store, source, target)
 			run(t, c)
 			catchUp(t, c)
 			wantCounting(t, target, 40)
@@ -209,11 +199,11 @@ func TestAReplayRepeatsNoCommand(t *testing.T) {
 
 func TestVerifyNamesEachKindOfWrongRow(t *testing.T) {
 	testenv.BothStores(t, func(t *testing.T, store eventstore.Store) {
-		p, generation := start(t, store, newConfig(1)), newGeneration()
+		p, corner := start(t, store, newConfig(1)), testenv.NewApart()
 		for _, key := range []string{"right", "wrong", "lost", "future"} {
 			p.count(t, key, key)
 		}
-		v := newView(corrupting{store}, p, generation)
+		v := newView(corrupting{store}, p, corner)
 		run(t, v.Consumer)
 		verdict := v.Verify(t.Context())
 		want := []string{
@@ -246,7 +236,7 @@ func (c corrupting) Put(ctx context.Context, table eventstore.TableID, rows []ev
 func TestVerifyAgreesWhileEventsKeepComing(t *testing.T) {
 	testenv.BothStores(t, func(t *testing.T, store eventstore.Store) {
 		p := start(t, store, newConfig(2))
-		v := newView(store, p, newGeneration())
+		v := newView(store, p, testenv.NewApart())
 		run(t, v.Consumer)
 		var done atomic.Bool
 		var writer sync.WaitGroup

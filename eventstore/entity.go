@@ -8,6 +8,9 @@ import (
 	"fmt"
 	"reflect"
 	"time"
+
+	"go.opentelemetry.io/otel/attribute"
+	"go.opentelemetry.io/otel/trace"
 )
 
 // An Entity says how events add up to a state S. Every entity starts as the zero S. A snapshot is S
@@ -73,19 +76,22 @@ func NewEntities[S any](log *Log, entity Entity[S]) *Entities[S] {
 		es.writers = append(es.writers, w)
 		log.tasks.Go(func() { w.run(log.life) })
 	}
+	log.history.Store(new(es.history))
 	return es
 }
 
 // Execute runs a decision on an entity's current state and returns once the outcome is durable. The
 // error may be a [*Rejection], [ErrIDReused], [ErrBusy], [ErrUnavailable] or [ErrOutcomeUnknown].
 func Execute[S, A any](ctx context.Context, es *Entities[S], cmd Command, decide Decision[S, A]) (Result[A], error) {
-	req, err := newCommand(cmd, decide)
-	if err != nil {
-		return Result[A]{}, err
-	}
 	w := es.writerOf(cmd.Key)
-	reply := w.ask(ctx, req)
-	if reply.err != nil {
+	ctx, span := tracer.Start(ctx, "commit to "+w.log, trace.WithSpanKind(trace.SpanKindProducer))
+	req, err := newCommand(ctx, cmd, decide)
+	reply := reply{err: err}
+	if err == nil {
+		reply = w.ask(ctx, req)
+	}
+	span.SetAttributes(attribute.String("log", w.log), place(w.number, reply.Offset))
+	if endSpan(span, reply.err); reply.err != nil {
 		return Result[A]{}, reply.err
 	}
 	result := Result[A]{Time: reply.Time, Log: w.log, Partition: w.number, Offset: reply.Offset}
@@ -103,14 +109,20 @@ func Tell[S, A any](ctx context.Context, b *Batch, es *Entities[S], cmd Command,
 	if b.dry {
 		return nil
 	}
-	req, err := newCommand(cmd, decide)
+	req, err := newCommand(ctx, cmd, decide)
 	if err != nil {
 		return err
 	}
 	w := es.writerOf(cmd.Key)
 	select {
 	case w.queue <- req: // A full queue slows the consumer down; nothing is dropped.
-		b.told = append(b.told, func() error { return w.await(ctx, req).err })
+		cause := b.Event
+		b.told = append(b.told, func() error {
+			if err := w.await(ctx, req).err; err != nil {
+				return &eventError{cause, err}
+			}
+			return nil
+		})
 		return nil
 	case <-ctx.Done():
 		return ctx.Err()
@@ -136,9 +148,10 @@ func (es *Entities[S]) writerOf(key string) *writer[S] {
 	return es.writers[PartitionOf(key, len(es.writers))]
 }
 
-func newCommand[S, A any](cmd Command, decide Decision[S, A]) (*request[S], error) {
+func newCommand[S, A any](ctx context.Context, cmd Command, decide Decision[S, A]) (*request[S], error) {
 	req := &request[S]{
 		Command: cmd,
+		trace:   traceOf(ctx),
 		decide:  func(state S) (any, []Payload, error) { return decide(state) },
 		replies: make(chan reply, 1),
 	}

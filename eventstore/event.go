@@ -30,6 +30,9 @@ type Event struct {
 	Time      time.Time       `json:"time"`
 	Data      json.RawMessage `json:"data"`
 	Epoch     string          `json:"-"`
+
+	// Traceparent is the W3C trace context of the command that caused it, if that had one.
+	Traceparent string `json:"traceparent,omitempty"`
 }
 
 // PartitionOf returns the partition of an entity's key. Only the part before the first slash counts,

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
-	"math/rand/v2"
 	"sync"
 	"testing"
 
@@ -173,18 +172,14 @@ type view struct {
 	stored, derived *eventstore.Table[int]
 }
 
-// newView takes a generation that is the test's own, as tests share tables.
-func newView(store eventstore.Store, source eventstore.Source, generation int) view {
-	c := eventstore.NewConsumer(store, "view", source)
-	c.Generation = generation
+func newView(store eventstore.Store, source eventstore.Source, corner testenv.Apart) view {
+	c := eventstore.NewConsumer(corner.Of(store), "view", source)
 	v := view{c, eventstore.NewTable[int](c, "stored"), eventstore.NewTable[int](c, "derived")}
 	eventstore.On(c, func(ctx context.Context, b *eventstore.Batch, e counted) error {
 		return errors.Join(v.stored.Put(b, b.Event.Key, "", e.Total), v.derived.Update(ctx, b, b.Event.Key, "", func(n int) int { return n + 1 }))
 	})
 	return v
 }
-
-func newGeneration() int { return rand.IntN(1 << 30) }
 
 // run runs a consumer until stop is called or the test ends.
 func run(t *testing.T, c *eventstore.Consumer) (stop func()) {

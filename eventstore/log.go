@@ -43,6 +43,7 @@ type Log struct {
 	grew       broadcast.Signal
 	owns       atomic.Pointer[func(partition int) bool]
 	trouble    atomic.Pointer[error]
+	history    atomic.Pointer[func(context.Context, string, int64) (History, error)] // from its Entities
 
 	life  context.Context
 	end   context.CancelFunc

@@ -18,6 +18,7 @@ var errClosed = errors.New("the log is closed")
 type request[S any] struct {
 	Command
 	fingerprint string
+	trace       string
 	decide      func(S) (any, []Payload, error) // of a command
 	view        func(S) any                     // of a read
 

@@ -101,21 +101,27 @@ func (l *Log) appendEvents(events []Event, partition int, c *commit, after int64
 			if stored.Offset <= after {
 				continue
 			}
-			e, err := l.upgrade(stored)
+			e, err := l.event(partition, rec, stored)
 			if err != nil {
 				return nil, err
 			}
-			events = append(events, Event{
-				Partition: partition,
-				Offset:    e.Offset,
-				ID:        l.epoch + ":" + strconv.Itoa(partition) + ":" + strconv.FormatInt(e.Offset, 10),
-				Type:      e.Type,
-				Key:       rec.Key,
-				Time:      rec.Time,
-				Data:      e.Data,
-				Epoch:     l.epoch,
-			})
+			events = append(events, e)
 		}
 	}
 	return events, nil
+}
+
+func (l *Log) event(partition int, rec record, stored storedEvent) (Event, error) {
+	e, err := l.upgrade(stored)
+	return Event{
+		Partition:   partition,
+		Offset:      e.Offset,
+		ID:          l.epoch + ":" + strconv.Itoa(partition) + ":" + strconv.FormatInt(e.Offset, 10),
+		Type:        e.Type,
+		Key:         rec.Key,
+		Time:        rec.Time,
+		Data:        e.Data,
+		Epoch:       l.epoch,
+		Traceparent: rec.Trace,
+	}, err
 }

@@ -32,7 +32,9 @@ func NewTable[V any](c *Consumer, name string) *Table[V] {
 	return &Table[V]{consumer: c, name: name}
 }
 
-func (t *Table[V]) id() TableID { return TableID{t.name, t.consumer.Generation} }
+func (t *Table[V]) row(b *Batch, key, sort string) rowID {
+	return rowID{TableID{t.name, b.generation}, key, sort}
+}
 
 // Put sets a row.
 func (t *Table[V]) Put(b *Batch, key, sort string, value V) error {
@@ -40,20 +42,20 @@ func (t *Table[V]) Put(b *Batch, key, sort string, value V) error {
 	if err != nil {
 		return err
 	}
-	return b.put(rowID{t.id(), key, sort}, data)
+	return b.put(t.row(b, key, sort), data)
 }
 
 // Delete removes a row.
 func (t *Table[V]) Delete(b *Batch, key, sort string) error {
-	return b.put(rowID{t.id(), key, sort}, []byte(deleted))
+	return b.put(t.row(b, key, sort), []byte(deleted))
 }
 
 // Update derives a row, such as a total, from its last value or else the zero V. It does nothing if
 // the row already includes this event, so call it once for each event and row.
 func (t *Table[V]) Update(ctx context.Context, b *Batch, key, sort string, update func(V) V) error {
-	row, pending := b.rows[rowID{t.id(), key, sort}]
+	row, pending := b.rows[t.row(b, key, sort)]
 	if !pending && !b.dry {
-		stored, err := t.consumer.store.Get(ctx, t.id(), []string{key}, []string{sort})
+		stored, err := t.consumer.store.Get(ctx, TableID{t.name, b.generation}, []string{key}, []string{sort})
 		if err != nil {
 			return err
 		}
@@ -75,7 +77,11 @@ func (t *Table[V]) Update(ctx context.Context, b *Batch, key, sort string, updat
 
 // Get returns, in any order, the rows that have one of the keys and one of the sort keys.
 func (t *Table[V]) Get(ctx context.Context, keys, sorts []string) ([]Entry[V], error) {
-	rows, err := t.consumer.store.Get(ctx, t.id(), keys, sorts)
+	var rows []Row
+	err := t.consumer.read(ctx, func(generation int) (err error) {
+		rows, err = t.consumer.store.Get(ctx, TableID{t.name, generation}, keys, sorts)
+		return err
+	})
 	if err != nil {
 		return nil, err
 	}
@@ -96,7 +102,11 @@ func (t *Table[V]) Lookup(ctx context.Context, keys ...string) (map[string]Entry
 // are no more, however many deleted rows are in the way.
 func (t *Table[V]) Scan(ctx context.Context, key string, r Range) (entries []Entry[V], err error) {
 	for wanted := r.Limit; ; r.Limit = max(r.Limit, min(4*r.Limit, pageOfRecords)) {
-		rows, err := t.consumer.store.Scan(ctx, t.id(), key, r)
+		var rows []Row
+		err := t.consumer.read(ctx, func(generation int) (err error) {
+			rows, err = t.consumer.store.Scan(ctx, TableID{t.name, generation}, key, r)
+			return err
+		})
 		if err != nil {
 			return nil, err
 		}

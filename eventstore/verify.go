@@ -8,6 +8,8 @@ import (
 	"maps"
 	"slices"
 	"time"
+
+	"github.com/chirper/chirper/internal/retry"
 )
 
 const (
@@ -42,19 +44,24 @@ func (c *Consumer) Verify(ctx context.Context) Verdict {
 // compare holds each stored row against the event whose offset it bears. So a row may be newer than
 // the offsets that the consumer had caught up to, but not older.
 func (c *Consumer) compare(ctx context.Context) (rows int, problems []string, err error) {
-	caughtUp, err := c.catchUp(ctx)
+	var caughtUp Offsets
+	var stored map[rowID]Row
+	var b *Batch
+	err = c.read(ctx, func(generation int) (err error) {
+		if caughtUp, err = c.catchUp(ctx); err == nil {
+			b = c.newBatch(generation)
+			stored, err = c.allRows(ctx, generation)
+		}
+		return err
+	})
 	if err != nil || len(c.tables) == 0 {
-		return 0, nil, err
-	}
-	stored, err := c.allRows(ctx)
-	if err != nil {
 		return 0, nil, err
 	}
 	wrong := map[rowID]string{}
 	for id, row := range stored {
 		wrong[id] = fmt.Sprintf("has version %d, which no event gave it", row.Version)
 	}
-	err = c.fold(ctx, func(e Event, id rowID, want Row) {
+	err = c.fold(ctx, b, func(e Event, id rowID, want Row) {
 		switch got := stored[id]; {
 		case got.Version == want.Version && bytes.Equal(got.Value, want.Value):
 			delete(wrong, id)
@@ -70,32 +77,34 @@ func (c *Consumer) compare(ctx context.Context) (rows int, problems []string, er
 	return len(stored), problems, err
 }
 
-// catchUp waits for the consumer to reach the heads as they are now, and returns them.
+// catchUp waits for any rebuild to end and for the consumer to reach the heads as they are now, which
+// it returns.
 func (c *Consumer) catchUp(ctx context.Context) (Offsets, error) {
 	heads, err := c.heads(ctx)
 	if err != nil {
 		return nil, err
 	}
-	for before := c.progress.known(); ; {
-		stored, err := c.Stored(ctx)
+	var before Offsets
+	for moved := time.Now(); retry.Pause(ctx, awaitPoll); {
+		at, failing, err := c.standing(ctx)
+		stored := at.cursors[at.newest]
 		if err == nil {
 			err = stored.within(Cursor{Epoch: heads.Epoch, Offsets: stored.Offsets})
 		}
-		if err != nil {
+		switch lag := stored.Offsets.lag(heads.Offsets); {
+		case err != nil:
 			return nil, err
-		}
-		wait, cancel := context.WithTimeout(ctx, stalledAfter)
-		err = c.Await(wait, heads.Offsets)
-		cancel()
-		if err == nil {
+		case lag == 0 && !at.rebuilding():
 			return heads.Offsets, nil
+		case at.paused:
+			return nil, fmt.Errorf("it is paused, %d events behind", lag)
+		case !maps.Equal(stored.Offsets, before):
+			before, moved = stored.Offsets, time.Now()
+		case time.Since(moved) > stalledAfter:
+			return nil, errors.Join(fmt.Errorf("it is %d events behind and not catching up", lag), c.stuck(at, failing, heads))
 		}
-		reached := c.progress.known()
-		if maps.Equal(reached, before) {
-			return nil, errors.Join(fmt.Errorf("it is %d events behind and not catching up", reached.lag(heads.Offsets)), c.stuck(stored, heads))
-		}
-		before = reached
 	}
+	return nil, ctx.Err()
 }
 
 func (c *Consumer) heads(ctx context.Context) (Cursor, error) {
@@ -104,10 +113,10 @@ func (c *Consumer) heads(ctx context.Context) (Cursor, error) {
 	return c.source.Heads(ctx)
 }
 
-func (c *Consumer) allRows(ctx context.Context) (map[rowID]Row, error) {
+func (c *Consumer) allRows(ctx context.Context, generation int) (map[rowID]Row, error) {
 	rows := map[rowID]Row{}
 	for _, name := range c.tables {
-		table := TableID{name, c.Generation}
+		table := TableID{name, generation}
 		if err := c.store.Walk(ctx, table, func(row Row) { rows[rowID{table, row.Key, row.Sort}] = row }); err != nil {
 			return nil, err
 		}
@@ -116,18 +125,20 @@ func (c *Consumer) allRows(ctx context.Context) (map[rowID]Row, error) {
 }
 
 // fold runs the handlers over the log as it is now, and reports each row that an event writes.
-func (c *Consumer) fold(ctx context.Context, wrote func(Event, rowID, Row)) error {
+func (c *Consumer) fold(ctx context.Context, b *Batch, wrote func(Event, rowID, Row)) error {
 	heads, err := c.heads(ctx)
 	at := Cursor{Epoch: heads.Epoch}
 	if err != nil || at.Covers(heads) {
 		return err
 	}
-	b := newBatch()
 	b.dry = true
-	done := errors.New("done")
+	done, folded := errors.New("done"), Offsets{}
 	err = c.source.Follow(ctx, at, func(events []Event) error {
 		for _, e := range events {
-			b.written = b.written[:0]
+			if e.Offset <= folded[e.Partition] {
+				continue // The fold must not share a handler's weakness for repeats.
+			}
+			folded[e.Partition], b.written = e.Offset, b.written[:0]
 			if err := c.handle(ctx, b, e); err != nil {
 				return err
 			}
@@ -135,7 +146,7 @@ func (c *Consumer) fold(ctx context.Context, wrote func(Event, rowID, Row)) erro
 				wrote(e, id, b.rows[id])
 			}
 		}
-		if at.Advance(events); at.Covers(heads) {
+		if folded.lag(heads.Offsets) == 0 {
 			return done
 		}
 		return nil

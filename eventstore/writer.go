@@ -143,7 +143,7 @@ func (w *writer[S]) record(e *loaded[S], req *request[S], offset int64) (record,
 			rec.Offset++
 			event.Offset = rec.Offset
 		}
-		rec.Events = append(rec.Events, event)
+		rec.Events, rec.Trace = append(rec.Events, event), req.trace
 	}
 	rec.Answer, err = json.Marshal(answer)
 	return rec, err

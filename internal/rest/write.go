@@ -50,9 +50,15 @@ func Offset(log string, partition int, offset int64) string {
 	return fmt.Sprintf("%s:%d:%d", log, partition, offset)
 }
 
+// An Awaiter is a read model that can be waited for, such as an [eventstore.Consumer].
+type Awaiter interface {
+	Source() eventstore.Source
+	Await(context.Context, eventstore.Offsets) error
+}
+
 // After is middleware for a route that reads these consumers' tables. It holds the request until they
 // have passed the offsets in its Chirper-After header, or else marks the answer as stale.
-func After(consumers ...*eventstore.Consumer) func(http.Handler) http.Handler {
+func After(consumers ...Awaiter) func(http.Handler) http.Handler {
 	return func(next http.Handler) http.Handler {
 		return Handle(func(w http.ResponseWriter, r *http.Request) error {
 			wanted, err := parseAfter(strings.Join(r.Header.Values("Chirper-After"), ","))

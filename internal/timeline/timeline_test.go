@@ -54,11 +54,10 @@ func (s *script) Follow(ctx context.Context, from eventstore.Cursor, receive fun
 
 // build applies all likes before any chirp.
 func build(t *testing.T, store eventstore.Store, chirps, likes *script) *timeline.Timelines {
-	timelines, generation := timeline.New(store, chirps, likes), rand.IntN(1<<30)
+	timelines := timeline.New(testenv.NewApart().Of(store), chirps, likes)
 	var running sync.WaitGroup
 	t.Cleanup(running.Wait)
 	for _, c := range []*eventstore.Consumer{timelines.Counts, timelines.Chirps} {
-		c.Generation = generation
 		if err := c.CreateTables(t.Context()); err != nil {
 			t.Fatal(err)
 		}

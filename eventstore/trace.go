@@ -1,0 +1,55 @@
+package eventstore
+
+import (
+	"context"
+	"strconv"
+
+	"go.opentelemetry.io/otel"
+	"go.opentelemetry.io/otel/attribute"
+	"go.opentelemetry.io/otel/codes"
+	"go.opentelemetry.io/otel/propagation"
+	"go.opentelemetry.io/otel/trace"
+)
+
+// A trace goes from a command's context into its events, and from there to each consumer. Spans cost
+// nothing unless the program has set up OpenTelemetry.
+var tracer = otel.Tracer("github.com/chirper/chirper/eventstore")
+
+const traceparent = "traceparent"
+
+func traceOf(ctx context.Context) string {
+	carrier := propagation.MapCarrier{}
+	propagation.TraceContext{}.Inject(ctx, carrier)
+	return carrier[traceparent]
+}
+
+func withTraceOf(ctx context.Context, e Event) context.Context {
+	return propagation.TraceContext{}.Extract(ctx, propagation.MapCarrier{traceparent: e.Traceparent})
+}
+
+func (b *Batch) startSpan(ctx context.Context, consumer string) context.Context {
+	if b.dry || b.Event.Traceparent == "" {
+		return ctx
+	}
+	ctx, span := tracer.Start(withTraceOf(ctx, b.Event), consumer+" applies "+b.Event.Type, trace.WithSpanKind(trace.SpanKindConsumer),
+		trace.WithAttributes(attribute.String("consumer", consumer), place(b.Event.Partition, b.Event.Offset), attribute.Int("generation", b.generation)))
+	b.spans = append(b.spans, span)
+	return ctx
+}
+
+func (b *Batch) endSpans(err error) {
+	for _, span := range b.spans {
+		endSpan(span, err)
+	}
+}
+
+func place(partition int, offset int64) attribute.KeyValue {
+	return attribute.String("event", strconv.Itoa(partition)+":"+strconv.FormatInt(offset, 10))
+}
+
+func endSpan(span trace.Span, err error) {
+	if err != nil {
+		span.SetStatus(codes.Error, err.Error())
+	}
+	span.End()
+}
