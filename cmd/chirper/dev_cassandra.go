@@ -2,30 +2,24 @@ package main
 
 import (
 	"context"
-	"os/exec"
-	"path/filepath"
 
 	"github.com/chirper/chirper/internal/localcassandra"
-	"github.com/chirper/chirper/internal/supervisor"
 )
 
 // addCassandra describes the local database to the supervisor, if the store is one.
 func (d *dev) addCassandra(ctx context.Context) (storeURL string, err error) {
-	if d.store != "cassandra" {
-		return d.store, nil
+	if err := checkCassandraNodes(d.store, d.cassandraNodes); err != nil || d.store != "cassandra" {
+		return d.store, err
 	}
-	node, err := localcassandra.Prepare(ctx, filepath.Join(d.data, "cassandra"), localcassandra.Options{}, d.cassandraSays)
+	cluster, err := localcassandra.PrepareCluster(ctx, cassandraIn(d.data), d.cassandraNodes, localcassandra.Options{}, d.cassandraSays)
 	if err != nil {
 		return "", err
 	}
-	d.cassandraSays("will listen on " + node.Addr() + " and log to " + node.LogFile())
-	d.parts.Add(supervisor.Part{
-		Name: "cassandra", Instances: 1, Port: supervisor.OwnPort(node.Addr()), Patience: localcassandra.StartTimeout,
-		Command:  func(int) *exec.Cmd { return node.Command() },
-		Ready:    func(ctx context.Context, _ string) error { return node.Ping(ctx) },
-		StopLast: true,
-	})
-	return node.URL(), nil
+	for _, line := range cluster.Whereabouts() {
+		d.cassandraSays(line)
+	}
+	d.parts.Add(cluster.Part())
+	return cluster.URL(), nil
 }
 
 // boot starts all parts. Any order would work; this one spares the log their complaints.

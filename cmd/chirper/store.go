@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -12,6 +13,7 @@ import (
 	"github.com/chirper/chirper/eventstore"
 	"github.com/chirper/chirper/eventstore/cassandra"
 	"github.com/chirper/chirper/eventstore/sqlite"
+	"github.com/chirper/chirper/internal/localcassandra"
 )
 
 // parseStore returns "sqlite", "cassandra", or the URL of a cluster.
@@ -24,6 +26,17 @@ func parseStore(flag string) (string, error) {
 	}
 	return strings.TrimSpace(flag), nil
 }
+
+// checkCassandraNodes checks --cassandra-nodes against a store that parseStore returned.
+func checkCassandraNodes(store string, nodes int) error {
+	if nodes != 0 && store != "cassandra" {
+		return errors.New("--cassandra-nodes is for a local Cassandra: add --store cassandra, or leave it out")
+	}
+	return localcassandra.CheckNodes(nodes)
+}
+
+// cassandraIn is where a data folder keeps its local Cassandra.
+func cassandraIn(data string) string { return filepath.Join(data, "cassandra") }
 
 // openStore opens one service's own store: a file in the data folder, or a keyspace at a URL.
 func openStore(ctx context.Context, store, data, service string) (eventstore.Store, error) {

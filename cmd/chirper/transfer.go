@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
 	"strings"
 	"time"
 
@@ -51,10 +50,11 @@ func importCommand() *cobra.Command {
 // transferCommand reports on standard error, because standard output may be the file.
 func transferCommand(cmd *cobra.Command, done string, transfer func(context.Context, stores, func(events int64)) error) *cobra.Command {
 	data := cmd.Flags().String("data", defaultData, "the data folder, with no system running in it")
-	store := cmd.Flags().String("store", "sqlite", "sqlite, cassandra (the local node in the data folder) or a cassandra:// URL")
+	store := cmd.Flags().String("store", "sqlite", "sqlite, cassandra (the local one in the data folder) or a cassandra:// URL")
+	nodes := cmd.Flags().Int("cassandra-nodes", 0, "with --store cassandra: 1 or 3; 0 means what the data folder has, or 1")
 	cmd.Args = takes()
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		return withStores(cmd.Context(), *store, *data, cmd.ErrOrStderr(), func(all stores) error {
+		return withStores(cmd.Context(), *store, *data, *nodes, cmd.ErrOrStderr(), func(all stores) error {
 			var total int64
 			now := rate.Sometimes{Interval: time.Second}
 			now.Do(func() {}) // The first report comes after a second.
@@ -72,9 +72,12 @@ func transferCommand(cmd *cobra.Command, done string, transfer func(context.Cont
 }
 
 // withStores opens every service's store while no system is running.
-func withStores(ctx context.Context, flag, data string, report io.Writer, use func(stores) error) error {
+func withStores(ctx context.Context, flag, data string, nodes int, report io.Writer, use func(stores) error) error {
 	store, err := parseStore(flag)
 	if err != nil {
+		return err
+	}
+	if err := checkCassandraNodes(store, nodes); err != nil {
 		return err
 	}
 	unlock, err := lockData(data)
@@ -83,12 +86,16 @@ func withStores(ctx context.Context, flag, data string, report io.Writer, use fu
 	}
 	defer unlock()
 	if store == "cassandra" {
-		node, err := localcassandra.Start(ctx, filepath.Join(data, "cassandra"), func(step string) { _, _ = fmt.Fprintln(report, step) })
+		progress := func(step string) { _, _ = fmt.Fprintln(report, step) }
+		cluster, err := localcassandra.PrepareCluster(ctx, cassandraIn(data), nodes, localcassandra.Options{}, progress)
 		if err != nil {
 			return err
 		}
-		defer node.Stop()
-		store = node.URL()
+		if err := cluster.Launch(ctx, progress); err != nil {
+			return err
+		}
+		defer cluster.Stop()
+		store = cluster.URL()
 	}
 	all := stores{}
 	for _, name := range logNames {

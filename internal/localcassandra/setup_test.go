@@ -86,12 +86,12 @@ func TestFetchesAtOnceRunMavenOnce(t *testing.T) {
 
 func TestANodeThatDiesAtStartSaysWhy(t *testing.T) {
 	java := script(t, "java", `echo 'WARNING: harmless'; echo 'ERROR the disk is full'; exit 3`)
-	node := &Node{java: filepath.Join(java, "java"), dir: t.TempDir()}
-	var err error
-	if node.config, err = writeConfig(node.dir, Options{}); err != nil {
+	dir := t.TempDir()
+	cluster, err := configure(program{java: filepath.Join(java, "java")}, dir, 1, Options{})
+	if err != nil {
 		t.Fatal(err)
 	}
-	if err := node.Launch(t.Context(), quiet); err == nil || !strings.Contains(err.Error(), "the disk is full: see "+node.LogFile()) {
+	if err := cluster.Launch(t.Context(), quiet); err == nil || !strings.Contains(err.Error(), "the disk is full: see system.log under "+dir) {
 		t.Errorf("Launch returned %v", err)
 	}
 }

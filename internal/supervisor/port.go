@@ -8,7 +8,7 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// A Port is where the processes of a part listen: [FreePorts], a [SharedPort] or an [OwnPort].
+// A Port is where the processes of a part listen: [FreePorts], a [SharedPort] or [OwnPorts].
 //
 // With the first two the supervisor opens the socket and the child inherits it as descriptor 3, so
 // the address is known from the start and nobody can take it in between.
@@ -62,13 +62,21 @@ func (p *SharedPort) release() {
 	}
 }
 
-// An OwnPort is the fixed address of a program that listens by itself. A replacement can start
-// only after the original has ended.
-type OwnPort string
+// OwnPorts are the fixed addresses, one for each instance, of a program that listens by itself. A
+// replacement can start only after the original has ended.
+type OwnPorts []string
 
-func (p OwnPort) open() (string, []*os.File, error) { return string(p), nil, nil }
+func (p OwnPorts) open() (string, []*os.File, error) { return p[0], nil, nil }
 
-func (OwnPort) release() {}
+func (OwnPorts) release() {}
+
+// portOf returns an instance's share of its part's port.
+func portOf(port Port, instance int) Port {
+	if own, ok := port.(OwnPorts); ok {
+		return own[instance-1 : instance]
+	}
+	return port
+}
 
 // inheritable copies a listener's descriptor. TCPListener.File won't do: passing its result to a
 // child makes the socket blocking, also for the process that is still accepting on it.

@@ -70,9 +70,9 @@ func run(ctx context.Context, args []string) error {
 	return errors.Join(webErr, goErr)
 }
 
-func startCassandra(ctx context.Context, dir string) (*localcassandra.Node, error) {
+func startCassandra(ctx context.Context, dir string) (*localcassandra.Cluster, error) {
 	progress := func(step string) { fmt.Println(step) }
-	node, err := localcassandra.Prepare(ctx, dir, localcassandra.Options{Disposable: true}, progress)
+	node, err := localcassandra.PrepareCluster(ctx, dir, 1, localcassandra.Options{Disposable: true}, progress)
 	if err != nil {
 		return nil, err
 	}

@@ -5,13 +5,13 @@ endpoint_snitch: SimpleSnitch
 seed_provider:
   - class_name: org.apache.cassandra.locator.SimpleSeedProvider
     parameters:
-      - seeds: "127.0.0.1:{{.StoragePort}}"
-listen_address: 127.0.0.1
-rpc_address: 127.0.0.1
-storage_port: {{.StoragePort}}
-native_transport_port: {{.ClientPort}}
+      - seeds: "{{range $i, $host := .Hosts}}{{if $i}},{{end}}{{$host}}:{{$.Storage}}{{end}}"
+listen_address: {{.Host}}
+rpc_address: {{.Host}}
+storage_port: {{.Storage}}
+native_transport_port: {{.Client}}
 num_tokens: 1
-initial_token: "0"
+initial_token: "{{.Token}}"
 auto_bootstrap: false
 auto_snapshot: false
 {{- if .Passwords}}
