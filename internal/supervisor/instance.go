@@ -30,6 +30,7 @@ type instance struct {
 }
 
 func newInstance(part Part, number int, printLine func(source, line string)) *instance {
+	part.Port = portOf(part.Port, number)
 	name := part.Name
 	if part.Instances > 1 {
 		name = fmt.Sprintf("%s/%d", name, number)
@@ -47,7 +48,7 @@ func (in *instance) spawn() (*process, error) {
 	if in.retired {
 		return nil, errors.New("the system is shutting down")
 	}
-	p, err := startProcess(in.part.Command(in.number), in.part.Port, in.print)
+	p, err := startProcess(in.part, in.number, in.print)
 	if err != nil {
 		return nil, err
 	}

@@ -33,8 +33,9 @@ type process struct {
 	dismissed atomic.Bool // its end is wanted
 }
 
-func startProcess(cmd *exec.Cmd, port Port, printLine func(string)) (*process, error) {
-	addr, inherit, err := port.open()
+func startProcess(part Part, instance int, printLine func(string)) (*process, error) {
+	cmd := part.Command(instance)
+	addr, inherit, err := part.Port.open()
 	if err != nil {
 		return nil, err
 	}
@@ -46,7 +47,14 @@ func startProcess(cmd *exec.Cmd, port Port, printLine func(string)) (*process, e
 		return nil, err
 	}
 	cmd.Stderr, cmd.ExtraFiles = cmd.Stdout, inherit
+	removeFront := func() {}
+	if part.Front != nil {
+		if removeFront, err = part.Front(instance, cmd, addr); err != nil {
+			return nil, err
+		}
+	}
 	if err := tether.Start(cmd); err != nil {
+		removeFront()
 		return nil, err
 	}
 
@@ -54,6 +62,7 @@ func startProcess(cmd *exec.Cmd, port Port, printLine func(string)) (*process, e
 	go func() {
 		p.failure = relay(output, printLine)
 		_ = cmd.Wait()
+		removeFront()
 		if p.failure == "" {
 			p.failure = cmd.ProcessState.String()
 		}

@@ -23,6 +23,9 @@ type Part struct {
 
 	// Command returns a new command for an instance. Instances count from 1.
 	Command func(instance int) *exec.Cmd
+	// Front, if set, puts something such as a proxy before a process that is about to start at addr.
+	// It may amend the command. Its remove is called when the process has ended.
+	Front func(instance int, cmd *exec.Cmd, addr string) (remove func(), err error)
 	// Ready succeeds once the process at addr can serve, and otherwise says why it can't.
 	Ready func(ctx context.Context, addr string) error
 	// Patience is how long an operator's start or recycle waits for one process to be ready.
