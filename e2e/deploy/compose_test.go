@@ -73,7 +73,7 @@ func TestComposeAsLocalProcesses(t *testing.T) {
 
 // startStockCassandra starts a node that has the defaults of Cassandra's image where they matter,
 // and checks that the options of the Compose file override them.
-func startStockCassandra(t *testing.T, jvmOptions string) *localcassandra.Node {
+func startStockCassandra(t *testing.T, jvmOptions string) *localcassandra.Cluster {
 	node, dir := prepareNode(t, localcassandra.Options{Disposable: true})
 	yaml := filepath.Join(dir, "cassandra.yaml")
 	ours, err := os.ReadFile(yaml)

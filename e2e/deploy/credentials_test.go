@@ -17,17 +17,17 @@ import (
 	"github.com/chirper/chirper/internal/testenv"
 )
 
-func prepareNode(t *testing.T, options localcassandra.Options) (node *localcassandra.Node, dir string) {
+func prepareNode(t *testing.T, options localcassandra.Options) (node *localcassandra.Cluster, dir string) {
 	testenv.CassandraURL(t) // Where tests have a Cassandra, they have the tools to start another.
 	dir = t.TempDir()
-	node, err := localcassandra.Prepare(t.Context(), dir, options, func(step string) { t.Log(step) })
+	node, err := localcassandra.PrepareCluster(t.Context(), dir, 1, options, func(step string) { t.Log(step) })
 	if err != nil {
 		t.Fatal(err)
 	}
 	return node, dir
 }
 
-func launch(t *testing.T, node *localcassandra.Node) {
+func launch(t *testing.T, node *localcassandra.Cluster) {
 	if err := node.Launch(t.Context(), func(step string) { t.Log(step) }); err != nil {
 		t.Fatal(err)
 	}
