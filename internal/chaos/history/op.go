@@ -1,0 +1,124 @@
+package history
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+)
+
+// A Kind is what an operation asks for.
+type Kind string
+
+// The writes, each with what its Target and Text hold.
+const (
+	SignUp   Kind = "sign-up"   // Text: the name
+	Edit     Kind = "edit"      // Text: the new name, and bio
+	Follow   Kind = "follow"    // Target: a user
+	Unfollow Kind = "unfollow"  // Target: a user
+	Post     Kind = "post"      // Text: the message
+	Delete   Kind = "delete"    // Target: author/uuid
+	Like     Kind = "like"      // Target: author/uuid
+	Unlike   Kind = "unlike"    // Target: author/uuid
+	MarkRead Kind = "mark-read" // Text: a notification's id
+)
+
+// The reads.
+const (
+	ReadUser          Kind = "read-user"
+	ReadBack          Kind = "read-back" // Target: a chirp just posted; Text: the offset of that write
+	ReadLikers        Kind = "read-likers"
+	ReadFeed          Kind = "read-feed"
+	ReadNotifications Kind = "read-notifications"
+	ReadPresence      Kind = "read-presence"
+	Search            Kind = "search" // Text: the query
+)
+
+// Service returns the name of the one that answers.
+func (k Kind) Service() string {
+	switch k {
+	case SignUp, Edit, Follow, Unfollow, ReadUser:
+		return "friend"
+	case Post, Delete, ReadBack:
+		return "chirp"
+	case Like, Unlike, ReadLikers:
+		return "like"
+	case ReadPresence:
+		return "presence"
+	case Search:
+		return "search"
+	default:
+		return "activity"
+	}
+}
+
+// An Outcome is what a client may conclude.
+type Outcome string
+
+// The first two are answers, which a repeat of a write must get again.
+const (
+	Done     Outcome = "done"     // 2xx
+	Rejected Outcome = "rejected" // the entity said no: 404 or 409
+	Refused  Outcome = "refused"  // it never arrived, or the system said that it did nothing
+	Unknown  Outcome = "unknown"  // a timeout, a broken connection, or outcome_unknown
+)
+
+// Answered reports whether the outcome is an entity's or a read model's word.
+func (o Outcome) Answered() bool { return o == Done || o == Rejected }
+
+// An Op is one thing that a user wants, with every try at it. No two operations have the same Text,
+// if they put it in an event.
+type Op struct {
+	ID     int    `json:"id"`
+	Kind   Kind   `json:"kind"`
+	User   string `json:"user"`
+	Target string `json:"target,omitempty"`
+	Text   string `json:"text,omitempty"`
+	Key    string `json:"key,omitempty"` // the Idempotency-Key of a write
+	Tries  []Try  `json:"tries"`
+}
+
+// A Try is one request.
+type Try struct {
+	Start   time.Duration `json:"start"`
+	End     time.Duration `json:"end"`
+	Gateway int           `json:"gateway"`
+	Outcome Outcome       `json:"outcome"`
+	Status  int           `json:"status,omitempty"`
+	Error   string        `json:"error,omitempty"`
+	Offset  string        `json:"offset,omitempty"` // Chirper-Offset
+	Trace   string        `json:"trace,omitempty"`
+	Digest  uint64        `json:"digest,omitempty"` // of the body
+	Answer  Answer        `json:"answer,omitzero"`
+}
+
+// An Answer is as much of a body as the checks need.
+type Answer struct {
+	Name      string    `json:"name,omitempty"`
+	Friends   []string  `json:"friends,omitempty"`
+	UUID      string    `json:"uuid,omitempty"`
+	Timestamp time.Time `json:"timestamp,omitzero"`
+	Likes     int       `json:"likes,omitempty"`
+	Missing   bool      `json:"missing,omitempty"` // a read-back that was not called stale lacked its chirp
+}
+
+// Result returns the first try that was answered. Failing that, it returns one of unknown outcome,
+// since a later refusal says nothing about an earlier try.
+func (op *Op) Result() Try {
+	i := slices.IndexFunc(op.Tries, func(t Try) bool { return t.Outcome.Answered() })
+	if i < 0 {
+		i = slices.IndexFunc(op.Tries, func(t Try) bool { return t.Outcome == Unknown })
+	}
+	return op.Tries[max(0, i)]
+}
+
+// Start is when the first try began.
+func (op *Op) Start() time.Duration { return op.Tries[0].Start }
+
+func (op *Op) String() string {
+	what := strings.TrimSpace(fmt.Sprintf("%s %s %s", op.User, op.Kind, op.Target))
+	if op.Text != "" {
+		what += fmt.Sprintf(" %q", op.Text)
+	}
+	return fmt.Sprintf("operation %d at %.2f s (%s)", op.ID, op.Start().Seconds(), what)
+}

@@ -1,0 +1,144 @@
+// Package proxy carries TCP connections on this machine, and breaks them as networks do.
+package proxy
+
+import (
+	"context"
+	"net"
+	"sync"
+	"time"
+
+	"github.com/chirper/chirper/internal/retry"
+)
+
+// A Mode is a way in which a link is broken.
+type Mode string
+
+// A connection that has lost bytes stays silent for good, as when a firewall has forgotten it.
+const (
+	Cut         Mode = "cut"          // connections are reset, new ones too
+	Delay       Mode = "delay"        // bytes arrive late
+	Stall       Mode = "stall"        // bytes arrive when the link is mended, even if their sender has given up
+	BlackHole   Mode = "black-hole"   // bytes are lost, and nobody is told
+	LoseAnswers Mode = "lose-answers" // requests arrive, and what comes back is lost
+)
+
+// A Link is a set of connections that fail together. Its zero value is whole.
+type Link struct {
+	mu     sync.Mutex
+	fault  *fault
+	resets map[net.Conn]context.CancelFunc
+}
+
+type fault struct {
+	mode   Mode
+	delay  time.Duration
+	mended chan struct{}
+	hit    bool
+}
+
+// Break breaks the link until mend is called, which reports whether any connection was affected.
+func (l *Link) Break(mode Mode, delay time.Duration) (mend func() (hit bool)) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	f := &fault{mode: mode, delay: delay, mended: make(chan struct{})}
+	if l.fault = f; mode == Cut {
+		for _, reset := range l.resets {
+			reset()
+			f.hit = true
+		}
+	}
+	return func() bool {
+		l.mu.Lock()
+		defer l.mu.Unlock()
+		l.fault = nil
+		close(f.mended)
+		return f.hit
+	}
+}
+
+// Listen opens a free port of a loopback address. Until ctx ends, each connection to it is carried to
+// the address that target then gives, for as long as both sides keep it open.
+func (l *Link) Listen(ctx context.Context, host string, target func() string) (addr string, err error) {
+	listener, err := net.Listen("tcp", net.JoinHostPort(host, "0"))
+	if err != nil {
+		return "", err
+	}
+	context.AfterFunc(ctx, func() { _ = listener.Close() })
+	go func() {
+		for {
+			if caller, err := listener.Accept(); err == nil {
+				go l.carry(caller, target())
+			} else if !retry.Pause(ctx, 10*time.Millisecond) {
+				return
+			}
+		}
+	}()
+	return listener.Addr().String(), nil
+}
+
+func (l *Link) carry(caller net.Conn, target string) {
+	defer caller.Close()
+	ctx, reset := context.WithCancel(context.Background())
+	defer reset()
+	defer l.track(caller, reset)()
+	callee, err := new(net.Dialer).DialContext(ctx, "tcp", target)
+	if err != nil {
+		return
+	}
+	defer callee.Close()
+	go func() { l.pump(ctx, callee, caller, false); reset() }()
+	go func() { l.pump(ctx, caller, callee, true); reset() }()
+	<-ctx.Done()
+}
+
+func (l *Link) track(conn net.Conn, reset context.CancelFunc) (forget func()) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.resets == nil {
+		l.resets = map[net.Conn]context.CancelFunc{}
+	}
+	l.resets[conn] = reset
+	return func() {
+		l.mu.Lock()
+		defer l.mu.Unlock()
+		delete(l.resets, conn)
+	}
+}
+
+// pump copies one direction. The end of the bytes is held up like the bytes themselves.
+func (l *Link) pump(ctx context.Context, to, from net.Conn, answers bool) {
+	buffer := make([]byte, 32<<10)
+	for silent := false; ; {
+		n, err := from.Read(buffer)
+		switch f := l.meet(answers); {
+		case f == nil:
+		case f.mode == Cut:
+			return
+		case f.mode == Delay:
+			retry.Pause(ctx, f.delay)
+		default:
+			silent = silent || f.mode != Stall
+			select {
+			case <-f.mended:
+			case <-ctx.Done():
+			}
+		}
+		if !silent && n > 0 {
+			_, err = to.Write(buffer[:n])
+		}
+		if err != nil {
+			return
+		}
+	}
+}
+
+// meet returns the fault that bytes in one direction run into, if any.
+func (l *Link) meet(answers bool) *fault {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.fault == nil || l.fault.mode == LoseAnswers && !answers {
+		return nil
+	}
+	l.fault.hit = true
+	return l.fault
+}
