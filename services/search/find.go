@@ -1,0 +1,78 @@
+package search
+
+import (
+	"cmp"
+	"context"
+	"database/sql"
+	"encoding/json"
+	"math"
+	"strconv"
+
+	"github.com/chirper/chirper/eventstore"
+	"github.com/chirper/chirper/internal/problem"
+	"github.com/chirper/chirper/internal/text"
+	"github.com/chirper/chirper/services/chirp/chirpapi"
+)
+
+// A chirp is one as a search shows it: with no likes, since search doesn't read that log.
+type chirp struct {
+	chirpapi.ChirpPosted
+	text.Links
+	Name string `json:"name,omitempty"` // the author's
+}
+
+// findChirps returns a page of matches, newest first. If more remain, last is the page's cursor.
+func (s *service) findChirps(ctx context.Context, query string, page eventstore.Range) (chirps []chirp, last string, err error) {
+	before, err := numberIn(page.Before, math.MaxInt64)
+	if err != nil {
+		return nil, "", err
+	}
+	chirps, last, err = find[chirp](ctx, s.file, matchChirps(query), page.Limit, `
+		SELECT c.id, json_set(c.body, '$.name', p.body ->> 'name')
+		FROM chirps_terms(?1) t JOIN chirps c ON c.id = t.rowid LEFT JOIN people p ON p.key = c.body ->> 'userId'
+		WHERE t.rowid < ?3 ORDER BY t.rowid DESC LIMIT ?2`, before)
+	for i := range chirps {
+		chirps[i].Links = text.FindLinks(chirps[i].Message)
+	}
+	return chirps, last, err
+}
+
+// findPeople returns a page of matches by id, but the one whose id is the query comes first.
+func (s *service) findPeople(ctx context.Context, query string, page eventstore.Range) ([]person, string, error) {
+	exact, _ := text.UserID(query)
+	return find[person](ctx, s.file, matchPeople(query), page.Limit, `
+		SELECT (p.key != ?3) || p.key AS place, p.body FROM people_terms(?1) t JOIN people p ON p.id = t.rowid
+		WHERE place > ?4 ORDER BY place LIMIT ?2`, exact, page.After)
+}
+
+// find runs a statement that takes an expression and a limit, and gives places and bodies.
+func find[T any](ctx context.Context, f *file, match string, limit int, statement string, args ...any) (found []T, last string, err error) {
+	if match == "" {
+		return nil, "", nil
+	}
+	var place string
+	scan := func(rows *sql.Rows) error {
+		if len(found) == limit {
+			last = place
+			return nil
+		}
+		var body []byte
+		if err := rows.Scan(&place, &body); err != nil {
+			return err
+		}
+		found = append(found, *new(T))
+		return json.Unmarshal(body, &found[len(found)-1])
+	}
+	err = f.read(ctx, func(tx *sql.Tx) error {
+		return each(ctx, tx, scan, statement, append([]any{match, limit + 1}, args...)...)
+	})
+	return found, last, err
+}
+
+func numberIn(cursor string, usual int64) (int64, error) {
+	number, err := strconv.ParseInt(cmp.Or(cursor, strconv.FormatInt(usual, 10)), 10, 64)
+	if err != nil || number < 0 {
+		return 0, problem.New(problem.Invalid, "the cursor is not one from a Link header")
+	}
+	return number, nil
+}

@@ -1,0 +1,66 @@
+package search
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/width"
+
+	"github.com/chirper/chirper/internal/problem"
+	"github.com/chirper/chirper/internal/text"
+)
+
+// A query may be as long as a chirp, so that any tag can be asked for.
+const (
+	maxQuery      = 280
+	maxQueryBytes = 10 << 10
+)
+
+func cleanQuery(typed string) (string, error) {
+	if !utf8.ValidString(typed) {
+		return "", problem.New(problem.Invalid, "the query is not UTF-8")
+	}
+	query := text.Normalize(typed)
+	if query == "" {
+		return "", problem.New(problem.Invalid, "the query is empty: say what to find with ?q=")
+	}
+	if len(query) > maxQueryBytes || text.Length(query) > maxQuery {
+		return "", problem.New(problem.Invalid, "the query is too long: the limit is %d characters and %d bytes", maxQuery, maxQueryBytes)
+	}
+	return width.Fold.String(query), nil // A Japanese keyboard gives ＃ and ＠.
+}
+
+// matchChirps returns the FTS5 expression for chirps that have all of a query's words, tags and mentions.
+func matchChirps(query string) string {
+	links, plain := text.FindLinks(query), []byte(query)
+	for _, span := range slices.Concat(links.Hashtags, links.Mentions) {
+		copy(plain[span.Start:], bytes.Repeat([]byte(" "), span.End-span.Start))
+	}
+	return allOf(append(words(string(plain)), signed(links)...), "")
+}
+
+// matchPeople takes each word as the start of one in an id or a name. With an @, only ids count.
+func matchPeople(query string) string {
+	byWords := allOf(words(query), "*")
+	id, err := text.UserID(query)
+	if err != nil {
+		return byWords
+	}
+	byID := allOf([]word{{"@" + id}}, "*")
+	if query[0] == '@' || byWords == "" {
+		return byID
+	}
+	return byWords + " OR " + byID
+}
+
+// allOf quotes every word, so nothing that was typed is syntax. With no words it matches nothing.
+func allOf(all []word, suffix string) string {
+	var phrases []string
+	for _, w := range all {
+		phrases = append(phrases, `"`+strings.ReplaceAll(strings.Join(w, " "), `"`, `""`)+`"`+suffix)
+	}
+	slices.Sort(phrases)
+	return strings.Join(slices.Compact(phrases), " AND ")
+}

@@ -1,0 +1,80 @@
+// Package search is the service that finds chirps and people. It joined late, and needed nothing from
+// the others but their streams, which it reads from the first event.
+//
+// Each instance has a whole index of its own, in a SQLite file. A consumer of the event store may
+// apply an event twice, and makes that harmless. This one stores its offsets in the same transaction
+// as the rows, and so applies each event once.
+package search
+
+import (
+	"context"
+	"log/slog"
+	"sync"
+	"time"
+
+	"github.com/chirper/chirper/eventstore"
+	"github.com/chirper/chirper/internal/retry"
+	"github.com/chirper/chirper/member"
+)
+
+// Name is the service's.
+const Name = "search"
+
+const fileCheck = 250 * time.Millisecond
+
+// Needs is all that the service is given.
+type Needs struct {
+	File                string // of the index; created if absent
+	FriendLog, ChirpLog eventstore.Source
+}
+
+type service struct {
+	file           *file
+	chirps, people *index
+}
+
+// Open opens the index as it is, and returns what there is to run.
+func Open(ctx context.Context, needs Needs) (*member.Service, error) {
+	f := &file{path: needs.File}
+	if err := f.open(ctx); err != nil {
+		return nil, err
+	}
+	s := &service{
+		file:   f,
+		chirps: &index{file: f, table: chirpsTable, source: needs.ChirpLog, change: chirpChange},
+		people: &index{file: f, table: peopleTable, source: needs.FriendLog, change: personChange},
+	}
+	return &member.Service{
+		Routes:    s.routes(),
+		Followers: []member.Follower{s.chirps, s.people},
+		Tasks:     []func(context.Context){s.run, s.chirps.trackHeads, s.people.trackHeads},
+	}, nil
+}
+
+// run fills the file, and a new one whenever that is deleted.
+func (s *service) run(ctx context.Context) {
+	defer s.file.close()
+	for {
+		var readers sync.WaitGroup
+		reading, stop := context.WithCancel(ctx)
+		readers.Go(func() { s.chirps.follow(reading) })
+		readers.Go(func() { s.people.follow(reading) })
+		for there := true; there; {
+			there = retry.Pause(ctx, fileCheck) && !s.file.deleted()
+		}
+		stop()
+		readers.Wait()
+		if ctx.Err() != nil {
+			return
+		}
+		slog.Warn("the index was deleted: building it again", "file", s.file.path)
+		_ = retry.Forever(ctx, func(func()) error {
+			s.file.close()
+			err := s.file.open(ctx)
+			if err != nil {
+				slog.Error("can't make a new index", "error", err)
+			}
+			return err
+		})
+	}
+}
