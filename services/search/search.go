@@ -32,16 +32,15 @@ type person struct {
 }
 
 func chirpChange(e eventstore.Event) (change, error) {
-	switch e.Type {
-	case chirpapi.ChirpDeleted{}.EventType():
-		return change{key: e.Key}, nil
-	case chirpapi.ChirpPosted{}.EventType():
-	default:
+	deleted := e.Type == (chirpapi.ChirpDeleted{}).EventType()
+	if !deleted && e.Type != (chirpapi.ChirpPosted{}).EventType() {
 		return change{}, nil
 	}
 	var posted chirpapi.ChirpPosted
-	if err := json.Unmarshal(e.Data, &posted); err != nil {
-		return change{}, err
+	err := json.Unmarshal(e.Data, &posted)
+	key := chirpapi.Key(posted.UserID, posted.UUID)
+	if err != nil || deleted {
+		return change{key: key}, err
 	}
 	links := text.FindLinks(posted.Message)
 	var tags []string
@@ -49,7 +48,7 @@ func chirpChange(e eventstore.Event) (change, error) {
 		tags = append(tags, tag.Value)
 	}
 	terms := indexed(append(words(posted.Message), signed(links)...))
-	return change{e.Key, &document{idAt(posted.Timestamp, e.Partition), string(e.Data), terms, strings.Join(tags, " ")}}, nil
+	return change{key, &document{idAt(posted.Timestamp, e.Partition), string(e.Data), terms, strings.Join(tags, " ")}}, nil
 }
 
 func personChange(e eventstore.Event) (change, error) {
@@ -62,7 +61,7 @@ func personChange(e eventstore.Event) (change, error) {
 	}
 	body, err := json.Marshal(p)
 	terms := indexed(append(words(p.UserID+" "+p.Name), word{"@" + p.UserID}))
-	return change{e.Key, &document{id: idAt(e.Time, e.Partition), body: string(body), terms: terms}}, err
+	return change{p.UserID, &document{id: idAt(e.Time, e.Partition), body: string(body), terms: terms}}, err
 }
 
 // idStep leads from an id that is taken to the next one to try.
