@@ -14,7 +14,7 @@ import (
 
 var (
 	systems  = systemtest.Shared{Args: []string{"--no-seed", "--write-rate", "0"}}
-	services = []string{"friend", "chirp", "like", "activity"}
+	services = []string{"friend", "chirp", "like", "activity", "presence", "search"}
 )
 
 func TestMain(m *testing.M) { systems.Main(m) }
@@ -41,6 +41,7 @@ func newScene(t *testing.T, system *System) scene {
 	s.wren.Like(t, s.chirp)
 	s.finch.Feed(t)
 	s.anyone.Insist(t, "GET", s.chirp.Path(), nil)
+	s.anyone.Insist(t, "GET", "/api/search/chirps?q=hello", nil)
 	return s
 }
 

@@ -31,8 +31,22 @@ func (s scene) acts() map[string]act {
 		"feed, by name":  {"activity", "GET", activity + "/feed", finch, nil, `"name":"Test ` + s.wren.ID},
 		"feed's counts":  {"activity", "GET", activity + "/feed", finch, nil, `"likesOffset"`},
 		"notifications":  {"activity", "GET", activity + "/notifications", finch, nil, "["},
+		"who is online":  {"presence", "GET", "/api/presence?users=" + s.wren.ID, finch, nil, `"online":false`},
+		"search":         {"search", "GET", "/api/search/chirps?q=hello", s.anyone, nil, s.chirp.UUID},
 		"sign out":       {"gateway", "POST", "/api/logout", finch, nil, ""},
 	}
+}
+
+// try takes a stale answer from presence, which is new, and from search, which can't know how far behind it is.
+func (a act) try(t *testing.T) (answer apitest.Answer) {
+	if a.needs != "presence" && a.needs != "search" {
+		return a.client.Insist(t, a.method, a.path, a.body)
+	}
+	testenv.Eventually(t, "an answer from "+a.needs, func() bool {
+		answer = a.client.Do(a.method, a.path, a.body)
+		return answer.Status == 200
+	})
+	return answer
 }
 
 // wantOnlyToWork tries every act. Those that need a service that is not up must be refused with a 503.
@@ -40,7 +54,7 @@ func (s scene) wantOnlyToWork(t *testing.T, up ...string) {
 	t.Helper()
 	for name, a := range s.acts() {
 		if a.needs == "gateway" || slices.Contains(up, a.needs) {
-			answer := a.client.Insist(t, a.method, a.path, a.body)
+			answer := a.try(t)
 			if wantContains(t, string(answer.Body), a.shows); answer.Status/100 != 2 {
 				t.Errorf("%s with only %v up: %s", name, up, answer)
 			}
@@ -83,7 +97,7 @@ func TestGuaranteeIsolated(t *testing.T) {
 		s.anyone, s.wren.Client, s.finch.Client = s.anyone.With("Chirper-After", ""), s.wren.With("Chirper-After", ""), s.finch.With("Chirper-After", "")
 		system.MustRun(t, "verify")
 		startAll := kill(t, system, services...)
-		for _, alone := range []string{"activity", "chirp", "like", "friend"} {
+		for _, alone := range []string{"search", "presence", "activity", "chirp", "like", "friend"} {
 			system.MustRun(t, "start", alone)
 			apitest.New("http://"+system.Part(t, alone, 1).Addr).Do("GET", "/readyz", nil).Want(t, 200)
 			s.wantOnlyToWork(t, alone)
