@@ -6,7 +6,6 @@ package cassandra
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"log"
 	"log/slog"
@@ -14,15 +13,16 @@ import (
 	"strings"
 
 	"github.com/gocql/gocql"
-	"github.com/google/uuid"
 
 	"github.com/chirper/chirper/eventstore"
 )
 
-// A Store is a connection to one keyspace. It retries nothing: gocql's retry policies ignore whether
-// a statement is idempotent, and the callers know better.
+// A Store is a connection to one keyspace. A statement that one node fails or leaves unanswered goes
+// to the next at once. Trying again later is left to the callers.
 type Store struct {
 	session      *gocql.Session
+	nodes        *nodes
+	dialer       *dialer
 	keyspace     string
 	serial       gocql.Consistency
 	segmentSlots int64
@@ -50,6 +50,11 @@ func Open(ctx context.Context, config Config, name string) (*Store, error) {
 		return nil, fmt.Errorf("%q can't be part of a keyspace's name", name)
 	}
 	cluster := config.cluster()
+	s := &Store{
+		nodes: newNodes(config.dc), dialer: &dialer{Dialer: cluster.Dialer},
+		keyspace: config.prefix + "_" + name, serial: gocql.Consistency(cluster.SerialConsistency), segmentSlots: segmentSlots,
+	}
+	cluster.PoolConfig.HostSelectionPolicy, cluster.Dialer = s.nodes, s.dialer
 	session, err := cluster.CreateSession()
 	if err != nil && refusals.MatchString(err.Error()) {
 		return nil, fmt.Errorf("could not sign in to Cassandra: check the user, password and TLS options in the store URL (%w)", err)
@@ -57,14 +62,17 @@ func Open(ctx context.Context, config Config, name string) (*Store, error) {
 	if err != nil {
 		return nil, unavailable(err)
 	}
-	s := &Store{session: session, keyspace: config.prefix + "_" + name, serial: gocql.Consistency(cluster.SerialConsistency), segmentSlots: segmentSlots}
-	err = s.unlessFound(ctx, s.query(ctx, `SELECT keyspace_name FROM system_schema.keyspaces WHERE keyspace_name = ?`, s.keyspace),
-		`CREATE KEYSPACE IF NOT EXISTS `+s.keyspace+` WITH replication = `+config.replicationMap())
+	s.session = session
+	if s.nodes.none() {
+		err = fmt.Errorf("no Cassandra node is in the data centre %q: check dc in the store URL", config.dc)
+	} else {
+		err = s.createKeyspace(ctx, config.replicationMap())
+	}
 	if err == nil {
 		err = s.create(ctx, "commits", `log text, part int, segment bigint, slot bigint, data text, PRIMARY KEY ((log, part, segment), slot)`)
 	}
 	if err != nil {
-		session.Close()
+		_ = s.Close()
 		return nil, err
 	}
 	return s, nil
@@ -72,31 +80,8 @@ func Open(ctx context.Context, config Config, name string) (*Store, error) {
 
 // Close implements [eventstore.Store].
 func (s *Store) Close() error {
-	s.session.Close()
+	go s.session.Close() // It may wait for a frozen node.
 	return nil
-}
-
-// create derives the table's id from its name. Otherwise two nodes that are asked at the same time
-// make two tables of one name.
-func (s *Store) create(ctx context.Context, table, columns string) error {
-	id := uuid.NewSHA1(uuid.NameSpaceOID, []byte(s.keyspace+"."+table))
-	return s.unlessFound(ctx, s.query(ctx, `SELECT table_name FROM system_schema.tables WHERE keyspace_name = ? AND table_name = ?`, s.keyspace, table),
-		fmt.Sprintf(`CREATE TABLE IF NOT EXISTS %s (%s) WITH ID = %s`, s.table(table), columns, id))
-}
-
-// unlessFound changes the schema only if it must. A change needs rights that a role may lack, and gocql
-// then waits for all nodes to agree, which takes a minute while one is down.
-func (s *Store) unlessFound(ctx context.Context, find *gocql.Query, change string) error {
-	err := find.Scan(new(string))
-	if errors.Is(err, gocql.ErrNotFound) {
-		err = s.query(ctx, change).Exec()
-	}
-	if refused, ok := err.(gocql.RequestError); ok { //nolint:errorlint // gocql does not wrap these.
-		if code := refused.Code(); code == gocql.ErrCodeUnauthorized || code == gocql.ErrCodeConfig {
-			return fmt.Errorf("could not create the schema in keyspace %s: %w", s.keyspace, err)
-		}
-	}
-	return unavailable(err)
 }
 
 func (s *Store) table(name string) string {

@@ -34,13 +34,17 @@ func (s *Store) Put(ctx context.Context, table eventstore.TableID, rows []events
 	var group errgroup.Group
 	group.SetLimit(parallelBatches)
 	for _, rows := range inBatches(rows) {
-		batch := s.session.NewBatch(gocql.UnloggedBatch).WithContext(ctx)
-		for _, row := range rows {
-			batch.Query(insert, table.Generation, row.Key, row.Sort, row.Value, row.Version)
-		}
-		group.Go(func() error { return s.session.ExecuteBatch(batch) })
+		group.Go(func() error {
+			return s.exec(ctx, func(ctx context.Context) error {
+				batch := s.session.NewBatch(gocql.UnloggedBatch).WithContext(ctx)
+				for _, row := range rows {
+					batch.Query(insert, table.Generation, row.Key, row.Sort, row.Value, row.Version)
+				}
+				return s.session.ExecuteBatch(batch)
+			})
+		})
 	}
-	return unavailable(group.Wait())
+	return group.Wait()
 }
 
 // inBatches keeps the rows of a key together, which makes them one mutation.
@@ -100,29 +104,28 @@ func (s *Store) Drop(ctx context.Context, table eventstore.TableID) error {
 	remove := fmt.Sprintf(`DELETE FROM %s USING TIMESTAMP %d WHERE generation = ? AND key = ?`, s.table(table.Name), int64(math.MaxInt64-1))
 	var group errgroup.Group
 	group.SetLimit(parallelBatches)
-	keys := s.query(ctx, `SELECT DISTINCT generation, key FROM `+s.table(table.Name)).Iter()
-	for {
-		var generation int
-		var key string
-		if !keys.Scan(&generation, &key) {
-			return unavailable(cmp.Or(keys.Close(), group.Wait()))
+	err := each(ctx, s, func(row *storedRow) []any { return []any{&row.generation, &row.Key} }, func(row storedRow) {
+		if row.generation == table.Generation {
+			group.Go(func() error {
+				return s.exec(ctx, func(ctx context.Context) error { return s.query(ctx, remove, row.generation, row.Key).Exec() })
+			})
 		}
-		if generation == table.Generation {
-			group.Go(s.query(ctx, remove, generation, key).Exec)
-		}
-	}
+	}, `SELECT DISTINCT generation, key FROM `+s.table(table.Name))
+	return cmp.Or(err, group.Wait())
+}
+
+type storedRow struct {
+	eventstore.Row
+	generation int
 }
 
 func (s *Store) rows(ctx context.Context, table eventstore.TableID, visit func(eventstore.Row), where string, values ...any) error {
-	rows := s.query(ctx, selectRows+s.table(table.Name)+where, values...).Iter()
-	for {
-		var row eventstore.Row
-		var generation int
-		if !rows.Scan(&row.Key, &row.Sort, &row.Value, &row.Version, &generation) {
-			return unavailable(rows.Close()) // Only Close tells a failure from the end.
-		}
-		if generation == table.Generation {
-			visit(row)
-		}
+	columns := func(row *storedRow) []any {
+		return []any{&row.Key, &row.Sort, &row.Value, &row.Version, &row.generation}
 	}
+	return each(ctx, s, columns, func(row storedRow) {
+		if row.generation == table.Generation {
+			visit(row.Row)
+		}
+	}, selectRows+s.table(table.Name)+where, values...)
 }

@@ -70,7 +70,7 @@ func (c *Config) parseHosts(list string) error {
 			continue
 		}
 		port, err := strconv.ParseUint(u.Port(), 10, 16)
-		if err != nil || c.port != 0 && c.port != int(port) {
+		if err != nil || port == 0 || c.port != 0 && c.port != int(port) {
 			return errors.New("all hosts in a Cassandra URL share one port, from 1 to 65535")
 		}
 		c.port = int(port)
@@ -83,8 +83,13 @@ func (c *Config) parseOptions(query string) error {
 	if err != nil {
 		return errForm
 	}
-	for name := range options {
-		value, valid := options.Get(name), true
+	seen := map[string]bool{}
+	for name, values := range options {
+		if len(values) > 1 || seen[strings.ToLower(name)] {
+			return fmt.Errorf("a Cassandra URL has the option %q twice", name)
+		}
+		seen[strings.ToLower(name)] = true
+		value, valid := values[0], true
 		switch strings.ToLower(name) {
 		case "replication":
 			c.replication, err = strconv.Atoi(value)
@@ -114,16 +119,18 @@ func (c Config) cluster() *gocql.ClusterConfig {
 	cluster.ProtoVersion = 4 // An unknown outcome of Paxos then arrives as a write timeout.
 	cluster.Consistency, cluster.SerialConsistency = gocql.Quorum, gocql.Serial
 	cluster.ConnectTimeout = 5 * time.Second
+	cluster.Dialer = &net.Dialer{Timeout: cluster.ConnectTimeout}
 	cluster.ReconnectInterval = time.Second
+	cluster.ReconnectionPolicy = &gocql.ConstantReconnectionPolicy{MaxRetries: 1} // One node's tries hold up the others'.
 	cluster.NumConns = 1
 	cluster.WriteCoalesceWaitTime = 0 // Statements are few and large, and a commit waits for each.
 	cluster.Logger = driverLog
-	hosts := gocql.RoundRobinHostPolicy()
+	// The driver sees for itself which nodes it can reach, and a node that has just woken up is no judge of the others.
+	cluster.Events.DisableNodeStatusEvents, cluster.Events.DisableSchemaEvents = true, true
+	cluster.MaxWaitSchemaAgreement = 3 * time.Second // While a node is down, they never all agree.
 	if c.dc != "" {
 		cluster.Consistency, cluster.SerialConsistency = gocql.LocalQuorum, gocql.LocalSerial
-		hosts = gocql.DCAwareRoundRobinPolicy(c.dc)
 	}
-	cluster.PoolConfig.HostSelectionPolicy = gocql.TokenAwareHostPolicy(hosts)
 	if c.user != nil {
 		password, _ := c.user.Password()
 		cluster.Authenticator = gocql.PasswordAuthenticator{Username: c.user.Username(), Password: password}

@@ -38,6 +38,8 @@ func TestBadURLsNameTheCauseAndNeverThePassword(t *testing.T) {
 		"cassandra://u:hunter2@host,/ks":                "a Cassandra URL is",
 		"cassandra://u:hunter2@host:port/ks":            "a Cassandra URL is",
 		"cassandra://u:hunter2@a:1,b:2/ks":              "one port",
+		"cassandra://u:hunter2@host:0/ks":               "from 1 to 65535",
+		"cassandra://u:hunter2@host/ks?dc=a&DC=b":       "twice",
 		"cassandra://u:hunter2@host/ks-1":               "keyspace prefix",
 		"cassandra://u:hunter2@host/ks?replication=0":   "no value for replication",
 		"cassandra://u:hunter2@host/ks?dc=a'b":          "no value for dc",
