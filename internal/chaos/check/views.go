@@ -105,7 +105,7 @@ func (w *world) searches(users []string) (views []view) {
 	for _, key := range w.newest(func(d history.Data) bool { return slices.Contains(users, d.UserID) }) {
 		author, uuid, _ := strings.Cut(key, "/")
 		tag := hashtag.FindString(w.chirps[key].Message)
-		found[tag] = append(found[tag], item{UserID: author, UUID: uuid, Message: w.chirps[key].Message})
+		found[tag] = append(found[tag], item{UserID: author, UUID: uuid, Message: w.chirps[key].Message, Name: w.profiles[author].Name})
 	}
 	for _, tag := range slices.Sorted(maps.Keys(found)) {
 		views = append(views, view{"", "/api/search/chirps?limit=200&q=" + url.QueryEscape(tag), found[tag]})

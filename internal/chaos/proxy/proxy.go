@@ -13,7 +13,11 @@ import (
 // A Mode is a way in which a link is broken.
 type Mode string
 
-// A connection that has lost bytes stays silent for good, as when a firewall has forgotten it.
+// lingering is how long a connection that has lost bytes stays silent after its link is mended, before
+// it is reset. That is longer than any of the system's heartbeats take to notice.
+const lingering = 5 * time.Second
+
+// The modes.
 const (
 	Cut         Mode = "cut"          // connections are reset, new ones too
 	Delay       Mode = "delay"        // bytes arrive late
@@ -117,10 +121,13 @@ func (l *Link) pump(ctx context.Context, to, from net.Conn, answers bool) {
 		case f.mode == Delay:
 			retry.Pause(ctx, f.delay)
 		default:
-			silent = silent || f.mode != Stall
 			select {
 			case <-f.mended:
 			case <-ctx.Done():
+			}
+			if f.mode != Stall && !silent {
+				silent = true
+				time.AfterFunc(lingering, func() { _ = from.Close() })
 			}
 		}
 		if !silent && n > 0 {
