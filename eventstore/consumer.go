@@ -159,7 +159,7 @@ func (c *Consumer) handle(ctx context.Context, b *Batch, e Event) error {
 		return nil
 	}
 	b.Event = e
-	ctx = b.startSpan(ctx, c.name)
+	ctx = b.startSpan(ctx, c.name, c.source.Name())
 	for _, handle := range c.handlers[e.Type] {
 		if err := handle(ctx, b); err != nil {
 			return &eventError{e, err}

@@ -27,12 +27,13 @@ func withTraceOf(ctx context.Context, e Event) context.Context {
 	return propagation.TraceContext{}.Extract(ctx, propagation.MapCarrier{traceparent: e.Traceparent})
 }
 
-func (b *Batch) startSpan(ctx context.Context, consumer string) context.Context {
+func (b *Batch) startSpan(ctx context.Context, consumer, log string) context.Context {
 	if b.dry || b.Event.Traceparent == "" {
 		return ctx
 	}
 	ctx, span := tracer.Start(withTraceOf(ctx, b.Event), consumer+" applies "+b.Event.Type, trace.WithSpanKind(trace.SpanKindConsumer),
-		trace.WithAttributes(attribute.String("consumer", consumer), place(b.Event.Partition, b.Event.Offset), attribute.Int("generation", b.generation)))
+		trace.WithAttributes(attribute.String("consumer", consumer), attribute.String("log", log),
+			place(b.Event.Partition, b.Event.Offset), attribute.Int("generation", b.generation)))
 	b.spans = append(b.spans, span)
 	return ctx
 }

@@ -19,6 +19,7 @@ import (
 
 	"github.com/chirper/chirper/internal/limit"
 	"github.com/chirper/chirper/internal/locator"
+	"github.com/chirper/chirper/internal/operator"
 	"github.com/chirper/chirper/internal/rest"
 	"github.com/chirper/chirper/internal/server"
 	"github.com/chirper/chirper/internal/token"
@@ -33,6 +34,7 @@ type Config struct {
 	Static     map[string][]string // URLs of instances that don't register by themselves, by service
 	WriteRate  float64             // for each user and second, in bursts of ten seconds' worth; 0 is no limit
 	Classic    bool                // trust the user that a path names, as Lagom's Chirper does
+	Metrics    string              // the URL at which this process serves them
 	Supervisor *url.URL            // of the "chirper dev" that started this gateway, if one did
 }
 
@@ -81,14 +83,11 @@ func (g *gateway) handler() http.Handler {
 		token.ClearCookie(w, r)
 		return rest.NoContent(w)
 	}))
-	operator := own.With(g.Keys.Require(token.Operator))
-	operator.Get("/api/operator/consumers", rest.Handle(g.consumers))
-	operator.Post("/api/operator/verify", rest.Handle(g.verify))
-	operator.Handle("/api/operator/processes", g.processes())
-	operator.Handle("/api/operator/processes/*", g.processes())
+	api := operator.Gateway{Registry: g.registry, Token: g.token, Metrics: g.Metrics, Supervisor: g.Supervisor, Own: own}
+	api.Mount(own.With(g.Keys.Require(token.Operator)))
 	page := newWeb(g.Web)
 
-	return g.guard(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+	return server.Guard(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		path := r.URL.Path
 		if path == "/readyz" || strings.HasPrefix(path, "/api/") {
 			<-g.registry.Warm() // Half a second at most, and better than calling a service down that isn't.
@@ -101,7 +100,7 @@ func (g *gateway) handler() http.Handler {
 		default:
 			page.ServeHTTP(w, r)
 		}
-	}))
+	}), g.Classic)
 }
 
 func isOwn(path string) bool {

@@ -14,6 +14,7 @@ import (
 	"github.com/chirper/chirper/internal/problem"
 	"github.com/chirper/chirper/internal/rest"
 	"github.com/chirper/chirper/internal/server"
+	"github.com/chirper/chirper/internal/telemetry"
 )
 
 // The budget for retries covers all that one instance can have in hand when it dies, but refills
@@ -27,7 +28,10 @@ const (
 // that hangs takes no room from the others.
 func (g *gateway) pass(service string) http.Handler {
 	door := server.NewDoor(service)
-	return rest.Handle(func(w http.ResponseWriter, r *http.Request) error {
+	return telemetry.Observe(service, rest.Handle(func(w http.ResponseWriter, r *http.Request) error {
+		if id := telemetry.TraceID(r.Context()); id != "" {
+			w.Header().Set("Chirper-Trace", id)
+		}
 		// Before the door, where a client that is slow to send would hold a place.
 		control := http.NewResponseController(w)
 		_ = control.SetReadDeadline(time.Now().Add(server.RequestTimeout))
@@ -38,7 +42,7 @@ func (g *gateway) pass(service string) http.Handler {
 		_ = control.SetReadDeadline(time.Time{})
 		door.Admit(rest.Handle((&passage{gateway: g, service: service, body: body}).run)).ServeHTTP(w, r)
 		return nil
-	})
+	}))
 }
 
 func (g *gateway) prepare(w http.ResponseWriter, r *http.Request) error {

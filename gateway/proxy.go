@@ -15,6 +15,7 @@ import (
 
 	"github.com/chirper/chirper/internal/locator"
 	"github.com/chirper/chirper/internal/server"
+	"github.com/chirper/chirper/internal/telemetry"
 )
 
 // patience is how long an instance may answer nobody before another is tried, if there is one.
@@ -92,6 +93,7 @@ func (p *passage) rewrite(pr *httputil.ProxyRequest, target *url.URL) {
 		pr.Out.Body, _ = pr.Out.GetBody()
 	}
 	server.PassDeadline(pr.Out)
+	telemetry.PassTrace(pr.Out)
 }
 
 // readWhole makes an instance that dies halfway through its answer a failed try like any other.

@@ -3,11 +3,9 @@ package gateway
 import (
 	"encoding/json"
 	"net/http"
-	"net/http/httputil"
 	"strings"
 
 	"github.com/chirper/chirper/internal/problem"
-	"github.com/chirper/chirper/internal/rest"
 )
 
 // status lists the services. When one is down, the answer is also a problem like any other 503.
@@ -37,26 +35,4 @@ func (g *gateway) status(w http.ResponseWriter, _ *http.Request) {
 		w.WriteHeader(http.StatusServiceUnavailable)
 	}
 	_ = json.NewEncoder(w).Encode(answer)
-}
-
-// processes is the supervisor's API if there is a supervisor, and otherwise what the locator knows.
-func (g *gateway) processes() http.Handler {
-	if g.Supervisor != nil {
-		return httputil.NewSingleHostReverseProxy(g.Supervisor)
-	}
-	return rest.Handle(func(w http.ResponseWriter, r *http.Request) error {
-		if isWrite(r) {
-			return problem.New(problem.Invalid, `"chirper dev" did not start this system: use whatever did to control its processes`)
-		}
-		processes := []map[string]any{}
-		for _, i := range g.registry.List() {
-			state := "starting"
-			if i.Ready {
-				state = "up"
-			}
-			_, addr, _ := strings.Cut(i.URL, "://")
-			processes = append(processes, map[string]any{"service": i.Service, "instance": i.Number, "pid": i.PID, "addr": addr, "state": state})
-		}
-		return rest.JSON(w, http.StatusOK, processes)
-	})
 }

@@ -14,7 +14,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"math/rand/v2"
 	"net/http"
 	"regexp"
 	"sync/atomic"
@@ -108,17 +107,8 @@ func (m *Member) User(r *http.Request) (string, error) { return m.keys.User(r) }
 // connect as soon as the locator announces it.
 func (m *Member) Stream(log string) eventstore.Source {
 	return &eventstore.Remote{Log: log, Locate: func(ctx context.Context) (string, string, error) {
-		for {
-			list, changed := m.locator.List()
-			if ready := list.Of(log).Ready(); len(ready) > 0 {
-				return ready[rand.IntN(len(ready))].URL + streamPath(log), m.token(), nil
-			}
-			select {
-			case <-changed:
-			case <-ctx.Done():
-				return "", "", fmt.Errorf("the %s service is down", log)
-			}
-		}
+		instance, err := m.locator.Find(ctx, log)
+		return instance.URL + streamPath(log), m.token(), err
 	}}
 }
 

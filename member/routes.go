@@ -1,21 +1,17 @@
 package member
 
 import (
-	"context"
 	"net/http"
 	"slices"
 	"strings"
-	"sync"
-	"time"
 
 	"github.com/chirper/chirper/internal/locator"
 	"github.com/chirper/chirper/internal/problem"
 	"github.com/chirper/chirper/internal/rest"
 	"github.com/chirper/chirper/internal/server"
+	"github.com/chirper/chirper/internal/telemetry"
 	"github.com/chirper/chirper/internal/token"
 )
-
-const statusTimeout = 2 * time.Second
 
 // routes are the service's under /api/, and those that every member has. Gateways pass on only the former.
 func (m *Member) routes() http.Handler {
@@ -23,13 +19,18 @@ func (m *Member) routes() http.Handler {
 	rest.Health(own, m.whenOpen(m.ready))
 	internal := own.With(m.keys.Require(token.Member))
 	internal.Method(http.MethodPost, locator.Path, m.locator)
-	internal.Get("/internal/consumers", m.whenOpen(consumers))
-	internal.Post("/internal/verify", m.whenOpen(verify))
-
-	api := server.NewDoor(m.config.Name).Admit(m.whenOpen(func(w http.ResponseWriter, r *http.Request, s *state) error {
-		s.Routes.ServeHTTP(w, r)
+	internal.Handle("/internal/*", m.whenOpen(func(w http.ResponseWriter, r *http.Request, s *state) error {
+		s.internal.ServeHTTP(w, r)
 		return nil
 	}))
+	own.Get("/metrics", func(w http.ResponseWriter, r *http.Request) {
+		telemetry.Metrics(m.state.Load().operated).ServeHTTP(w, r)
+	})
+
+	api := telemetry.Observe(m.config.Name, server.NewDoor(m.config.Name).Admit(m.whenOpen(func(w http.ResponseWriter, r *http.Request, s *state) error {
+		s.Routes.ServeHTTP(w, r)
+		return nil
+	})))
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if strings.HasPrefix(r.URL.Path, "/api/") {
 			api.ServeHTTP(w, r)
@@ -55,24 +56,4 @@ func (m *Member) ready(w http.ResponseWriter, _ *http.Request, _ *state) error {
 	list, _ := m.locator.List()
 	listed := slices.ContainsFunc(list.Ready(), func(i locator.Instance) bool { return i.ID == m.id })
 	return rest.JSON(w, http.StatusOK, map[string]bool{"ready": true, "listed": listed})
-}
-
-func consumers(w http.ResponseWriter, r *http.Request, s *state) error {
-	ctx, cancel := context.WithTimeout(r.Context(), statusTimeout)
-	defer cancel()
-	return rest.JSON(w, http.StatusOK, askEach(ctx, s.followers(), Follower.Status))
-}
-
-func verify(w http.ResponseWriter, r *http.Request, s *state) error {
-	return rest.JSON(w, http.StatusOK, askEach(r.Context(), s.followers(), Follower.Verify))
-}
-
-func askEach[T any](ctx context.Context, consumers []Follower, ask func(Follower, context.Context) T) []T {
-	answers := make([]T, len(consumers))
-	var all sync.WaitGroup
-	for i, consumer := range consumers {
-		all.Go(func() { answers[i] = ask(consumer, ctx) })
-	}
-	all.Wait()
-	return answers
 }

@@ -5,8 +5,6 @@ import (
 	"errors"
 	"log/slog"
 	"net"
-	"os"
-	"strconv"
 	"sync"
 	"time"
 
@@ -21,9 +19,11 @@ import (
 // To stop, it leaves the locator, finishes the requests that it has accepted, closes its sockets with
 // "going away", and lets its consumers store their offsets.
 func (m *Member) Run(ctx context.Context, listener net.Listener, open func(context.Context) (*Service, error)) error {
-	if err := m.advertise(listener.Addr()); err != nil {
+	url, err := server.URL(listener, m.config.Advertise)
+	if err != nil {
 		return err
 	}
+	m.url = url
 	m.state.Store(&state{trouble: errors.New("it is starting")})
 	httpServer := server.Start(listener, m.routes())
 
@@ -58,18 +58,6 @@ func (m *Member) Run(ctx context.Context, listener net.Listener, open func(conte
 	stopWork()
 	tasks.Wait()
 	return nil
-}
-
-func (m *Member) advertise(listening net.Addr) (err error) {
-	addr := m.config.Advertise
-	if tcp, ok := listening.(*net.TCPAddr); addr == "" && ok && tcp.IP.IsUnspecified() {
-		addr, err = os.Hostname()
-		addr = net.JoinHostPort(addr, strconv.Itoa(tcp.Port))
-	} else if addr == "" {
-		addr = listening.String()
-	}
-	m.url = "http://" + addr
-	return err
 }
 
 func (m *Member) open(ctx context.Context, open func(context.Context) (*Service, error)) (service *Service, err error) {

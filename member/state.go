@@ -4,11 +4,9 @@ import (
 	"context"
 	"net/http"
 	"os"
-	"slices"
-
-	"github.com/go-chi/chi/v5"
 
 	"github.com/chirper/chirper/internal/locator"
+	"github.com/chirper/chirper/internal/operator"
 	"github.com/chirper/chirper/internal/rest"
 	"github.com/chirper/chirper/internal/token"
 )
@@ -16,8 +14,10 @@ import (
 // A state has either a service, or the trouble that keeps it from opening.
 type state struct {
 	*Service
-	routes  []string
-	trouble error
+	routes   []string
+	operated operator.Instance
+	internal http.Handler
+	trouble  error
 }
 
 // unready depends on the service's own database, and on no other service.
@@ -26,14 +26,6 @@ func (s *state) unready() error {
 		return s.Log.Err()
 	}
 	return s.trouble
-}
-
-// followers includes the consumers.
-func (s *Service) followers() (all []Follower) {
-	for _, consumer := range s.Consumers {
-		all = append(all, consumer)
-	}
-	return append(all, s.Followers...)
 }
 
 // adopt starts to serve a service, and tells the gateways.
@@ -49,12 +41,14 @@ func (m *Member) adopt(ctx context.Context, service *Service) error {
 	if service.Log != nil {
 		service.Routes.With(m.keys.Require(token.Streams)).Method(http.MethodGet, streamPath(service.Log.Name()), service.Log)
 	}
-	s := &state{Service: service}
-	_ = chi.Walk(service.Routes, func(method, route string, _ http.Handler, _ ...func(http.Handler) http.Handler) error {
-		s.routes = append(s.routes, method+" "+route)
-		return nil
-	})
-	slices.Sort(s.routes)
+	s := &state{Service: service, routes: rest.Routes(service.Routes), operated: operator.Instance{Service: m.config.Name, Log: service.Log}}
+	for _, consumer := range service.Consumers {
+		s.operated.Followers = append(s.operated.Followers, consumer)
+	}
+	for _, follower := range service.Followers {
+		s.operated.Followers = append(s.operated.Followers, follower)
+	}
+	s.internal = s.operated.Routes()
 	m.state.Store(s)
 	m.locator.Announce()
 	return nil
@@ -73,7 +67,7 @@ func (m *Member) describe() locator.Registration {
 	if s.Log != nil {
 		self.Partitions = s.Log.Partitions()
 	}
-	for _, consumer := range s.followers() {
+	for _, consumer := range s.operated.Followers {
 		self.Consumers[consumer.Name()] = consumer.Source().Name()
 	}
 	return self

@@ -2,8 +2,10 @@ package locator
 
 import (
 	"context"
+	"fmt"
 	"log/slog"
 	"maps"
+	"math/rand/v2"
 	"net/http"
 	"slices"
 	"sync"
@@ -15,6 +17,7 @@ import (
 	"github.com/chirper/chirper/internal/broadcast"
 	"github.com/chirper/chirper/internal/problem"
 	"github.com/chirper/chirper/internal/retry"
+	"github.com/chirper/chirper/internal/settings"
 )
 
 // redial does not back off, because a new gateway waits only one heartbeat for everyone to come back.
@@ -45,6 +48,29 @@ func (c *Client) List() (List, <-chan struct{}) {
 	defer c.mu.Unlock()
 	return c.list, c.changed.Next()
 }
+
+// Find returns a ready instance of a service. If there is none it waits, unless ctx is [Impatient].
+func (c *Client) Find(ctx context.Context, service string) (Instance, error) {
+	for {
+		list, changed := c.List()
+		if ready := list.Of(service).Ready(); len(ready) > 0 {
+			return ready[rand.IntN(len(ready))], nil
+		}
+		if ctx.Value(impatient{}) == nil {
+			select {
+			case <-changed:
+				continue
+			case <-ctx.Done():
+			}
+		}
+		return Instance{}, fmt.Errorf("the %s service is down", service)
+	}
+}
+
+type impatient struct{}
+
+// Impatient returns a context for one who would rather hear that a service is down than wait for it.
+func Impatient(ctx context.Context) context.Context { return context.WithValue(ctx, impatient{}, true) }
 
 // Announce sends the next heartbeat now.
 func (c *Client) Announce() { c.news.Notify() }
@@ -83,27 +109,28 @@ func (c *Client) session(ctx context.Context, gateway string) (refusal string) {
 	ws.SetReadLimit(16 << 20)
 	go c.beat(ctx, ws)
 	for {
-		var list List
+		var v view
 		read, stop := context.WithTimeout(ctx, 2*silence)
-		err := wsjson.Read(read, ws, &list)
+		err := wsjson.Read(read, ws, &v)
 		stop()
 		if websocket.CloseStatus(err) == websocket.StatusPolicyViolation {
 			return err.Error()
 		} else if err != nil {
 			return ""
 		}
-		c.hear(gateway, list)
+		c.hear(v)
 	}
 }
 
 func (c *Client) beat(ctx context.Context, ws *websocket.Conn) {
 	for {
-		news := c.news.Next()
-		if wsjson.Write(ctx, ws, c.Describe()) != nil {
+		news, set := c.news.Next(), settings.Process.Changed()
+		if wsjson.Write(ctx, ws, c.describe()) != nil {
 			return
 		}
 		select {
 		case <-news:
+		case <-set:
 		case <-time.After(heartbeat):
 		case <-ctx.Done():
 			return
@@ -111,8 +138,14 @@ func (c *Client) beat(ctx context.Context, ws *websocket.Conn) {
 	}
 }
 
-func (c *Client) hear(gateway string, list List) {
-	if list == nil {
+func (c *Client) describe() Registration {
+	self := c.Describe()
+	self.Settings = settings.Process.Changes()
+	return self
+}
+
+func (c *Client) hear(v view) {
+	if settings.Process.Merge(v.Settings); v.List == nil {
 		return // It is warming up.
 	}
 	c.mu.Lock()
@@ -120,7 +153,7 @@ func (c *Client) hear(gateway string, list List) {
 	if c.lists == nil {
 		c.lists = map[string]heard{}
 	}
-	c.lists[gateway] = heard{list, time.Now()}
+	c.lists[v.From] = heard{v.List, time.Now()}
 	maps.DeleteFunc(c.lists, func(_ string, h heard) bool { return time.Since(h.at) > silence })
 	var all List
 	for _, h := range c.lists {

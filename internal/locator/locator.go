@@ -1,5 +1,6 @@
 // Package locator is how the parts find each other. Each instance keeps a socket open to every
 // gateway, describes itself on it at each heartbeat, and hears the list of all instances in return.
+// The operator's settings travel the same way.
 //
 // It is all soft state. A gateway that restarts learns the list again within a heartbeat, and until
 // then everyone goes by the last list that they heard.
@@ -8,7 +9,10 @@ package locator
 import (
 	"cmp"
 	"slices"
+	"strconv"
 	"time"
+
+	"github.com/chirper/chirper/internal/settings"
 )
 
 const (
@@ -33,12 +37,22 @@ type Instance struct {
 	Ready   bool   `json:"ready"`
 }
 
+func (i Instance) String() string { return i.Service + "/" + strconv.Itoa(i.Number) }
+
 // A Registration is what an instance says of itself.
 type Registration struct {
 	Instance
 	Routes     []string          `json:"routes"`     // such as "GET /api/users/{id}"
 	Partitions int               `json:"partitions"` // of its log
 	Consumers  map[string]string `json:"consumers"`  // each with the log that it reads
+	Settings   settings.Changes  `json:"settings"`
+}
+
+// A view is what a gateway tells an instance.
+type view struct {
+	From     string           `json:"from"` // tells gateways apart
+	List     List             `json:"list"` // nil while the gateway warms up: a list with gaps would stop streams that flow well
+	Settings settings.Changes `json:"settings"`
 }
 
 // A List of instances is in the same order wherever it is seen.

@@ -2,6 +2,7 @@ package locator
 
 import (
 	"context"
+	"crypto/rand"
 	"maps"
 	"net/http"
 	"reflect"
@@ -10,11 +11,13 @@ import (
 	"time"
 
 	"github.com/chirper/chirper/internal/broadcast"
+	"github.com/chirper/chirper/internal/settings"
 	"github.com/chirper/chirper/internal/socket"
 )
 
 // A Registry is a gateway's end of the locator.
 type Registry struct {
+	id       string
 	expected []string
 	accept   func(Registration) error
 	warm     chan struct{}
@@ -36,7 +39,7 @@ type entry struct {
 // NewRegistry returns a registry that warms up for one heartbeat, or until each expected service is
 // ready. Accept is called with each service's first or changed routes, and may refuse them.
 func NewRegistry(expected []string, accept func(Registration) error) *Registry {
-	r := &Registry{expected: expected, accept: accept, warm: make(chan struct{}), entries: map[string]*entry{}, services: map[string]Registration{}}
+	r := &Registry{id: rand.Text(), expected: expected, accept: accept, warm: make(chan struct{}), entries: map[string]*entry{}, services: map[string]Registration{}}
 	r.warmed = sync.OnceFunc(func() { close(r.warm); r.changed.Notify() })
 	time.AfterFunc(heartbeat, r.warmed)
 	return r
@@ -73,6 +76,24 @@ func (r *Registry) Service(name string) (Registration, bool) {
 	return service, seen
 }
 
+// Await waits until something holds of every instance that is alive.
+func (r *Registry) Await(ctx context.Context, holds func(Registration) bool) error {
+	for {
+		changed := r.changed.Next()
+		r.mu.Lock()
+		pending := slices.ContainsFunc(r.list, func(i Instance) bool { return !holds(r.entries[i.ID].Registration) })
+		r.mu.Unlock()
+		if !pending {
+			return nil
+		}
+		select {
+		case <-changed:
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
+}
+
 // OnSilence calls f if the instance stops its heartbeats without closing its socket. Nothing else
 // would end the requests that it holds.
 func (r *Registry) OnSilence(instance Instance, f func()) (stop func() bool) {
@@ -91,7 +112,7 @@ func (r *Registry) ServeHTTP(w http.ResponseWriter, req *http.Request) {
 		defer r.remove(e)
 		quiet := time.NewTimer(silence)
 		defer quiet.Stop()
-		for changed := r.changed.Next(); ; {
+		for changed, set := r.changed.Next(), settings.Process.Changed(); ; {
 			select {
 			case frame := <-conn.Frames:
 				var beat Registration
@@ -103,6 +124,7 @@ func (r *Registry) ServeHTTP(w http.ResponseWriter, req *http.Request) {
 				}
 				quiet.Reset(silence)
 			case <-changed:
+			case <-set:
 			case <-quiet.C:
 				r.remove(e)
 				e.silent()
@@ -110,22 +132,22 @@ func (r *Registry) ServeHTTP(w http.ResponseWriter, req *http.Request) {
 			case <-ctx.Done():
 				return ctx.Err()
 			}
-			changed = r.changed.Next()
-			if err := conn.Send(r.published()); err != nil {
+			changed, set = r.changed.Next(), settings.Process.Changed()
+			if err := conn.Send(r.view()); err != nil {
 				return err
 			}
 		}
 	})
 }
 
-// published is nil while warming up: a list with gaps would stop streams that are flowing well.
-func (r *Registry) published() List {
+func (r *Registry) view() view {
+	v := view{From: r.id, Settings: settings.Process.Changes()}
 	select {
 	case <-r.warm:
-		return append(List{}, r.List()...)
+		v.List = append(List{}, r.List()...)
 	default:
-		return nil
 	}
+	return v
 }
 
 func newEntry() *entry {
@@ -140,6 +162,7 @@ func (r *Registry) update(e *entry, beat Registration) error {
 	if r.entries[beat.ID] == e && reflect.DeepEqual(e.Registration, beat) {
 		return nil
 	}
+	settings.Process.Merge(beat.Settings)
 	if beat.Ready {
 		if err := r.accept(beat); err != nil {
 			return err

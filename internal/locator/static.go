@@ -3,7 +3,6 @@ package locator
 import (
 	"bytes"
 	"context"
-	"crypto/rand"
 	"encoding/json"
 	"fmt"
 	"log/slog"
@@ -16,9 +15,12 @@ import (
 // Visit keeps a static entry until ctx ends. It is the heartbeat the other way round, for an instance
 // that doesn't know of this gateway: we bring it the list, and it answers with its registration.
 func (r *Registry) Visit(ctx context.Context, service, url string, token func() string) {
-	e, from := newEntry(), rand.Text()
+	e := newEntry()
 	for reported := false; ; {
-		beat, err := r.visit(ctx, from, url, token())
+		var beat Registration
+		visit, cancel := context.WithTimeout(ctx, silence)
+		err := Call(visit, http.MethodPost, url+Path, token(), r.view(), &beat)
+		cancel()
 		if err == nil && beat.Service != service {
 			err = fmt.Errorf("it is an instance of %q", beat.Service)
 		}
@@ -40,39 +42,32 @@ func (r *Registry) Visit(ctx context.Context, service, url string, token func() 
 	}
 }
 
-type visit struct {
-	From string `json:"from"` // tells gateways apart
-	List List   `json:"list"`
-}
-
-func (r *Registry) visit(ctx context.Context, from, url, token string) (beat Registration, err error) {
-	ctx, cancel := context.WithTimeout(ctx, silence)
-	defer cancel()
-	body, _ := json.Marshal(visit{From: from, List: r.published()})
-	req, err := http.NewRequestWithContext(ctx, http.MethodPost, url+Path, bytes.NewReader(body))
+// Call makes a request of an instance, in JSON both ways. A refusal is a *[problem.Error].
+func Call(ctx context.Context, method, url, token string, body, answer any) error {
+	content, _ := json.Marshal(body) // All that is sent encodes.
+	req, err := http.NewRequestWithContext(ctx, method, url, bytes.NewReader(content))
 	if err != nil {
-		return beat, err
+		return err
 	}
 	req.Header.Set("Authorization", "Bearer "+token)
 	res, err := http.DefaultClient.Do(req)
 	if err != nil {
-		return beat, err
+		return err
 	}
 	defer res.Body.Close()
 	if res.StatusCode != http.StatusOK {
-		return beat, problem.Read(res)
+		return problem.Read(res)
 	}
-	err = json.NewDecoder(res.Body).Decode(&beat)
-	return beat, err
+	return json.NewDecoder(res.Body).Decode(answer)
 }
 
 // ServeHTTP answers a gateway's visit. It checks no credentials.
 func (c *Client) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	var v visit
+	var v view
 	if err := json.NewDecoder(r.Body).Decode(&v); err != nil {
 		problem.Write(w, problem.New(problem.Invalid, "bad list: %v", err))
 		return
 	}
-	c.hear(v.From, v.List)
-	_ = json.NewEncoder(w).Encode(c.Describe())
+	c.hear(v)
+	_ = json.NewEncoder(w).Encode(c.describe())
 }

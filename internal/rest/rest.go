@@ -9,6 +9,7 @@ import (
 	"io"
 	"log/slog"
 	"net/http"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -35,6 +36,16 @@ func NewRouter() *chi.Mux {
 		return problem.New(problem.MethodNotAllowed, "this route takes %s", strings.Join(w.Header().Values("Allow"), ", "))
 	}))
 	return router
+}
+
+// Routes lists what a router serves, in order and in the form "GET /api/users/{id}".
+func Routes(router chi.Routes) (routes []string) {
+	_ = chi.Walk(router, func(method, route string, _ http.Handler, _ ...func(http.Handler) http.Handler) error {
+		routes = append(routes, method+" "+route)
+		return nil
+	})
+	slices.Sort(routes)
+	return routes
 }
 
 // Health adds the two checks that every process answers.

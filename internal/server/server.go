@@ -2,10 +2,13 @@
 package server
 
 import (
+	"cmp"
 	"context"
 	"log/slog"
 	"net"
 	"net/http"
+	"os"
+	"strconv"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -60,6 +63,17 @@ func Start(listener net.Listener, handler http.Handler) *Server {
 		}
 	}()
 	return s
+}
+
+// URL returns where other machines reach a listener: at the advertised host:port if there is one, and
+// under this machine's name if the listener is on every interface.
+func URL(listener net.Listener, advertised string) (url string, err error) {
+	addr := listener.Addr().String()
+	if tcp, ok := listener.Addr().(*net.TCPAddr); ok && tcp.IP.IsUnspecified() {
+		addr, err = os.Hostname()
+		addr = net.JoinHostPort(addr, strconv.Itoa(tcp.Port))
+	}
+	return "http://" + cmp.Or(advertised, addr), err
 }
 
 func (s *Server) serve(w http.ResponseWriter, r *http.Request) {

@@ -30,6 +30,7 @@ type Conn struct {
 
 	ws       *websocket.Conn
 	madeRoom atomic.Bool // the peer read while a write was waiting for it
+	silent   atomic.Bool
 }
 
 // Requested reports whether r asks for a WebSocket.
@@ -105,6 +106,9 @@ func Decode(frame []byte, v any) error {
 	return nil
 }
 
+// Silent reports whether the peer was dropped for not answering, as opposed to having left.
+func (c *Conn) Silent() bool { return c.silent.Load() }
+
 // read never waits for the handler, because pongs arrive only while someone reads.
 func (c *Conn) read() {
 	for {
@@ -136,6 +140,7 @@ func (c *Conn) ping(ctx context.Context) {
 		err := c.ws.Ping(wait)
 		cancel()
 		if err != nil && !c.madeRoom.Load() {
+			c.silent.Store(true)
 			_ = c.ws.CloseNow()
 			return
 		}

@@ -1,4 +1,4 @@
-package gateway
+package server
 
 import (
 	"maps"
@@ -6,7 +6,6 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
-	"time"
 
 	"github.com/chirper/chirper/internal/problem"
 	"github.com/chirper/chirper/internal/rest"
@@ -24,8 +23,9 @@ var securityHeaders = http.Header{
 	"X-Frame-Options":              {"DENY"},
 }
 
-// guard keeps other sites from using a visitor's cookie, or a visitor's place on this machine.
-func (g *gateway) guard(next http.Handler) http.Handler {
+// Guard keeps other sites from using a visitor's cookie, or a visitor's place on this machine. With
+// loopbackOnly, it also refuses requests for any host name but this machine's own.
+func Guard(next http.Handler, loopbackOnly bool) http.Handler {
 	writes := http.NewCrossOriginProtection()
 	return rest.Handle(func(w http.ResponseWriter, r *http.Request) error {
 		maps.Copy(w.Header(), securityHeaders)
@@ -33,8 +33,8 @@ func (g *gateway) guard(next http.Handler) http.Handler {
 			return problem.New(problem.CrossOrigin, "pages of other sites may not write or open sockets here")
 		}
 		// A site can point its own name at 127.0.0.1, and is then the same origin.
-		if g.Classic && !isLoopback(r.Host) {
-			return problem.New(problem.CrossOrigin, "with --classic the host must be localhost or a loopback address")
+		if loopbackOnly && !isLoopback(r.Host) {
+			return problem.New(problem.CrossOrigin, "here the host must be localhost or a loopback address")
 		}
 		next.ServeHTTP(w, r)
 		return nil
@@ -51,20 +51,4 @@ func sameOrigin(r *http.Request) bool {
 func isLoopback(hostPort string) bool {
 	host := (&url.URL{Host: hostPort}).Hostname()
 	return strings.EqualFold(host, "localhost") || net.ParseIP(host).IsLoopback()
-}
-
-// signInByPath is --classic. Lagom's clients have no passwords, so the gateway gives each request the
-// tokens of the user that its path names. The services check them as ever.
-func (g *gateway) signInByPath(r *http.Request) {
-	id, noID := rest.UserID(r, "id")
-	liker, noLiker := rest.UserID(r, "likerId")
-	switch {
-	case noLiker == nil:
-		r.Header.Set("Authorization", "Bearer "+g.Keys.Session(liker, time.Now()).Token)
-		r.Header.Set("Friend-Token", g.Keys.Friend(liker, id, time.Now()).Token)
-	case noID == nil:
-		r.Header.Set("Authorization", "Bearer "+g.Keys.Session(id, time.Now()).Token)
-	case r.Method == http.MethodPost && r.URL.Path == "/api/users":
-		r.Header.Set("Authorization", "Bearer "+g.token()) // With this, a sign-up needs no password.
-	}
 }

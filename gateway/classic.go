@@ -1,0 +1,24 @@
+package gateway
+
+import (
+	"net/http"
+	"time"
+
+	"github.com/chirper/chirper/internal/rest"
+)
+
+// signInByPath is --classic. Lagom's clients have no passwords, so the gateway gives each request the
+// tokens of the user that its path names. The services check them as ever.
+func (g *gateway) signInByPath(r *http.Request) {
+	id, noID := rest.UserID(r, "id")
+	liker, noLiker := rest.UserID(r, "likerId")
+	switch {
+	case noLiker == nil:
+		r.Header.Set("Authorization", "Bearer "+g.Keys.Session(liker, time.Now()).Token)
+		r.Header.Set("Friend-Token", g.Keys.Friend(liker, id, time.Now()).Token)
+	case noID == nil:
+		r.Header.Set("Authorization", "Bearer "+g.Keys.Session(id, time.Now()).Token)
+	case r.Method == http.MethodPost && r.URL.Path == "/api/users":
+		r.Header.Set("Authorization", "Bearer "+g.token()) // With this, a sign-up needs no password.
+	}
+}

@@ -1,0 +1,23 @@
+package faults
+
+import (
+	"fmt"
+	"math/rand/v2"
+
+	"github.com/chirper/chirper/eventstore"
+	"github.com/chirper/chirper/internal/settings"
+)
+
+var errOnPurpose = fmt.Errorf(`the store is %w on purpose: see "chirper set"`, eventstore.ErrUnavailable)
+
+// StoreCall fails a share of calls. Half of those are made all the same, as when an answer is lost.
+func (f Faults) StoreCall(_ string, call func() error) error {
+	share, dice := settings.Share(f.Settings.Of(f.Service, settings.FailStore)), rand.Float64()
+	if dice >= share {
+		return call()
+	}
+	if dice < share/2 {
+		_ = call()
+	}
+	return errOnPurpose
+}

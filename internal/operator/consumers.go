@@ -1,0 +1,109 @@
+package operator
+
+import (
+	"context"
+	"maps"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/chirper/chirper/eventstore"
+	"github.com/chirper/chirper/internal/locator"
+	"github.com/chirper/chirper/internal/problem"
+	"github.com/chirper/chirper/internal/rest"
+)
+
+// A Consumer is a row of "chirper consumers". Its name starts with its service's, and its state is "down"
+// if no instance answers.
+type Consumer struct {
+	eventstore.Status
+	Owners       map[int]string `json:"owners"`       // of each partition, unless every instance reads all
+	Controllable bool           `json:"controllable"` // it takes orders
+}
+
+// join adds what another instance knows: only a partition's owner sees its errors.
+func (c Consumer) join(other Consumer) Consumer {
+	if c.State == "down" || c.State != "failing" && (other.State == "failing" || !c.Controllable && other.Lag > c.Lag) {
+		c, other = other, c
+	}
+	for _, f := range other.Failing {
+		if !slices.ContainsFunc(c.Failing, func(own eventstore.Failure) bool { return own.ID == f.ID && own.Generation == f.Generation }) {
+			c.Failing = append(c.Failing, f)
+		}
+	}
+	if other.LastError != nil && (c.LastError == nil || other.LastError.Time.After(c.LastError.Time)) {
+		c.LastError = other.LastError
+	}
+	return c
+}
+
+func (g *Gateway) consumers(w http.ResponseWriter, r *http.Request) error {
+	return rest.JSON(w, http.StatusOK, gather(g.Registry.Names(), func(service string) []Consumer { return g.consumersOf(r.Context(), service) }))
+}
+
+func (g *Gateway) consumersOf(ctx context.Context, name string) (list []Consumer) {
+	service, instances := g.service(name)
+	byName := map[string]Consumer{}
+	for consumer, log := range service.Consumers {
+		byName[consumer] = Consumer{Status: eventstore.Status{Log: log, State: "down"}}
+	}
+	for _, c := range gather(instances, func(instance locator.Instance) (own []Consumer) {
+		_ = g.ask(ctx, instance, http.MethodGet, "/internal/consumers", &own) // The others answer for it.
+		return own
+	}) {
+		if known, listed := byName[c.Name]; listed {
+			byName[c.Name] = known.join(c)
+		}
+	}
+	for _, consumer := range slices.Sorted(maps.Keys(byName)) {
+		c := byName[consumer]
+		c.Name, c.Owners = name+"/"+consumer, map[int]string{}
+		source, _ := g.Registry.Service(c.Log)
+		for partition := 0; c.Controllable && partition < source.Partitions; partition++ {
+			c.Owners[partition] = instances.Owner(partition).String()
+		}
+		list = append(list, c)
+	}
+	return list
+}
+
+// order answers when every instance obeys, since asking one for its status makes it read the orders.
+func (g *Gateway) order(w http.ResponseWriter, r *http.Request) error {
+	order, name := param(r, "order"), param(r, "name")
+	service, instances := g.service(param(r, "service"))
+	if _, known := orders[order]; !known {
+		return problem.New(problem.NotFound, "there is no order %.60q: choose from pause, resume, skip, rebuild", order)
+	}
+	if _, known := service.Consumers[name]; !known {
+		return problem.New(problem.NotFound, "there is no consumer %.80q: choose from %s", service.Service+"/"+name, g.consumerNames())
+	}
+	path := "/internal/consumers/" + order + "/" + url.PathEscape(name)
+	var err error
+	if order == "skip" && len(instances) > 1 {
+		errs := gather(instances, func(i locator.Instance) []error {
+			return []error{g.ask(r.Context(), i, http.MethodPost, path, new(any))}
+		})
+		if !slices.Contains(errs, nil) {
+			err = errs[0]
+		}
+	} else {
+		err = g.askAny(r.Context(), service.Service, http.MethodPost, path, new(any))
+	}
+	if err != nil {
+		return err
+	}
+	others := func(c Consumer) bool { return c.Name != service.Service+"/"+name }
+	return rest.JSON(w, http.StatusOK, slices.DeleteFunc(g.consumersOf(r.Context(), service.Service), others))
+}
+
+func (g *Gateway) consumerNames() string {
+	var names []string
+	for _, name := range g.Registry.Names() {
+		service, _ := g.Registry.Service(name)
+		for _, consumer := range slices.Sorted(maps.Keys(service.Consumers)) {
+			names = append(names, name+"/"+consumer)
+		}
+	}
+	return strings.Join(names, ", ")
+}

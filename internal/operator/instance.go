@@ -1,0 +1,97 @@
+package operator
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"slices"
+	"time"
+
+	"github.com/go-chi/chi/v5"
+
+	"github.com/chirper/chirper/eventstore"
+	"github.com/chirper/chirper/internal/locator"
+	"github.com/chirper/chirper/internal/problem"
+	"github.com/chirper/chirper/internal/rest"
+	"github.com/chirper/chirper/internal/server"
+)
+
+const statusTimeout = 3 * time.Second
+
+// A Follower is member.Follower.
+type Follower interface {
+	Name() string
+	Source() eventstore.Source
+	Status(context.Context) eventstore.Status
+	Verify(context.Context) eventstore.Verdict
+}
+
+// An Instance is the end in one process of a service.
+type Instance struct {
+	Service   string
+	Log       *eventstore.Log // may be nil
+	Followers []Follower
+}
+
+var orders = map[string]func(*eventstore.Consumer, context.Context) error{
+	"pause":   (*eventstore.Consumer).Pause,
+	"resume":  (*eventstore.Consumer).Resume,
+	"skip":    (*eventstore.Consumer).Skip,
+	"rebuild": (*eventstore.Consumer).Rebuild,
+}
+
+// Routes are all under /internal/. The caller must guard them.
+func (in Instance) Routes() chi.Router {
+	r := rest.NewRouter()
+	r.Get("/internal/consumers", rest.Handle(func(w http.ResponseWriter, r *http.Request) error {
+		return rest.JSON(w, http.StatusOK, in.consumers(r.Context(), statusTimeout))
+	}))
+	r.Post("/internal/consumers/{order}/{name}", rest.Handle(in.order))
+	r.Post("/internal/verify", rest.Handle(func(w http.ResponseWriter, r *http.Request) error {
+		return rest.JSON(w, http.StatusOK, gather(in.Followers, func(f Follower) []eventstore.Verdict { return []eventstore.Verdict{f.Verify(r.Context())} }))
+	}))
+	r.Get("/internal/traces/{trace}", rest.Handle(recall))
+	if in.Log != nil {
+		r.Get("/internal/events", in.onLog(events))
+		r.Get("/internal/state", in.onLog(state))
+	}
+	return r
+}
+
+func (in Instance) onLog(handle func(http.ResponseWriter, *http.Request, *eventstore.Log) error) http.HandlerFunc {
+	return rest.Handle(func(w http.ResponseWriter, r *http.Request) error {
+		ctx, cancel := context.WithTimeout(r.Context(), server.RequestTimeout)
+		defer cancel()
+		return handle(w, r.WithContext(ctx), in.Log)
+	})
+}
+
+func (in Instance) consumers(ctx context.Context, timeout time.Duration) []Consumer {
+	ctx, cancel := context.WithTimeout(locator.Impatient(ctx), timeout)
+	defer cancel()
+	return gather(in.Followers, func(f Follower) []Consumer {
+		_, controllable := f.(*eventstore.Consumer)
+		return []Consumer{{Status: f.Status(ctx), Controllable: controllable}}
+	})
+}
+
+func (in Instance) order(w http.ResponseWriter, r *http.Request) error {
+	give, name := orders[param(r, "order")], param(r, "name")
+	i := slices.IndexFunc(in.Followers, func(f Follower) bool { return f.Name() == name })
+	if give == nil || i < 0 {
+		return problem.New(problem.NotFound, "there is no such order or consumer")
+	}
+	consumer, controllable := in.Followers[i].(*eventstore.Consumer)
+	if !controllable {
+		return problem.New(problem.Invalid, "%s/%s takes no orders, since each instance keeps its read model by itself", in.Service, name)
+	}
+	ctx, cancel := context.WithTimeout(r.Context(), server.RequestTimeout)
+	defer cancel()
+	switch err := give(consumer, ctx); {
+	case errors.Is(err, eventstore.ErrNothingToSkip):
+		return problem.New(problem.Invalid, "%s/%s has no failing event to skip", in.Service, name)
+	case err != nil:
+		return err
+	}
+	return rest.JSON(w, http.StatusOK, true)
+}

@@ -1,0 +1,92 @@
+// Package operator is the API for inspecting and steering a running system. It has two ends: a gateway
+// serves [Gateway] under /api/operator/, and gets its answers from the [Instance] routes of each process.
+package operator
+
+import (
+	"cmp"
+	"context"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/go-chi/chi/v5"
+
+	"github.com/chirper/chirper/internal/locator"
+	"github.com/chirper/chirper/internal/problem"
+	"github.com/chirper/chirper/internal/rest"
+)
+
+// Gateway is the gateway's end.
+type Gateway struct {
+	Registry   *locator.Registry
+	Token      func() string
+	Metrics    string     // the URL of the gateway's own
+	Supervisor *url.URL   // of the "chirper dev" that started the gateway, if one did
+	Own        chi.Routes // all that the gateway serves by itself
+}
+
+// Mount adds the routes. The router must ask for the operator's token.
+func (g *Gateway) Mount(r chi.Router) {
+	r.Get("/api/operator/system", rest.Handle(g.system))
+	r.Get("/api/operator/targets", rest.Handle(g.targets))
+	r.Get("/api/operator/processes", rest.Handle(g.processes))
+	r.Post("/api/operator/processes/{action}/{name}", rest.Handle(g.processes))
+	r.Post("/api/operator/processes/{action}/{name}/{instance}", rest.Handle(g.processes))
+	r.Get("/api/operator/consumers", rest.Handle(g.consumers))
+	r.Post("/api/operator/consumers/{order}/{service}/{name}", rest.Handle(g.order))
+	r.Post("/api/operator/verify", rest.Handle(g.verify))
+	r.Get("/api/operator/settings", rest.Handle(g.settings))
+	r.Put("/api/operator/settings/{key}", rest.Handle(g.set))
+	r.Get("/api/operator/logs/{log}/events", rest.Handle(g.askLog("/internal/events")))
+	r.Get("/api/operator/logs/{log}/state", rest.Handle(g.askLog("/internal/state")))
+	r.Get("/api/operator/traces/{trace}", rest.Handle(g.trace))
+}
+
+// service returns what a service last said of itself, and its ready instances.
+func (g *Gateway) service(name string) (locator.Registration, locator.List) {
+	service, _ := g.Registry.Service(name)
+	service.Service = name
+	return service, g.Registry.List().Of(name).Ready()
+}
+
+// gather asks about all things at once, and joins the answers in their order.
+func gather[Thing, Answer any](things []Thing, about func(Thing) []Answer) []Answer {
+	answers := make([][]Answer, len(things))
+	var all sync.WaitGroup
+	for i, thing := range things {
+		all.Go(func() { answers[i] = about(thing) })
+	}
+	all.Wait()
+	return append([]Answer{}, slices.Concat(answers...)...)
+}
+
+// ask gives up when the instance falls silent. An error that the instance did not send is an outage.
+func (g *Gateway) ask(ctx context.Context, instance locator.Instance, method, path string, answer any) error {
+	ctx, giveUp := context.WithCancel(ctx)
+	defer giveUp()
+	defer g.Registry.OnSilence(instance, giveUp)()
+	err := locator.Call(ctx, method, instance.URL+path, g.Token(), nil, answer)
+	if _, sent := err.(*problem.Error); err != nil && !sent { //nolint:errorlint // Call does not wrap it.
+		return problem.New(problem.Unavailable, "%s did not answer", instance)
+	}
+	return err
+}
+
+// askAny tries a service's instances until one is able to answer.
+func (g *Gateway) askAny(ctx context.Context, service, method, path string, answer any) error {
+	var err error = problem.New(problem.Unavailable, "the %s service is down", service)
+	for _, instance := range g.Registry.List().Of(service).Ready() {
+		if err = g.ask(ctx, instance, method, path, answer); !problem.Is(err, problem.Unavailable) {
+			break
+		}
+	}
+	return err
+}
+
+// param reads a name in a path, in which case and outer spaces don't matter.
+func param(r *http.Request, name string) string {
+	value, _ := url.PathUnescape(chi.URLParam(r, name))
+	return strings.ToLower(strings.TrimSpace(cmp.Or(value, chi.URLParam(r, name))))
+}

@@ -1,0 +1,50 @@
+package operator
+
+import (
+	"net/http"
+	"slices"
+	"strings"
+
+	"go.opentelemetry.io/otel/trace"
+
+	"github.com/chirper/chirper/internal/locator"
+	"github.com/chirper/chirper/internal/problem"
+	"github.com/chirper/chirper/internal/rest"
+	"github.com/chirper/chirper/internal/telemetry"
+)
+
+// trace answers with what the live processes remember, in the order in which it began.
+func (g *Gateway) trace(w http.ResponseWriter, r *http.Request) error {
+	id, err := traceID(r)
+	if err != nil {
+		return err
+	}
+	spans := gather(g.Registry.List(), func(instance locator.Instance) (own []telemetry.Span) {
+		_ = g.ask(r.Context(), instance, http.MethodGet, "/internal/traces/"+id.String(), &own)
+		return own
+	})
+	spans = append(spans, telemetry.Recall(id)...)
+	slices.SortFunc(spans, func(a, b telemetry.Span) int { return a.Start.Compare(b.Start) })
+	return rest.JSON(w, http.StatusOK, spans)
+}
+
+func recall(w http.ResponseWriter, r *http.Request) error {
+	id, err := traceID(r)
+	if err != nil {
+		return err
+	}
+	return rest.JSON(w, http.StatusOK, telemetry.Recall(id))
+}
+
+// traceID also takes a whole traceparent, as an event has it.
+func traceID(r *http.Request) (trace.TraceID, error) {
+	typed := param(r, "trace")
+	if parts := strings.Split(typed, "-"); len(parts) == 4 {
+		typed = parts[1]
+	}
+	id, err := trace.TraceIDFromHex(typed)
+	if err != nil {
+		return id, problem.New(problem.Invalid, "a trace's id is 32 hexadecimal digits, as in the header Chirper-Trace")
+	}
+	return id, nil
+}

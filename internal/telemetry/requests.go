@@ -1,0 +1,84 @@
+package telemetry
+
+import (
+	"context"
+	"log/slog"
+	"net/http"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/go-chi/chi/v5"
+	"go.opentelemetry.io/otel"
+	"go.opentelemetry.io/otel/attribute"
+	"go.opentelemetry.io/otel/codes"
+	"go.opentelemetry.io/otel/propagation"
+	"go.opentelemetry.io/otel/trace"
+
+	"github.com/chirper/chirper/internal/socket"
+)
+
+var tracer = otel.Tracer("github.com/chirper/chirper")
+
+// Observe is middleware for a service's routes, in the service or in a gateway. It goes on with the
+// caller's trace, or starts one.
+func Observe(service string, next http.Handler) http.Handler {
+	took := requestTime.WithLabelValues(service)
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if socket.Requested(r) {
+			sockets.Inc()
+			defer sockets.Dec()
+			next.ServeHTTP(w, r)
+			return
+		}
+		ctx := propagation.TraceContext{}.Extract(r.Context(), propagation.HeaderCarrier(r.Header))
+		ctx, span := tracer.Start(ctx, r.Method, trace.WithSpanKind(trace.SpanKindServer))
+		defer span.End()
+		if chi.RouteContext(ctx) == nil { // A router further on fills this in, and so tells us the route.
+			ctx = context.WithValue(ctx, chi.RouteCtxKey, chi.NewRouteContext())
+		}
+		begun, answer := time.Now(), &statusWriter{w, http.StatusOK}
+		next.ServeHTTP(answer, r.WithContext(ctx))
+
+		// Labels come from the table of routes, never from the client.
+		method, route := r.Method, chi.RouteContext(ctx).RoutePattern()
+		if route == "" {
+			method = ""
+		}
+		took.Observe(time.Since(begun).Seconds())
+		requests.WithLabelValues(service, method, route, strconv.Itoa(answer.status)).Inc()
+		span.SetName(strings.TrimSpace(r.Method + " " + route))
+		span.SetAttributes(attribute.String("url.path", r.URL.Path[:min(len(r.URL.Path), 200)]), attribute.Int("http.response.status_code", answer.status))
+		if answer.status >= http.StatusInternalServerError {
+			span.SetStatus(codes.Error, http.StatusText(answer.status))
+		}
+		if slog.Default().Enabled(ctx, slog.LevelDebug) {
+			slog.Debug("answered", "method", r.Method, "path", r.URL.Path, "status", answer.status, "took", time.Since(begun), "trace", TraceID(ctx))
+		}
+	})
+}
+
+// TraceID returns the id of the trace that a request is in, if any.
+func TraceID(ctx context.Context) string {
+	if span := trace.SpanContextFromContext(ctx); span.HasTraceID() {
+		return span.TraceID().String()
+	}
+	return ""
+}
+
+// PassTrace makes the next hop of an outgoing request a part of its trace.
+func PassTrace(out *http.Request) {
+	propagation.TraceContext{}.Inject(out.Context(), propagation.HeaderCarrier(out.Header))
+}
+
+type statusWriter struct {
+	http.ResponseWriter
+	status int
+}
+
+func (s *statusWriter) WriteHeader(status int) {
+	s.status = status
+	s.ResponseWriter.WriteHeader(status)
+}
+
+func (s *statusWriter) Unwrap() http.ResponseWriter { return s.ResponseWriter }
