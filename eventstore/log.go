@@ -1,10 +1,12 @@
 package eventstore
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -97,7 +99,7 @@ func (l *Log) Name() string { return l.config.Name }
 // Partitions returns how many partitions the log has.
 func (l *Log) Partitions() int { return len(l.partitions) }
 
-// Err returns why the store could not be read at the last try, a second ago at most, or nil.
+// Err returns why no partition could be read at the last try, a second ago at most, or nil.
 func (l *Log) Err() error {
 	if err := l.trouble.Load(); err != nil {
 		return *err
@@ -132,20 +134,30 @@ func (l *Log) Watch(ctx context.Context, peer Source) {
 func (l *Log) poll() {
 	for retry.Pause(l.life, pollInterval) {
 		ctx, cancel := context.WithTimeout(l.life, storeTimeout)
-		_, err := l.Heads(ctx)
+		errs := l.refresh(ctx)
 		cancel()
+		err := errs[0]
+		if slices.Contains(errs, nil) {
+			err = nil // A store that fails some calls is still worth asking.
+		}
 		l.trouble.Store(&err)
 	}
 }
 
 // Heads asks the store where the log ends.
 func (l *Log) Heads(ctx context.Context) (Cursor, error) {
-	var group errgroup.Group
-	for _, p := range l.partitions {
-		group.Go(func() error { return p.refresh(ctx) })
-	}
-	err := group.Wait()
+	err := cmp.Or(l.refresh(ctx)...)
 	return l.known(), err
+}
+
+func (l *Log) refresh(ctx context.Context) []error {
+	errs := make([]error, len(l.partitions))
+	var all sync.WaitGroup
+	for i, p := range l.partitions {
+		all.Go(func() { errs[i] = p.refresh(ctx) })
+	}
+	all.Wait()
+	return errs
 }
 
 // known returns where the log ends as far as this process has seen.

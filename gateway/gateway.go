@@ -66,7 +66,7 @@ func Run(ctx context.Context, listener net.Listener, config Config) error {
 		}
 	}
 	httpServer := server.Start(listener, g.handler())
-	slog.Info("ready", "url", "http://"+listener.Addr().String())
+	slog.Info("ready", "url", "http://"+listener.Addr().String(), "metrics", g.Metrics)
 	<-ctx.Done()
 	httpServer.Drain()
 	return nil

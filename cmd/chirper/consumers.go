@@ -1,25 +1,68 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
+	"maps"
 	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
-	"github.com/chirper/chirper/eventstore"
+	"github.com/chirper/chirper/internal/operator"
 )
 
 func consumersCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "consumers", Short: "List the consumers, and how far each is behind its log", Args: takes()}
+	cmd := &cobra.Command{
+		Use:   "consumers [pause|resume|skip|rebuild NAME]",
+		Short: "List the consumers and their lag, or give one an order",
+		Long: `List the consumers and their lag, or give one an order. Orders outlast restarts.
+
+  pause, resume   stop applying events, and go on
+  skip            pass over the events that it fails on, and record that
+  rebuild         fill new tables from the first event, while the old ones serve`,
+		Example: "  chirper consumers pause chirp/like-counts",
+		Args:    takesOrNone("ORDER", "NAME"),
+	}
 	system, asJSON := targetOf(cmd), jsonFlag(cmd)
-	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		var list []eventstore.Status
-		if err := system.call(cmd.Context(), http.MethodGet, system.url, "/api/operator/consumers", &list); err != nil {
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		method, path := http.MethodGet, "/api/operator/consumers"
+		if len(args) > 0 {
+			service, name, _ := strings.Cut(args[1], "/")
+			for _, part := range []string{args[0], service, name} {
+				if strings.Trim(part, " .") == "" {
+					return fmt.Errorf(`give an order and a name such as chirp/like-counts, not %q and %q: "chirper consumers" lists the names`, args[0], args[1])
+				}
+				method, path = http.MethodPost, path+"/"+url.PathEscape(part)
+			}
+		}
+		var list []operator.Consumer
+		if err := system.call(cmd.Context(), method, system.url, path, &list); err != nil {
 			return err
 		}
-		return report(*asJSON, list, "CONSUMER\tLOG\tSTATE\tLAG\tOFFSETS\t", func(c eventstore.Status) string {
-			return fmt.Sprintf("%s\t%s\t%s\t%d\t%v\t%s", c.Name, c.Log, c.State, c.Lag, c.Offsets, c.Error)
+		return report(*asJSON, list, "CONSUMER\tLOG\tSTATE\tLAG\tOFFSETS\tOWNER\t", func(c operator.Consumer) string {
+			owners := strings.Join(slices.Compact(slices.Sorted(maps.Values(c.Owners))), ",")
+			return fmt.Sprintf("%s\t%s\t%s\t%d\t%s\t%s\t%s", c.Name, c.Log, c.State, c.Lag, cmp.Or(c.Offsets.String(), "-"), cmp.Or(owners, "-"), remarks(c))
 		})
 	}
 	return cmd
+}
+
+func remarks(c operator.Consumer) string {
+	var all []string
+	if c.Error != "" {
+		all = append(all, c.Error)
+	} else if last := c.LastError; last != nil {
+		all = append(all, fmt.Sprintf("last error, %s ago: %s", time.Since(last.Time).Round(time.Second), last.Error))
+	}
+	if c.Rebuild != nil {
+		all = append(all, fmt.Sprintf("generation %d is %d behind", c.Rebuild.Generation, c.Rebuild.Lag))
+	}
+	for _, f := range c.Skipped {
+		all = append(all, fmt.Sprintf("skipped the %s at %d:%d", f.Type, f.Partition, f.Offset))
+	}
+	return strings.Join(strings.Fields(strings.Join(all, "; ")), " ")
 }

@@ -53,7 +53,7 @@ Every flag can be set in the environment: --write-rate is CHIRPER_WRITE_RATE.`,
 		}
 	}
 	group("Run", devCommand(), serveCommand())
-	group("Break and mend", actionCommands()...)
+	group("Break and mend", append(actionCommands(), setCommand())...)
 	group("Show and prove", demoCommand(), chaosCommand())
 	group("Inspect", psCommand(), consumersCommand(), tailCommand(), verifyCommand(), tokenCommand())
 	group("Move and back up", exportCommand(), importCommand())
@@ -74,6 +74,16 @@ func takes(names ...string) cobra.PositionalArgs {
 			return withHelp(cmd, fmt.Errorf("unexpected argument %q", args[len(names)]))
 		}
 		return nil
+	}
+}
+
+// takesOrNone is takes for a command that also works with no arguments.
+func takesOrNone(names ...string) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		if len(args) == 0 {
+			return nil
+		}
+		return takes(names...)(cmd, args)
 	}
 }
 

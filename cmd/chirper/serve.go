@@ -5,8 +5,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"log/slog"
 	"net"
+	"net/http"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -18,13 +18,18 @@ import (
 
 	"github.com/chirper/chirper/eventstore"
 	"github.com/chirper/chirper/gateway"
+	"github.com/chirper/chirper/internal/rest"
+	"github.com/chirper/chirper/internal/server"
+	"github.com/chirper/chirper/internal/telemetry"
 	"github.com/chirper/chirper/internal/token"
+	"github.com/chirper/chirper/internal/tracing"
 	"github.com/chirper/chirper/member"
 	"github.com/chirper/chirper/web"
 )
 
 type serve struct {
 	addr, advertise, store, data, secretFile, supervisor string
+	internalAddr, logFormat                              string
 	gateways, static                                     []string
 	listenFD, instance, partitions                       int
 	writeRate                                            float64
@@ -41,15 +46,17 @@ func serveCommand() *cobra.Command {
 		RunE:  func(cmd *cobra.Command, args []string) error { return s.run(cmd.Context(), tidy(args[0])) },
 	}
 	flags := cmd.Flags()
-	flags.StringVar(&s.addr, "addr", "", "where to listen (default 127.0.0.1:9000 for a gateway, and a free port of 127.0.0.1 for a service)")
+	flags.StringVar(&s.addr, "addr", "", "where to listen (default 127.0.0.1:9000 for a gateway, 127.0.0.1:9001 for the console, and a free port of 127.0.0.1 for a service)")
 	flags.StringVar(&s.data, "data", defaultData, "the folder for SQLite files and the secret")
 	flags.StringVar(&s.secretFile, "secret-file", "", "the secret that all parts share, created if absent (default DATA/secret)")
-	flags.StringSliceVar(&s.gateways, "gateway", []string{"http://127.0.0.1:9000"}, "a service: the URLs of all gateways")
+	flags.StringSliceVar(&s.gateways, "gateway", []string{"http://127.0.0.1:9000"}, "a service or the console: the URLs of all gateways")
 	flags.StringVar(&s.store, "store", "sqlite", "a service: sqlite, or a cassandra:// URL")
 	flags.IntVar(&s.partitions, "partitions", 0, "a service: the partitions of its log (default what the store has, or 4)")
-	flags.IntVar(&s.instance, "instance", 1, "a service: its number in lists")
-	flags.StringVar(&s.advertise, "advertise", "", "a service: the host:port at which other parts reach it (default from --addr)")
+	flags.IntVar(&s.instance, "instance", 1, "its number in lists and traces")
+	flags.StringVar(&s.advertise, "advertise", "", "the host:port at which other parts reach a service, or a gateway's internal port (default from where it listens)")
 	flags.DurationVar(&s.presenceInterval, "presence-interval", defaultPresenceInterval, "presence: how often a connection says that its user is online")
+	flags.StringVar(&s.logFormat, "log-format", "text", "text or json")
+	flags.StringVar(&s.internalAddr, "internal-addr", "127.0.0.1:0", "a gateway: where to serve /metrics")
 	flags.StringSliceVar(&s.static, "static", nil, "a gateway: NAME=URL of an instance that does not register by itself")
 	flags.Float64Var(&s.writeRate, "write-rate", 20, "a gateway: writes a second for each user; 0 is no limit")
 	flags.BoolVar(&s.classic, "classic", false, "a gateway: serve Lagom's clients, which have no passwords (loopback only)")
@@ -63,7 +70,14 @@ func (s *serve) run(ctx context.Context, name string) error {
 	if name != "gateway" && name != "console" && !slices.Contains(serviceNames, name) {
 		return fmt.Errorf("there is no part %q: choose %s, gateway or console", name, strings.Join(serviceNames, ", "))
 	}
-	slog.SetDefault(slog.New(slog.NewTextHandler(os.Stderr, nil)))
+	if err := startLogging(s.logFormat, name, s.instance); err != nil {
+		return err
+	}
+	stopTracing, err := tracing.Start(ctx, name, s.instance)
+	if err != nil {
+		return err
+	}
+	defer stopTracing()
 	s.secretFile = cmp.Or(s.secretFile, filepath.Join(s.data, "secret"))
 	secret, err := token.LoadSecret(s.secretFile)
 	if err != nil {
@@ -102,7 +116,9 @@ func (s *serve) runService(ctx context.Context, name string, keys *token.Keys) (
 	var store eventstore.Store
 	err = m.Run(ctx, listener, func(ctx context.Context) (*member.Service, error) {
 		if slices.Contains(extraNames, name) {
-			return s.openExtra(ctx, name, m, keys, m.Stream)
+			return extraInLab(name, m, func(stream func(string) eventstore.Source) (*member.Service, error) {
+				return s.openExtra(ctx, name, m, keys, stream)
+			})
 		}
 		if store == nil {
 			opened, err := openStore(ctx, s.store, s.data, name)
@@ -111,7 +127,9 @@ func (s *serve) runService(ctx context.Context, name string, keys *token.Keys) (
 			}
 			store = opened
 		}
-		return openService(ctx, name, m, store, s.partitions, keys)
+		return inLab(ctx, name, store, func(store eventstore.Store) (*member.Service, error) {
+			return openService(ctx, name, m, store, s.partitions, keys)
+		})
 	})
 	if store != nil {
 		err = errors.Join(err, store.Close())
@@ -143,7 +161,23 @@ func (s *serve) runGateway(ctx context.Context, keys *token.Keys) (err error) {
 	if err != nil {
 		return err
 	}
+	if config.Metrics, err = s.serveInternal(); err != nil {
+		return err
+	}
 	return gateway.Run(ctx, listener, config)
+}
+
+// serveInternal gives a gateway what a service's own port is: one that the public can't reach.
+func (s *serve) serveInternal() (metricsURL string, err error) {
+	listener, err := net.Listen("tcp", strings.TrimSpace(s.internalAddr))
+	if err != nil {
+		return "", fmt.Errorf("%w: choose another address with --internal-addr", err)
+	}
+	routes := rest.NewRouter()
+	routes.Method(http.MethodGet, "/metrics", telemetry.Metrics())
+	server.Start(listener, routes)
+	base, err := server.URL(listener, s.advertise)
+	return base + "/metrics", err
 }
 
 func (s *serve) listen(usual string) (net.Listener, error) {

@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"net/http"
@@ -13,6 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/chirper/chirper/internal/client"
 	"github.com/chirper/chirper/internal/problem"
 	"github.com/chirper/chirper/internal/token"
 )
@@ -74,28 +74,21 @@ func (t *target) checkURL() error {
 // call sends a request to the gateway or the supervisor, and decodes the answer. A question has a
 // deadline; an order takes as long as its work does.
 func (t *target) call(ctx context.Context, method, server, path string, answer any) error {
+	return t.send(ctx, method, server, path, nil, answer)
+}
+
+// send is call with a body.
+func (t *target) send(ctx context.Context, method, server, path string, body, answer any) error {
 	if method == http.MethodGet {
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithTimeout(ctx, questionTimeout)
 		defer cancel()
 	}
-	req, err := http.NewRequestWithContext(ctx, method, server+path, nil)
-	if err != nil {
-		return err
-	}
-	req.Header.Set("Authorization", "Bearer "+t.token)
-	res, err := http.DefaultClient.Do(req)
-	if err != nil {
-		return t.unreachable(server, err)
-	}
-	defer res.Body.Close()
-	if res.StatusCode != http.StatusOK {
-		return problem.Read(res)
-	}
-	if err := json.NewDecoder(res.Body).Decode(answer); err != nil {
+	err := client.Client{URL: server, Token: t.token}.Do(ctx, method, path, body, answer)
+	if _, refused := errors.AsType[*problem.Error](err); err != nil && !refused && !errors.Is(err, client.ErrNoAnswer) {
 		return fmt.Errorf("%s doesn't answer like Chirper (%w): check --url", server, err)
 	}
-	return nil
+	return t.unreachable(server, err)
 }
 
 // unreachable adds the remedy to a connection that was refused or stayed silent.

@@ -5,6 +5,7 @@ package faults
 import (
 	"context"
 	"net/http"
+	"sync/atomic"
 	"time"
 
 	"github.com/go-chi/chi/v5"
@@ -18,14 +19,16 @@ import (
 type Faults struct {
 	Service  string
 	Settings *settings.Settings
+
+	armed atomic.Bool
 }
 
 // Routes returns routes that can be slowed.
-func (f Faults) Routes(routes chi.Router) chi.Router { return slowRoutes{routes, f} }
+func (f *Faults) Routes(routes chi.Router) chi.Router { return slowRoutes{routes, f} }
 
 type slowRoutes struct {
 	chi.Router
-	faults Faults
+	faults *Faults
 }
 
 func (s slowRoutes) ServeHTTP(w http.ResponseWriter, r *http.Request) {
@@ -34,11 +37,11 @@ func (s slowRoutes) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 }
 
 // Source returns a log whose events can come late or twice.
-func (f Faults) Source(source eventstore.Source) eventstore.Source { return faultySource{source, f} }
+func (f *Faults) Source(source eventstore.Source) eventstore.Source { return faultySource{source, f} }
 
 type faultySource struct {
 	eventstore.Source
-	Faults
+	*Faults
 }
 
 func (s faultySource) Follow(ctx context.Context, from eventstore.Cursor, receive func([]eventstore.Event) error) error {
@@ -56,7 +59,7 @@ func (s faultySource) Follow(ctx context.Context, from eventstore.Cursor, receiv
 }
 
 // hold waits until a setting's time has passed since a moment. Turning the setting off ends the wait.
-func (f Faults) hold(ctx context.Context, service string, kind settings.Kind, since time.Time) {
+func (f *Faults) hold(ctx context.Context, service string, kind settings.Kind, since time.Time) {
 	for {
 		delay := settings.Duration(f.Settings.Of(service, kind))
 		left := delay - time.Since(since)

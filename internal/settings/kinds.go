@@ -1,6 +1,7 @@
 package settings
 
 import (
+	"log/slog"
 	"slices"
 	"strconv"
 	"strings"
@@ -99,6 +100,15 @@ func cleanShare(typed string) (string, bool) {
 func Duration(value string) time.Duration {
 	d, _ := time.ParseDuration(value) // Off is zero.
 	return d
+}
+
+// Level is a part's [LogLevel] as it changes.
+type Level string
+
+// Level implements [slog.Leveler].
+func (part Level) Level() (level slog.Level) {
+	_ = level.UnmarshalText([]byte(Process.Of(string(part), LogLevel))) // The zero level is info.
+	return level
 }
 
 // Share reads a value of [FailStore], as a number from 0 to 1.

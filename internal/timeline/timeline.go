@@ -34,6 +34,9 @@ func NewChirp(posted chirpapi.ChirpPosted) Chirp {
 	return Chirp{ChirpPosted: posted, Links: text.FindLinks(posted.Message)}
 }
 
+// Place returns the chirp's sort key in any list.
+func (c Chirp) Place() string { return place(c.Timestamp, chirpapi.Key(c.UserID, c.UUID)) }
+
 // Timelines are the read model.
 type Timelines struct {
 	Chirps, Counts *eventstore.Consumer
@@ -80,19 +83,19 @@ func New(store eventstore.Store, chirpLog, likeLog eventstore.Source) *Timelines
 	return t
 }
 
-// Page returns the authors' chirps in a range, filled for the reader. If more remain, last is the
-// place of the last one.
-func (t *Timelines) Page(ctx context.Context, authors []string, reader string, page eventstore.Range) (chirps []Chirp, last string, err error) {
+// Page returns the authors' chirps in a range, not yet filled. If more remain, last is the place of
+// the last one.
+func (t *Timelines) Page(ctx context.Context, authors []string, page eventstore.Range) (chirps []Chirp, last string, err error) {
 	for entry, err := range t.merged(ctx, authors, page) {
 		if err != nil {
 			return nil, "", err
 		}
 		if len(chirps) == page.Limit {
-			return chirps, last, t.Fill(ctx, reader, chirps)
+			return chirps, last, nil
 		}
 		chirps, last = append(chirps, NewChirp(entry.Value)), entry.Sort
 	}
-	return chirps, "", t.Fill(ctx, reader, chirps)
+	return chirps, "", nil
 }
 
 // Since returns the range of chirps from a time on, oldest first.

@@ -69,7 +69,7 @@ func build(t *testing.T, store eventstore.Store, chirps, likes *script) *timelin
 
 func readAll(t *testing.T, timelines *timeline.Timelines, authors []string, page eventstore.Range) (uuids []string) {
 	for {
-		chirps, last, err := timelines.Page(t.Context(), authors, "", page)
+		chirps, last, err := timelines.Page(t.Context(), authors, page)
 		if err != nil || last != "" && len(chirps) != page.Limit || len(chirps) == 0 && uuids != nil {
 			t.Fatalf("a page of %d with last %q: %v", len(chirps), last, err)
 		}
@@ -119,7 +119,10 @@ func TestACountThatComesBeforeItsChirp(t *testing.T) {
 	likes.add("wren/a", likeapi.ChirpUnliked{LikerID: "finch", Likes: 1})
 	timelines := build(t, testenv.SQLite(t)(t, "store"), &chirps, &likes)
 	for reader, liked := range map[string]bool{"robin": true, "finch": false} {
-		page, _, err := timelines.Page(t.Context(), []string{"wren"}, reader, eventstore.Range{Limit: 1})
+		page, _, err := timelines.Page(t.Context(), []string{"wren"}, eventstore.Range{Limit: 1})
+		if err == nil {
+			err = timelines.Fill(t.Context(), reader, page)
+		}
 		if err != nil || page[0].Likes != 1 || page[0].LikesOffset != 3 || *page[0].Liked != liked {
 			t.Errorf("%s sees %+v, %v", reader, page, err)
 		}

@@ -7,15 +7,17 @@ import (
 
 	"github.com/go-chi/chi/v5"
 
+	"github.com/chirper/chirper/eventstore"
 	"github.com/chirper/chirper/internal/problem"
 	"github.com/chirper/chirper/internal/rest"
 	"github.com/chirper/chirper/internal/socket"
+	"github.com/chirper/chirper/internal/timeline"
 )
 
 func (s *service) routes() chi.Router {
 	r := rest.NewRouter()
 	feed := r.With(rest.After(s.people.consumer, s.timelines.Chirps, s.timelines.Counts))
-	feed.Get("/api/activity/{id}/feed", s.own(s.feed))
+	feed.Get("/api/activity/{id}/feed", s.own(s.showFeed))
 	feed.Get("/api/activity/{id}/live", s.ownSocket(s.live))
 	feed.Get("/api/activity/{id}/history", s.ownSocket(s.history))
 	feed.Get("/api/activity/{id}/updates", s.ownSocket(s.updates))
@@ -43,20 +45,29 @@ func (s *service) ownSocket(talk func(ctx context.Context, conn *socket.Conn, us
 	})
 }
 
-func (s *service) feed(w http.ResponseWriter, r *http.Request, user string) error {
+func (s *service) showFeed(w http.ResponseWriter, r *http.Request, user string) error {
 	page, err := rest.NewestFirst.Range(r)
 	if err != nil {
 		return err
 	}
-	authors, err := s.people.authors(r.Context(), user)
-	if err != nil {
-		return err
-	}
-	chirps, last, err := s.timelines.Page(r.Context(), authors, user, page)
+	chirps, last, err := s.feed(r.Context(), user, page)
 	if err != nil {
 		return err
 	}
 	return rest.Page(w, r, page, chirps, last)
+}
+
+// ownFeed reads nothing but this service's tables.
+func (s *service) ownFeed(ctx context.Context, user string, page eventstore.Range) ([]timeline.Chirp, string, error) {
+	authors, err := s.people.authors(ctx, user)
+	if err != nil {
+		return nil, "", err
+	}
+	chirps, last, err := s.timelines.Page(ctx, authors, page)
+	if err != nil {
+		return nil, "", err
+	}
+	return chirps, last, s.timelines.Fill(ctx, user, chirps)
 }
 
 func (s *service) listNotifications(w http.ResponseWriter, r *http.Request, user string) error {

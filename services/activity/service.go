@@ -21,7 +21,13 @@ type Needs struct {
 	Partitions                   int
 	Keys                         *token.Keys
 	FriendLog, ChirpLog, LikeLog eventstore.Source
+
+	// Feed is given the service's own, and returns the one for its GET to use.
+	Feed func(own Feed) Feed
 }
+
+// A Feed returns a page of a user's feed. If more remain, last is the place of its last chirp.
+type Feed func(ctx context.Context, user string, page eventstore.Range) (chirps []timeline.Chirp, last string, err error)
 
 type service struct {
 	keys          *token.Keys
@@ -29,6 +35,7 @@ type service struct {
 	people        people
 	timelines     *timeline.Timelines
 	notifications notifications
+	feed          Feed
 
 	friendTail, likeTail, ownTail *live.Tail
 }
@@ -45,6 +52,7 @@ func Open(ctx context.Context, needs Needs) (*member.Service, error) {
 		people:    newPeople(needs.Store, needs.FriendLog),
 		timelines: timeline.New(needs.Store, needs.ChirpLog, needs.LikeLog),
 	}
+	s.feed = needs.Feed(s.ownFeed)
 	s.timelines.Names = s.people.namesOf
 	s.notifications = newNotifications(needs.Store, log, s.timelines.Chirps, s.people)
 	s.friendTail = live.NewTail(s.people.consumer)

@@ -89,7 +89,7 @@ func (u *updater) sendFeed(ctx context.Context) error {
 
 	chirps, next := []timeline.Chirp{}, any(nil)
 	for page := (eventstore.Range{Descending: true, Limit: rest.NewestFirst.Usual}); ; {
-		more, last, err := u.timelines.Page(ctx, authors, u.user, page)
+		more, last, err := u.timelines.Page(ctx, authors, page)
 		if err != nil {
 			return err
 		}
@@ -102,6 +102,9 @@ func (u *updater) sendFeed(ctx context.Context) error {
 		}
 		page = page.Past(last)
 		page.Limit = min(len(chirps), maxSnapshot-len(chirps))
+	}
+	if err := u.timelines.Fill(ctx, u.user, chirps); err != nil {
+		return err
 	}
 	return u.conn.Send(frame{"kind": "feed", "friends": authors[1:], "chirps": chirps, "next": next})
 }

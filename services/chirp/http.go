@@ -108,7 +108,7 @@ func (s *service) show(w http.ResponseWriter, r *http.Request) error {
 		return errNoSuchChirp
 	}
 	one := []timeline.Chirp{timeline.NewChirp(c.Posted)}
-	if err := s.timelines.Fill(r.Context(), s.reader(r), one); err != nil {
+	if err := s.fill(r.Context(), s.reader(r), one); err != nil {
 		return err
 	}
 	return rest.JSON(w, http.StatusOK, one[0])
@@ -123,7 +123,10 @@ func (s *service) list(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	chirps, last, err := s.timelines.Page(r.Context(), []string{author}, s.reader(r), page)
+	chirps, last, err := s.timelines.Page(r.Context(), []string{author}, page)
+	if err == nil {
+		err = s.fill(r.Context(), s.reader(r), chirps)
+	}
 	if err != nil {
 		return err
 	}

@@ -20,12 +20,19 @@ type Needs struct {
 	Partitions int
 	Keys       *token.Keys
 	LikeLog    eventstore.Source
+
+	// Fill is given the service's own, and returns the one for its GETs to use.
+	Fill func(own Fill) Fill
 }
+
+// A Fill adds to chirps their counts, and whether the reader likes them.
+type Fill func(ctx context.Context, reader string, chirps []timeline.Chirp) error
 
 type service struct {
 	keys      *token.Keys
 	chirps    *eventstore.Entities[chirp]
 	timelines *timeline.Timelines
+	fill      Fill
 }
 
 // Open opens the service's log and returns what there is to run.
@@ -39,6 +46,7 @@ func Open(ctx context.Context, needs Needs) (*member.Service, error) {
 		chirps:    eventstore.NewEntities(log, entity),
 		timelines: timeline.New(needs.Store, log, needs.LikeLog),
 	}
+	s.fill = needs.Fill(s.timelines.Fill)
 	return &member.Service{
 		Routes:    s.routes(),
 		Log:       log,

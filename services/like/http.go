@@ -25,7 +25,7 @@ func (s *service) like(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	decide := like(change)
-	if refusal := s.keys.CheckFriend(r.Header.Get("Friend-Token"), change.LikerID, change.UserID); refusal != nil && change.LikerID != change.UserID {
+	if refusal := s.permit(r, change.LikerID, change.UserID); refusal != nil {
 		// Refusing as a decision lets a repeat get its first answer, though its token has since expired.
 		decide = func(likes) (int, []eventstore.Payload, error) { return 0, nil, refusal }
 	}

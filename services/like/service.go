@@ -6,6 +6,7 @@ package like
 
 import (
 	"context"
+	"net/http"
 
 	"github.com/chirper/chirper/eventstore"
 	"github.com/chirper/chirper/internal/token"
@@ -18,10 +19,25 @@ type Needs struct {
 	Store      eventstore.Store
 	Partitions int
 	Keys       *token.Keys
+	Permit     Permit
+}
+
+// A Permit fails unless the liker follows the author, or is the author.
+type Permit func(r *http.Request, liker, author string) error
+
+// ByToken is the Permit that asks nobody: the client brings the proof.
+func ByToken(keys *token.Keys) Permit {
+	return func(r *http.Request, liker, author string) error {
+		if liker == author {
+			return nil
+		}
+		return keys.CheckFriend(r.Header.Get("Friend-Token"), liker, author)
+	}
 }
 
 type service struct {
 	keys   *token.Keys
+	permit Permit
 	chirps *eventstore.Entities[likes]
 	likers likers
 }
@@ -34,6 +50,7 @@ func Open(ctx context.Context, needs Needs) (*member.Service, error) {
 	}
 	s := &service{
 		keys:   needs.Keys,
+		permit: needs.Permit,
 		chirps: eventstore.NewEntities(log, entity),
 		likers: newLikers(needs.Store, log),
 	}

@@ -1,0 +1,100 @@
+package naive
+
+import (
+	"cmp"
+	"context"
+	"net/http"
+	"slices"
+	"strings"
+	"sync/atomic"
+
+	"github.com/chirper/chirper/eventstore"
+	"github.com/chirper/chirper/internal/problem"
+	"github.com/chirper/chirper/internal/rest"
+	"github.com/chirper/chirper/internal/timeline"
+	"github.com/chirper/chirper/services/activity"
+	"github.com/chirper/chirper/services/chirp"
+	"github.com/chirper/chirper/services/like"
+)
+
+type user struct {
+	Name    string
+	Friends []string
+}
+
+// Permit makes like ask friend whether the liker follows the author.
+func (c Calls) Permit(own like.Permit) like.Permit {
+	return func(r *http.Request, liker, author string) error {
+		if !isOn() {
+			return own(r, liker, author)
+		}
+		var u user
+		if _, err := c.get(r.Context(), "friend", "/api/users/"+liker, &u); err != nil {
+			return err
+		}
+		if liker != author && !slices.Contains(u.Friends, author) {
+			return problem.New(problem.FriendTokenInvalid, "only followers of %s may like this chirp", author)
+		}
+		return nil
+	}
+}
+
+// Fill makes chirp ask like who likes each chirp. All that it keeps of its own answer is likesOffset.
+func (c Calls) Fill(own chirp.Fill) chirp.Fill {
+	return func(ctx context.Context, reader string, chirps []timeline.Chirp) error {
+		if err := own(ctx, reader, chirps); err != nil || !isOn() {
+			return err
+		}
+		return each(ctx, len(chirps), func(ctx context.Context, i int) (err error) {
+			one, liked := &chirps[i], false
+			one.Likes = 0
+			for path := "/api/chirps/" + one.UserID + "/" + one.UUID + "/likes"; path != "" && err == nil; {
+				var likers []string
+				path, err = c.get(ctx, "like", path, &likers)
+				one.Likes, liked = one.Likes+len(likers), liked || slices.Contains(likers, reader)
+			}
+			if reader != "" {
+				one.Liked = &liked
+			}
+			return err
+		})
+	}
+}
+
+// Feed makes activity ask friend whom the user follows and what they are called, and chirp what each
+// of them has posted.
+func (c Calls) Feed(own activity.Feed) activity.Feed {
+	return func(ctx context.Context, id string, page eventstore.Range) ([]timeline.Chirp, string, error) {
+		if !isOn() {
+			return own(ctx, id, page)
+		}
+		var self user
+		if _, err := c.get(ctx, "friend", "/api/users/"+id, &self); err != nil {
+			return nil, "", err
+		}
+		authors := append(self.Friends, id) //nolint:gocritic // Nothing else uses the list.
+		timelines := make([][]timeline.Chirp, len(authors))
+		var more atomic.Bool
+		err := each(ctx, len(authors), func(ctx context.Context, i int) error {
+			var author user
+			if _, err := c.get(ctx, "friend", "/api/users/"+authors[i], &author); err != nil {
+				return err
+			}
+			next, err := c.get(ctx, "chirp", rest.NextPage("/api/chirps/"+authors[i], page.Before, page.Limit), &timelines[i])
+			more.CompareAndSwap(false, next != "")
+			for j := range timelines[i] {
+				timelines[i][j].Name = cmp.Or(author.Name, authors[i])
+			}
+			return err
+		})
+		feed := slices.Concat(timelines...)
+		if err != nil || len(feed) == 0 {
+			return nil, "", err
+		}
+		slices.SortFunc(feed, func(a, b timeline.Chirp) int { return strings.Compare(b.Place(), a.Place()) })
+		if len(feed) > page.Limit || more.Load() {
+			return feed[:page.Limit], feed[page.Limit-1].Place(), nil
+		}
+		return feed, "", nil
+	}
+}
