@@ -1,0 +1,100 @@
+package examples_test
+
+import (
+	"encoding/json"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/chirper/chirper/eventstore"
+	"github.com/chirper/chirper/internal/apitest"
+	"github.com/chirper/chirper/internal/systemtest"
+	"github.com/chirper/chirper/internal/testenv"
+)
+
+func TestNATSRelay(t *testing.T) {
+	address, published := startNATS(t)
+	system, offsets := shared.On(t, "sqlite"), filepath.Join(t.TempDir(), "relay.offsets")
+	relay, worker, token := build(t, "examples/nats", "./relay"), build(t, "examples/nats", "./worker"), system.Token(t, "streams")
+
+	startRelay := func() *systemtest.Process {
+		return systemtest.Spawn(t, command(token, relay, "-url", system.URL, "-nats", address, "-offsets", offsets))
+	}
+	startWorker := func() *systemtest.Process {
+		p := systemtest.Spawn(t, exec.Command(worker, "-nats", address))
+		await(t, p, "joined")
+		return p
+	}
+	flows := func() {
+		target := published() + 20
+		testenv.Eventually(t, "more messages", func() bool { return published() >= target })
+	}
+
+	var workers []*systemtest.Process
+	whileLiking(t, system, func() {
+		running := startRelay()
+		flows()
+		workers = append(workers, startWorker(), startWorker())
+		for range 3 {
+			kill(t, running)
+			running = startRelay()
+			flows()
+		}
+
+		// A kill may miss the moment between publishing and storing the offsets. This can't.
+		kill(t, running)
+		if err := os.Remove(offsets); err != nil {
+			t.Fatal(err)
+		}
+		startRelay()
+		flows()
+
+		await(t, workers[0], `"offset"`)
+		kill(t, workers[0])
+		workers = append(workers, startWorker())
+		flows()
+	})
+
+	logged := eventIDs(system.MustRun(t, "tail", "like", "--no-follow"))
+	testenv.Eventually(t, "the workers have every event", func() bool {
+		return slices.Equal(logged, slices.Compact(eventIDs(workers[0].Log()+workers[1].Log()+workers[2].Log())))
+	})
+	if got := published(); got != len(logged) {
+		t.Errorf("JetStream has %d messages for %d events", got, len(logged))
+	}
+	// Only what the killed worker had in hand may come twice, and that is at most MaxAckPending.
+	if handled := eventIDs(workers[0].Log() + workers[1].Log() + workers[2].Log()); len(handled) > len(logged)+64 || len(eventIDs(workers[1].Log())) == 0 {
+		t.Errorf("the workers didn't share %d events: they handled %d", len(logged), len(handled))
+	}
+}
+
+// eventIDs returns the ids in some JSON lines, sorted.
+func eventIDs(lines string) (ids []string) {
+	for line := range strings.Lines(lines) {
+		var e eventstore.Event
+		if json.Unmarshal([]byte(line), &e) == nil {
+			ids = append(ids, e.ID)
+		}
+	}
+	slices.Sort(ids)
+	return ids
+}
+
+// startNATS returns a server's address, and a function that asks it how many messages it stores.
+func startNATS(t *testing.T) (address string, published func() int) {
+	binary, err := exec.LookPath("nats-server")
+	if err != nil {
+		binary, err = exec.LookPath("/usr/sbin/nats-server") // Debian's, which isn't on a user's PATH
+	}
+	if err != nil {
+		t.Skip("the NATS example needs nats-server 2.9 or newer (Debian: nats-server)")
+	}
+	server := systemtest.Spawn(t, exec.Command(binary, "--jetstream", "--store_dir", t.TempDir(), "--addr", "127.0.0.1", "--port", "-1", "--http_port", "-1"))
+	monitor := apitest.New("http://" + await(t, server, `http monitor on (\S+)\s`)[1])
+	return await(t, server, `client connections on (\S+)\s`)[1], func() int {
+		return apitest.Get[struct{ Messages int }](t, monitor, "/jsz").Messages
+	}
+}

@@ -1,0 +1,24 @@
+// A module of its own, so that Chirper doesn't depend on NATS.
+module github.com/chirper/chirper/examples/nats
+
+go 1.26.0
+
+require (
+	github.com/nats-io/nats.go v1.56.0
+	github.com/chirper/chirper v0.0.0
+)
+
+require (
+	github.com/cenkalti/backoff/v4 v4.3.0 // indirect
+	github.com/coder/websocket v1.8.16 // indirect
+	github.com/google/uuid v1.6.0 // indirect
+	github.com/hashicorp/golang-lru/v2 v2.0.7 // indirect
+	github.com/klauspost/compress v1.20.0 // indirect
+	github.com/nats-io/nkeys v0.4.16 // indirect
+	github.com/nats-io/nuid v1.0.1 // indirect
+	golang.org/x/crypto v0.62.0 // indirect
+	golang.org/x/sync v0.25.0 // indirect
+	golang.org/x/sys v0.51.0 // indirect
+)
+
+replace github.com/chirper/chirper => ../..

@@ -1,0 +1,85 @@
+"""Counts the likes that each person has given, and prints each new total.
+
+    pip install websockets
+    export CHIRPER_TOKEN=$(chirper token --scope streams)
+    python3 examples/python/given.py
+
+Kill it at any moment and run it again. An event's effect and its offset are stored in one
+transaction, so each event counts exactly once.
+"""
+
+import argparse
+import asyncio
+import json
+import os
+import sqlite3
+import sys
+from typing import Any
+from urllib.parse import urlencode
+
+import websockets
+from websockets.exceptions import WebSocketException
+
+SCHEMA = """
+PRAGMA journal_mode = WAL;
+PRAGMA synchronous = NORMAL;
+CREATE TABLE IF NOT EXISTS offsets (part INTEGER PRIMARY KEY, last INTEGER, epoch TEXT);
+CREATE TABLE IF NOT EXISTS given (liker TEXT PRIMARY KEY, likes INTEGER);
+"""
+STEPS = {"ChirpLiked": 1, "ChirpUnliked": -1}
+SILENCE = 5  # seconds; a heartbeat comes every second
+
+
+def apply(db: sqlite3.Connection, epoch: str, event: dict[str, Any]) -> None:
+    with db:
+        # The offset moves over unknown types too.
+        db.execute("REPLACE INTO offsets VALUES (?, ?, ?)", (event["partition"], event["offset"], epoch))
+        if event["type"] not in STEPS:
+            return
+        [(liker, likes)] = db.execute(
+            "INSERT INTO given VALUES (?, ?) ON CONFLICT DO UPDATE SET likes = likes + excluded.likes RETURNING *",
+            (event["data"]["likerId"], STEPS[event["type"]]),
+        )
+    print(f"{liker}={likes}", flush=True)
+
+
+async def follow(db: sqlite3.Connection, gateway: str) -> None:
+    stored = db.execute("SELECT part, last, epoch FROM offsets").fetchall()
+    epoch = stored[0][2] if stored else ""
+    after = ",".join(f"{part}:{last}" for part, last, _ in stored)
+    query = urlencode({"after": after, "epoch": epoch, "token": os.environ.get("CHIRPER_TOKEN", "")})
+    url = gateway.rstrip("/").replace("http", "ws", 1) + "/api/streams/like?" + query
+
+    async with websockets.connect(url, close_timeout=1) as socket:
+        while True:
+            frame = json.loads(await asyncio.wait_for(socket.recv(), SILENCE))
+            if frame["kind"] == "hello":
+                epoch = frame["epoch"]
+            elif frame["kind"] == "event":
+                apply(db, epoch, frame)
+
+
+async def main() -> None:
+    parser = argparse.ArgumentParser()
+    parser.add_argument("--url", default="http://127.0.0.1:9000", help="the gateway")
+    parser.add_argument("--db", default="given.db", help="the file for the totals and the offsets")
+    args = parser.parse_args()
+    db = sqlite3.connect(args.db)
+    db.executescript(SCHEMA)
+
+    while True:
+        try:
+            await follow(db, args.url)
+        except (OSError, asyncio.TimeoutError, WebSocketException) as error:
+            # Older versions of websockets keep the status on the error itself.
+            status = getattr(getattr(error, "response", error), "status_code", 503)
+            if status == 409:
+                sys.exit(f"the offsets in {args.db} are from another log: delete it to start again")
+            if status < 500:
+                sys.exit(f"{error}: check --url and CHIRPER_TOKEN")
+            print(f"no stream ({type(error).__name__}); trying again", file=sys.stderr)
+            await asyncio.sleep(1)
+
+
+if __name__ == "__main__":
+    asyncio.run(main())
