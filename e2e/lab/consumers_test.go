@@ -1,0 +1,173 @@
+package lab_test
+
+import (
+	"context"
+	"errors"
+	"net"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/chirper/chirper/eventstore"
+	"github.com/chirper/chirper/internal/apitest"
+	"github.com/chirper/chirper/internal/systemtest"
+	"github.com/chirper/chirper/internal/testenv"
+	"github.com/chirper/chirper/member"
+	"github.com/chirper/chirper/services/chirp/chirpapi"
+)
+
+type consumer struct {
+	Name, State, Error string
+	Lag, Generation    int
+	Controllable       bool
+	Owners             map[int]string
+	Skipped            []struct{ Type, Error string }
+}
+
+func awaitConsumer(t *testing.T, system *System, name string, holds func(consumer) bool) (c consumer) {
+	t.Helper()
+	defer func() {
+		if t.Failed() {
+			t.Logf("%s was last %+v", name, c)
+		}
+	}()
+	testenv.Eventually(t, "a state of "+name, func() bool {
+		all := runJSON[[]consumer](t, system, "consumers")
+		if i := slices.IndexFunc(all, func(c consumer) bool { return c.Name == name }); i >= 0 {
+			c = all[i]
+		}
+		return holds(c)
+	})
+	return c
+}
+
+func TestAPausedConsumerFallsBehindOnAllInstancesAndDrains(t *testing.T) {
+	s := newScene(t, systems.On(t, "sqlite"))
+	s.MustRun(t, "verify")
+	paused := runJSON[[]consumer](t, s.System, "consumers", "Pause", " Chirp/Like-Counts ")
+	if len(paused) != 1 || paused[0].State != "paused" || paused[0].Owners[0] != "chirp/1" || paused[0].Owners[3] != "chirp/2" {
+		t.Errorf("%+v", paused)
+	}
+	for partition := range 4 {
+		author := s.wren.SignUp(t, testenv.UniqueIn("bird_", partition))
+		author.Like(t, author.Post(t, "mine"))
+	}
+	s.wren.Like(t, s.chirp)
+	s.finch.Feed(t)
+	awaitConsumer(t, s.System, "chirp/like-counts", func(c consumer) bool { return c.State == "paused" && c.Lag == 5 })
+
+	s.MustRun(t, "consumers", "resume", "chirp/like-counts")
+	if likes := apitest.Get[apitest.Chirp](t, s.wren.Client, s.chirp.Path()).Likes; likes != 2 {
+		t.Errorf("%d likes", likes)
+	}
+	s.MustRun(t, "verify")
+}
+
+func TestARebuildUnderLoadFailsNoReadAndDuplicatesNoNotification(t *testing.T) {
+	systems.Each(t, func(t *testing.T, system *System) {
+		s := newScene(t, system)
+		s.wren.Delete(t, s.wren.Post(t, "deleted for good"))
+		s.finch.Post(t, "hello @"+s.wren.ID)
+		system.MustRun(t, "verify")
+		traffic, done := system.Traffic(t), make(chan struct{})
+		var reading sync.WaitGroup
+		reading.Go(func() {
+			for {
+				select {
+				case <-done:
+					return
+				default:
+				}
+				feed := s.finch.Do("GET", "/api/activity/"+s.finch.ID+"/feed", nil)
+				if body := string(feed.Body); feed.Status != 200 || strings.Count(body, `"uuid"`) != 2 || !strings.Contains(body, `"likes":1`) {
+					t.Errorf("during the rebuild: %s", feed)
+					return
+				}
+			}
+		})
+
+		before := slices.DeleteFunc(runJSON[[]consumer](t, system, "consumers"), func(c consumer) bool { return !c.Controllable })
+		for _, c := range before {
+			s.operator.Insist(t, "POST", "/api/operator/consumers/rebuild/"+c.Name, nil).Want(t, 200)
+		}
+		for _, old := range before {
+			awaitConsumer(t, system, old.Name, func(c consumer) bool { return c.Generation == old.Generation+1 })
+		}
+		failed := system.Audit(t, traffic)
+		close(done)
+		reading.Wait()
+
+		if len(failed) > 0 || len(before) != 11 {
+			t.Errorf("in a rebuild of %d consumers, these failed: %v", len(before), failed)
+		}
+		if notified := strings.Count(system.MustRun(t, "tail", "activity", "--no-follow"), `"key":"`+s.wren.ID+`"`); notified != 3 {
+			t.Errorf("a follow, a like and a mention made %d notifications", notified)
+		}
+	})
+}
+
+// joinPicky runs a service, as an outside program would, whose consumer fails on one chirp.
+func joinPicky(t *testing.T, system *System, store eventstore.Store) {
+	m, err := member.New(member.Config{Name: "picky", Gateways: []string{system.URL}, SecretFile: filepath.Join(system.Data, "secret")})
+	listener, noPort := net.Listen("tcp", "127.0.0.1:0")
+	if err := errors.Join(err, noPort); err != nil {
+		t.Fatal(err)
+	}
+	c := eventstore.NewConsumer(store, "reader", m.Stream(chirpapi.Log))
+	eventstore.On(c, func(_ context.Context, _ *eventstore.Batch, e chirpapi.ChirpPosted) error {
+		if e.Message == "poison" {
+			return errors.New("it can't be read")
+		}
+		return nil
+	})
+	var running sync.WaitGroup
+	t.Cleanup(running.Wait)
+	running.Go(func() {
+		_ = m.Run(t.Context(), listener, func(context.Context) (*member.Service, error) {
+			return &member.Service{Consumers: []*eventstore.Consumer{c}}, nil
+		})
+	})
+}
+
+func TestOrdersAndSettingsOutlastARestartOfEverything(t *testing.T) {
+	system := systemtest.Start(t, "--no-seed")
+	store := testenv.SQLite(t)(t, "picky")
+	for range 2 {
+		joinPicky(t, system, store)
+	}
+	wren := apitest.New(system.URL).SignUp(t, "wren")
+	wren.Post(t, "poison")
+	wren.Post(t, "behind it")
+	failing := awaitConsumer(t, system, "picky/reader", func(c consumer) bool { return c.State == "failing" })
+	if !strings.Contains(failing.Error, "ChirpPosted at offset") || failing.Lag != 2 {
+		t.Errorf("%+v", failing)
+	}
+	system.MustRun(t, "consumers", "skip", "picky/reader")
+	system.MustRun(t, "consumers", "rebuild", "chirp/timelines")
+	awaitConsumer(t, system, "chirp/timelines", func(c consumer) bool { return c.Generation == 1 })
+	system.MustRun(t, "consumers", "pause", "like/likers")
+	system.MustRun(t, "set", "like.log-level", "warn")
+	system.MustRun(t, "verify")
+
+	system.Restart(t)
+	awaitConsumer(t, system, "like/likers", func(c consumer) bool { return c.State == "paused" })
+	awaitConsumer(t, system, "chirp/timelines", func(c consumer) bool { return c.Generation == 1 })
+	awaitConsumer(t, system, "picky/reader", func(c consumer) bool { return c.State == "running" && len(c.Skipped) == 1 })
+	if table := system.MustRun(t, "consumers"); !strings.Contains(table, "skipped the ChirpPosted at") {
+		t.Error(table)
+	}
+	if table := system.MustRun(t, "set"); !strings.Contains(strings.Join(strings.Fields(table), " "), "like.log-level warn") {
+		t.Error(table)
+	}
+}
+
+func TestAnOrderNamesWhatIsWrong(t *testing.T) {
+	system := systems.On(t, "sqlite")
+	wantRefusal(t, system, "choose from friend/followers, chirp/like-counts", "consumers", "pause", "chirp/counts")
+	wantRefusal(t, system, "a name such as chirp/like-counts", "consumers", "pause", "likers")
+	wantRefusal(t, system, "choose from pause, resume", "consumers", "halt", "like/likers")
+	wantRefusal(t, system, "no failing event", "consumers", "skip", "like/likers")
+	wantRefusal(t, system, "NAME is missing", "consumers", "pause")
+}
