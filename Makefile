@@ -10,6 +10,7 @@ test:
 # Without cgo, as the binary is shipped.
 lint: $(GOLANGCI_LINT) web/node_modules
 	CGO_ENABLED=0 $(GOLANGCI_LINT) run ./...
+	cd examples/nats && CGO_ENABLED=0 $(abspath $(GOLANGCI_LINT)) run ./...
 	cd web && npm run lint && npm run typecheck
 
 # The bundle in web/dist is committed, so that running Chirper needs no Node.

@@ -44,6 +44,9 @@
 // be compared. And events should carry totals ("7 likes") rather than steps ("one more"); where they
 // don't, there is [Table.Update]. [Consumer.Verify] checks the tables against a fresh fold of the log.
 //
+// An operator can [Consumer.Pause] one, [Consumer.Skip] an event that it fails on, or [Consumer.Rebuild]
+// its tables while the old ones serve.
+//
 // # Streams
 //
 // A Log is an [net/http.Handler] that streams itself over a WebSocket from any offsets, and a [Remote]

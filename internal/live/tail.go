@@ -7,6 +7,7 @@ package live
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"strings"
 	"sync"
@@ -40,18 +41,29 @@ func NewTail(consumer *eventstore.Consumer) *Tail {
 
 // Run follows the log, from where the tables are, until ctx ends.
 func (t *Tail) Run(ctx context.Context) {
-	_ = retry.Forever(ctx, func(func()) (err error) {
-		t.at, err = t.consumer.Stored(ctx)
-		return err
-	})
+	_ = retry.Forever(ctx, func(func()) error { return t.startAtTables(ctx) })
 	close(t.started)
 	_ = retry.Forever(ctx, func(progressed func()) error {
-		return t.consumer.Source().Follow(ctx, t.position(), func(events []eventstore.Event) error {
+		err := t.consumer.Source().Follow(ctx, t.position(), func(events []eventstore.Event) error {
 			t.publish(events)
 			progressed()
 			return nil
 		})
+		if errors.Is(err, eventstore.ErrEpochMismatch) || errors.Is(err, eventstore.ErrOffsetAhead) {
+			_ = t.startAtTables(ctx) // The log was replaced, and a rebuild brings the tables to the new one.
+		}
+		return err
 	})
+}
+
+func (t *Tail) startAtTables(ctx context.Context) error {
+	stored, err := t.consumer.Stored(ctx)
+	if err == nil {
+		t.mu.Lock()
+		defer t.mu.Unlock()
+		t.at, t.recent = stored, nil
+	}
+	return err
 }
 
 // Settle waits until the tables hold every event that the tail has passed on. That may need a service

@@ -3,6 +3,7 @@ package live
 import (
 	"context"
 	"errors"
+	"sync/atomic"
 	"testing"
 
 	"github.com/chirper/chirper/eventstore"
@@ -59,4 +60,40 @@ func TestGuaranteeBoundedASlowWatcherHoldsUpNobody(t *testing.T) {
 	if len(tail.watchers) != 0 {
 		t.Errorf("after closing, the tail has %v", tail.watchers)
 	}
+}
+
+// A replacedLog has one event, under the epoch that it has now.
+type replacedLog struct{ epoch atomic.Value }
+
+func (*replacedLog) Name() string { return "replaced" }
+
+func (l *replacedLog) Heads(context.Context) (eventstore.Cursor, error) {
+	return eventstore.Cursor{Epoch: l.epoch.Load().(string), Offsets: eventstore.Offsets{0: 1}}, nil
+}
+
+func (l *replacedLog) Follow(_ context.Context, from eventstore.Cursor, receive func([]eventstore.Event) error) error {
+	switch epoch := l.epoch.Load().(string); from.Epoch {
+	case "":
+		return errors.Join(receive([]eventstore.Event{{Key: "wren/1", Offset: 1, Epoch: epoch}}), eventstore.ErrUnavailable)
+	case epoch:
+		return eventstore.ErrUnavailable
+	}
+	return eventstore.ErrEpochMismatch
+}
+
+func TestATailFollowsARebuildToAReplacedLog(t *testing.T) {
+	log := new(replacedLog)
+	log.epoch.Store("old")
+	consumer := eventstore.NewConsumer(testenv.SQLite(t)(t, "store"), "moved", log)
+	tail := NewTail(consumer)
+	go consumer.Run(t.Context(), nil)
+	go tail.Run(t.Context())
+	testenv.Eventually(t, "both read the old log", func() bool {
+		return consumer.Status(t.Context()).State == "running" && tail.position().Epoch == "old"
+	})
+	log.epoch.Store("new")
+	if err := consumer.Rebuild(t.Context()); err != nil {
+		t.Fatal(err)
+	}
+	testenv.Eventually(t, "the tail reads the new log", func() bool { return tail.position().Epoch == "new" })
 }
