@@ -47,6 +47,9 @@ func TestEveryPageIsAccessibleInBothThemes(t *testing.T) {
 	heron.Like(t, posted)
 	swift.Like(t, posted)
 
+	goOnline(t, heron)
+	_ = swift.Dial(t, "/api/presence", nil).Conn.CloseNow()
+
 	line := newLine(t)
 	b := newBrowser(t, line.URL)
 	check := func(name string, ready elements) {
@@ -83,9 +86,12 @@ func TestEveryPageIsAccessibleInBothThemes(t *testing.T) {
 	visit("profile", "/@"+lark.ID, chirp("dawn"))
 	visit("followers", "/@"+lark.ID+"/followers", css("main .person"))
 	visit("following", "/@"+heron.ID+"/following", css("main .person").saying(lark.ID))
+	visit("last-seen", "/@"+swift.ID+"/following", css(".last-seen time"))
 	visit("edit-profile", "/settings/profile", field("bio"))
 	visit("chirp", "/@"+lark.ID+"/chirps/"+posted.UUID, css(".likers .person"))
 	visit("people", "/people", css("main .reason"))
+	visit("trends", "/search", css("main .trends"))
+	visit("search", "/search?q="+lark.ID, chirp("Standing").find(".online-dot"))
 	visit("tag", "/tags/river", chirp("dawn"))
 	visit("missing", "/nowhere", heading("no page here"))
 

@@ -33,7 +33,7 @@ func journey(t *testing.T, system *systemtest.System) {
 	lark.see(chirp("Up before dawn"))
 
 	// Heron finds lark, and can like only by following.
-	heron.click(navLink("Find people"))
+	heron.click(navLink("Search"))
 	heron.fill(css("[type=search]"), " @"+strings.ToUpper(larkID))
 	heron.click(css("main .person .identity").saying(larkID))
 	heron.at("/@" + larkID)

@@ -40,7 +40,7 @@ func run(m *testing.M) (err error) {
 		return err
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(data)) }()
-	if system, err = systemtest.Launch(data); err != nil {
+	if system, err = systemtest.Launch(data, "--presence-interval", "2s"); err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, system.Close()) }()
@@ -80,20 +80,24 @@ func needBrowser(t *testing.T) {
 	}
 }
 
-// kill kills a part until the returned function is called, or the test ends.
-func kill(t *testing.T, part string) (restart func()) {
+// kill kills parts until the returned function is called, or the test ends.
+func kill(t *testing.T, parts ...string) (restart func()) {
 	t.Helper()
-	return takeDown(t, part, "kill", "start")
+	return takeDown(t, "kill", "start", parts...)
 }
 
-func takeDown(t *testing.T, part, command, undo string) (restart func()) {
+func takeDown(t *testing.T, command, undo string, parts ...string) (restart func()) {
 	t.Helper()
-	system.MustRun(t, command, part)
+	for _, part := range parts {
+		system.MustRun(t, command, part)
+	}
 	down := true
 	restart = func() {
 		if down {
 			down = false
-			system.MustRun(t, undo, part)
+			for _, part := range parts {
+				system.MustRun(t, undo, part)
+			}
 			apitest.New(system.URL).Insist(t, http.MethodGet, "/api/status", nil).Want(t, http.StatusOK)
 		}
 	}

@@ -81,7 +81,7 @@ func (s scene) canFollow() {
 // visit goes to a profile without loading the page again.
 func (b *tab) visit(a apitest.User) {
 	b.t.Helper()
-	b.click(navLink("Find people"))
+	b.click(navLink("Search"))
 	b.fill(css("[type=search]"), a.ID)
 	b.click(css("main .person .identity").saying(a.ID))
 	b.at("/@" + a.ID)

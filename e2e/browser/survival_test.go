@@ -141,7 +141,7 @@ func TestActivityKilled(t *testing.T) {
 // A frozen service closes no connection and refuses no request: it only stops answering.
 func TestActivityFrozen(t *testing.T) {
 	s := newScene(t)
-	thaw := takeDown(t, "activity", "freeze", "thaw")
+	thaw := takeDown(t, "freeze", "thaw", "activity")
 	s.lark.Post(t, "Through the ice")
 	s.one.see(chirp("Through the ice"))
 

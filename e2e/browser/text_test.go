@@ -103,6 +103,7 @@ func TestHostileTextStaysTextAndDisturbsNothing(t *testing.T) {
 	for path, texts := range map[string][]string{
 		"/":                                {name, message},
 		"/notifications":                   {name, message},
+		"/search?q=" + cuckoo.ID:           {name, bio},
 		"/people?q=" + cuckoo.ID:           {name, bio},
 		"/@" + heron.ID + "/followers":     {name, bio},
 		profile:                            {name, bio, message},

@@ -75,10 +75,12 @@ func TestSearch(t *testing.T) {
 		if json.Unmarshal([]byte(report), &verdicts) != nil || json.Unmarshal([]byte(s.MustRun(t, "consumers", "--json")), &statuses) != nil {
 			t.Fatal("a report is not JSON")
 		}
-		for _, name := range []string{"search/chirps", "search/people"} {
+		for _, name := range []string{"search/1/chirps", "search/1/people", "search/2/chirps", "search/2/people"} {
 			if !slices.ContainsFunc(verdicts, func(v eventstore.Verdict) bool { return v.Name == name && v.OK && v.Rows > 0 }) {
 				t.Errorf("%s is not verified in %s", name, report)
 			}
+		}
+		for _, name := range []string{"search/chirps", "search/people"} {
 			if !slices.ContainsFunc(statuses, func(c eventstore.Status) bool { return c.Name == name && c.State == "running" }) {
 				t.Errorf("%s is not running in %+v", name, statuses)
 			}

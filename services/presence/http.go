@@ -29,8 +29,8 @@ func (s *service) presence(w http.ResponseWriter, r *http.Request) error {
 	if !socket.Requested(r) {
 		return s.list(w, r)
 	}
-	socket.Serve(w, r, func(ctx context.Context, c *socket.Conn) error {
-		return s.hub.attend(ctx, user, conn{c}, c.Frames)
+	socket.Serve(w, r, func(ctx context.Context, conn *socket.Conn) error {
+		return s.hub.attend(ctx, user, conn, conn.Frames)
 	})
 	return nil
 }

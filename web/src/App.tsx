@@ -9,8 +9,8 @@ import { Home } from "./pages/Home.tsx";
 import { Missing } from "./pages/Missing.tsx";
 import { Notifications } from "./pages/Notifications.tsx";
 import { OutboxPage } from "./pages/OutboxPage.tsx";
-import { People } from "./pages/People.tsx";
 import { Profile } from "./pages/Profile.tsx";
+import { Search } from "./pages/Search.tsx";
 import { SignIn } from "./pages/SignIn.tsx";
 import { SignUp } from "./pages/SignUp.tsx";
 import { Tag } from "./pages/Tag.tsx";
@@ -18,7 +18,7 @@ import { navigate, visit } from "./router.ts";
 import { type Route, to } from "./routes.ts";
 import { me } from "./state/session.ts";
 
-const publicPages: Route["page"][] = ["profile", "chirp", "people", "missing"];
+const publicPages: Route["page"][] = ["profile", "chirp", "search", "people", "tag", "missing"];
 
 export function App() {
   const current = visit.value;
@@ -72,10 +72,11 @@ function Page({ route }: { route: Route }) {
       return <OutboxPage />;
     case "editProfile":
       return <EditProfile />;
+    case "search":
     case "people":
-      return <People query={route.query} />;
+      return <Search page={route.page} query={route.query} />;
     case "tag":
-      return <Tag tag={route.tag} />;
+      return <Tag key={route.tag} tag={route.tag} />;
     case "profile":
       return <Profile key={route.userId} userId={route.userId} tab={route.tab} />;
     case "chirp":

@@ -8,6 +8,7 @@ import { keepDraft } from "./state/draft.ts";
 import { keepFriends } from "./state/friends.ts";
 import { watchHealth } from "./state/health.ts";
 import { keepNames } from "./state/people.ts";
+import { startPresence } from "./state/presence.ts";
 import { followOtherTabs, me } from "./state/session.ts";
 
 startRouter();
@@ -21,6 +22,7 @@ if (me) {
   keepDraft();
   startOutbox();
   startUpdates();
+  startPresence();
 }
 
 render(<App />, document.getElementById("app") as HTMLElement);

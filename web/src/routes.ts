@@ -6,13 +6,15 @@ export type ProfileTab = "chirps" | "following" | "followers";
 export type Route =
   | { page: "home" | "notifications" | "outbox" | "editProfile" | "missing" }
   | { page: "signIn" | "signUp"; next: string }
-  | { page: "people"; query: string }
+  | { page: "search" | "people"; query: string }
   | { page: "tag"; tag: string }
   | { page: "profile"; userId: string; tab: ProfileTab }
   | { page: "chirp"; chirp: ChirpId };
 
 const withNext = (path: string, next = "/") =>
   next === "/" ? path : `${path}?next=${encodeURIComponent(next)}`;
+
+const withQuery = (path: string, query = "") => (query ? `${path}?q=${encodeURIComponent(query)}` : path);
 
 /** The address of every page. */
 export const to = {
@@ -22,7 +24,8 @@ export const to = {
   editProfile: "/settings/profile",
   signIn: (next?: string) => withNext("/signin", next),
   signUp: (next?: string) => withNext("/signup", next),
-  people: (query = "") => (query ? `/people?q=${encodeURIComponent(query)}` : "/people"),
+  search: (query?: string) => withQuery("/search", query),
+  people: (query?: string) => withQuery("/people", query),
   tag: (tag: string) => `/tags/${encodeURIComponent(tag)}`,
   profile: (userId: string, tab: ProfileTab = "chirps") => `/@${userId}${tab === "chirps" ? "" : `/${tab}`}`,
   chirp: ({ userId, uuid }: ChirpId) => `/@${userId}/chirps/${encodeURIComponent(uuid)}`,
@@ -49,6 +52,8 @@ export function parseRoute(url: URL): Route {
       return { page: "signIn", next: parseNext(url) };
     case to.signUp():
       return { page: "signUp", next: parseNext(url) };
+    case to.search():
+      return { page: "search", query: url.searchParams.get("q") ?? "" };
     case to.people():
       return { page: "people", query: url.searchParams.get("q") ?? "" };
     default:

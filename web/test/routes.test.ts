@@ -9,6 +9,7 @@ test("every address leads back to its page", () => {
   assert.deepEqual(parse(to.home), { page: "home" });
   assert.deepEqual(parse(to.chirp(chirp)), { page: "chirp", chirp });
   assert.deepEqual(parse(to.tag("ไก่")), { page: "tag", tag: "ไก่" });
+  assert.deepEqual(parse(to.search("#東京 &")), { page: "search", query: "#東京 &" });
   assert.deepEqual(parse(to.people("a&b #c")), { page: "people", query: "a&b #c" });
   assert.deepEqual(parse(to.profile("wren", "followers")), {
     page: "profile",

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { newestFirst } from "../src/feed/order.ts";
-import { relativeTime } from "../src/text/time.ts";
+import { relativeTime, timeAgo } from "../src/text/time.ts";
 import { chirpAt } from "./chirps.ts";
 
 test("chirps are ordered to the microsecond, though zeros are trimmed", () => {
@@ -31,4 +31,10 @@ test("times are relative for a week", () => {
     "Jun 13",
     "Jun 20, 2025",
   ]);
+});
+
+test("a time can end a sentence", () => {
+  const now = new Date(2026, 5, 20, 12).getTime();
+  const ago = (hours: number) => timeAgo(new Date(now - hours * 3_600_000).toISOString(), now, "en-US");
+  assert.deepEqual([0, 0.5, 30, 240].map(ago), ["just now", "30m ago", "1d ago", "Jun 10"]);
 });

@@ -23,4 +23,9 @@ export const api = {
   updates: (id: string) => `/api/activity/${escaped(id)}/updates`,
   notifications: (id: string) => `/api/activity/${escaped(id)}/notifications`,
   notificationsRead: (id: string) => `${api.notifications(id)}/read`,
+
+  presence: "/api/presence",
+  searchChirps: (query: string) => `/api/search/chirps?q=${escaped(query)}`,
+  searchPeople: (query: string) => `/api/search/users?q=${escaped(query)}`,
+  trending: (limit: number) => `/api/search/trending?limit=${limit}`,
 };

@@ -10,6 +10,8 @@ export interface SocketOptions<Frame> {
   onDown?(failures: number): void;
   /** For a server that sends heartbeats: milliseconds of silence after which the line counts as dead. */
   silenceLimit?: number;
+  /** The most milliseconds between tries, if the usual would be too many. */
+  longestWait?: number;
 }
 
 /** A WebSocket of JSON frames that reconnects until it is closed. */
@@ -65,7 +67,7 @@ export class Socket<Frame> {
 
   private drop(): void {
     this.hangUp();
-    this.retry = setTimeout(() => this.connect(), backoff(++this.failures));
+    this.retry = setTimeout(() => this.connect(), backoff(++this.failures, this.options.longestWait));
     this.options.onDown?.(this.failures);
   }
 

@@ -47,6 +47,20 @@ export interface Notification {
   chirp?: ChirpId & { message: string };
 }
 
+export type FoundPerson = Pick<User, "userId" | "name">;
+
+export interface Trend {
+  tag: string;
+  count: number;
+}
+
+export interface Presence {
+  userId: string;
+  online: boolean;
+  lastSeen: string | null;
+}
+
+/** The services that take writes. */
 export const services = ["friend", "chirp", "like", "activity"] as const;
 export type Service = (typeof services)[number];
 

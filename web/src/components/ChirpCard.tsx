@@ -9,6 +9,7 @@ import { ChirpActions } from "./ChirpActions.tsx";
 import { Icon } from "./Icon.tsx";
 import { Message } from "./Message.tsx";
 import { Handle, Name } from "./Name.tsx";
+import { OnlineDot } from "./Presence.tsx";
 import { Time } from "./Time.tsx";
 
 export function ChirpCard({ chirp }: { chirp: Chirp }) {
@@ -23,9 +24,12 @@ export function ChirpCard({ chirp }: { chirp: Chirp }) {
   return (
     // biome-ignore lint/a11y/useKeyWithClickEvents: a shortcut for the pointer; the time is a link to the same page.
     <article class={`chirp row${unsent ? " unsent" : ""}`} aria-label={`Chirp by @${userId}`} onClick={open}>
-      <a class="portrait" href={to.profile(userId)} tabIndex={-1} aria-label={`@${userId}`}>
-        <Avatar userId={userId} />
-      </a>
+      <div class="portrait">
+        <a href={to.profile(userId)} tabIndex={-1} aria-label={`@${userId}`}>
+          <Avatar userId={userId} />
+        </a>
+        <OnlineDot userId={userId} />
+      </div>
       <div class="row-body">
         <div class="byline">
           <a class="author" href={to.profile(userId)}>

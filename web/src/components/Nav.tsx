@@ -49,7 +49,7 @@ function MemberLinks({ route }: { route: Route }) {
   return (
     <>
       <Link href={to.home} icon="home" label="Home" current={page === "home"} />
-      <Link href={to.people()} icon="search" label="Find people" current={page === "people"} />
+      <Link href={to.search()} icon="search" label="Search" current={"query" in route} />
       <Link
         href={to.notifications}
         icon="bell"
@@ -79,7 +79,7 @@ function MemberLinks({ route }: { route: Route }) {
 function VisitorLinks({ route }: { route: Route }) {
   return (
     <>
-      <Link href={to.people()} icon="search" label="Find people" current={route.page === "people"} />
+      <Link href={to.search()} icon="search" label="Search" current={"query" in route} />
       <Link href={to.signIn(location.pathname)} icon="person" label="Sign in" />
       <Link href={to.signUp(location.pathname)} icon="follow" label="Join Chirper" />
     </>

@@ -12,11 +12,13 @@ const unavailable: Record<Part, string> = {
   chirp: "Posting is unavailable.",
   like: "Likes are unavailable.",
   activity: "Notifications are unavailable.",
+  presence: "Chirper can’t show who is online.",
+  search: "Search is unavailable.",
 };
 
 /** Floats over the foot of the page, so that its coming and going moves nothing. */
 export function Notices() {
-  const parts = down.value;
+  const parts = down.value.filter((part) => me || part !== "presence");
   const refused = troubled.value.filter((entry) => entry.refusal).length;
   const waiting = troubled.value.length - refused;
 
@@ -28,7 +30,7 @@ export function Notices() {
           <Icon name="cloud" />
           <span>
             {parts.map((part) => `${unavailable[part]} `)}
-            <span class="muted">{reassurance(parts)}</span>
+            <span class="muted">{reassurance(parts, waiting)}</span>
           </span>
           {waiting > 0 && <a href={to.outbox}>{waiting} waiting</a>}
         </p>
@@ -44,9 +46,10 @@ export function Notices() {
   );
 }
 
-function reassurance(parts: readonly Part[]): string {
+function reassurance(all: readonly Part[], waiting: number): string {
   if (!me) return "";
-  if (parts.length === 0) return "Sending is slow just now. Chirper keeps trying.";
+  const parts = all.filter((part) => part !== "presence" && part !== "search");
+  if (parts.length === 0) return waiting > 0 ? "Sending is slow just now. Chirper keeps trying." : "";
   if (parts.join() !== "activity") return "What you do is kept, and sent later.";
   return feedSource.value === "chirp" ? "This page is putting your feed together itself." : "";
 }

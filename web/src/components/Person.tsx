@@ -4,6 +4,7 @@ import { findUser, users } from "../state/people.ts";
 import { Avatar } from "./Avatar.tsx";
 import { FollowButton } from "./FollowButton.tsx";
 import { Handle, Name } from "./Name.tsx";
+import { OnlineDot } from "./Presence.tsx";
 
 export function Person({ userId, reason }: { userId: string; reason?: string }) {
   useLoad(() => findUser(userId), [userId]);
@@ -11,7 +12,10 @@ export function Person({ userId, reason }: { userId: string; reason?: string }) 
   return (
     <li class="person row">
       <a class="identity" href={to.profile(userId)}>
-        <Avatar userId={userId} />
+        <span class="portrait">
+          <Avatar userId={userId} />
+          <OnlineDot userId={userId} />
+        </span>
         <span class="identity-text">
           <Name userId={userId} /> <Handle userId={userId} />
         </span>

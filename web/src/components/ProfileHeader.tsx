@@ -4,6 +4,7 @@ import { me } from "../state/session.ts";
 import { Avatar, hueOf } from "./Avatar.tsx";
 import { FollowButton } from "./FollowButton.tsx";
 import { Handle, Name } from "./Name.tsx";
+import { LastSeen, OnlineDot } from "./Presence.tsx";
 
 interface ProfileHeaderProps {
   userId: string;
@@ -24,7 +25,10 @@ export function ProfileHeader({ userId, tab, unavailable }: ProfileHeaderProps) 
     <div class="profile">
       <Banner userId={userId} />
       <div class="profile-top">
-        <Avatar userId={userId} size="large" />
+        <span class="portrait">
+          <Avatar userId={userId} size="large" />
+          <OnlineDot userId={userId} />
+        </span>
         {userId === me ? (
           <a class="button" href={to.editProfile}>
             Edit profile
@@ -38,7 +42,8 @@ export function ProfileHeader({ userId, tab, unavailable }: ProfileHeaderProps) 
           <Name userId={userId} />
         </h2>
         <p>
-          <Handle userId={userId} /> {user?.friends.includes(me) && <span class="chip">Follows you</span>}
+          <Handle userId={userId} /> {user?.friends.includes(me) && <span class="chip">Follows you</span>}{" "}
+          <LastSeen userId={userId} />
         </p>
         {user?.bio && (
           <p class="bio prose" dir="auto">

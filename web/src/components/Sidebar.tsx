@@ -1,16 +1,22 @@
 import { useEffect } from "preact/hooks";
-import { services } from "../api/types.ts";
 import { type Route, to } from "../routes.ts";
-import { down } from "../state/health.ts";
+import { allServices, down } from "../state/health.ts";
 import { loadSuggestions, suggestions } from "../state/suggestions.ts";
 import { Person } from "./Person.tsx";
+import { Trends } from "./Trends.tsx";
 
 export function Sidebar({ route }: { route: Route }) {
   useEffect(loadSuggestions.run, []);
   const some = suggestions.value?.slice(0, 3) ?? [];
 
   return (
-    <aside class="sidebar" aria-label="Suggestions and status">
+    <aside class="sidebar" aria-label="Trends, suggestions and status">
+      {(route.page !== "search" || route.query.trim() !== "") && (
+        <section class="card">
+          <h2>Trending</h2>
+          <Trends most={4} />
+        </section>
+      )}
       {some.length > 0 && route.page !== "people" && (
         <section class="card">
           <h2>Who to follow</h2>
@@ -35,7 +41,7 @@ function Services() {
     <section class="card">
       <h2>Services</h2>
       <ul class="services">
-        {(["gateway", ...services] as const).map((name) => {
+        {(["gateway", ...allServices] as const).map((name) => {
           const state = parts.includes(name) ? "down" : parts.includes("gateway") ? "unknown" : "up";
           return (
             <li key={name} class={state}>

@@ -1,5 +1,5 @@
 import { signal } from "@preact/signals";
-import { fullTime, relativeTime } from "../text/time.ts";
+import { fullTime, relativeTime, timeAgo } from "../text/time.ts";
 
 const now = signal(Date.now());
 
@@ -7,10 +7,10 @@ setInterval(() => {
   now.value = Date.now();
 }, 20_000);
 
-export function Time({ timestamp }: { timestamp: string }) {
+export function Time({ timestamp, inWords }: { timestamp: string; inWords?: boolean }) {
   return (
     <time dateTime={timestamp} title={fullTime(timestamp)}>
-      {relativeTime(timestamp, now.value)}
+      {(inWords ? timeAgo : relativeTime)(timestamp, now.value)}
     </time>
   );
 }

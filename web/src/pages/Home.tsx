@@ -51,10 +51,15 @@ export function Home() {
   );
 }
 
+/** What the page reads to put a feed together itself. */
+const fallbackNeeds = ["friend", "chirp"] as const;
+
 function Foot({ empty }: { empty: boolean }) {
   const parts = down.value;
   if (feedSource.value === "storage") {
-    const noSource = parts.includes("gateway") || (parts.includes("activity") && parts.length > 1);
+    const noSource =
+      parts.includes("gateway") ||
+      (parts.includes("activity") && fallbackNeeds.some((part) => parts.includes(part)));
     if (!empty) return <p class="list-foot">These are the chirps kept from your last visit.</p>;
     return noSource ? <Unavailable what="your feed" /> : <Skeleton />;
   }

@@ -1,78 +1,51 @@
-import { useEffect, useState } from "preact/hooks";
-import { Icon } from "../components/Icon.tsx";
-import { PageHeader } from "../components/PageHeader.tsx";
+import { useEffect } from "preact/hooks";
+import { Behind } from "../components/Found.tsx";
+import { More } from "../components/More.tsx";
 import { Person, PersonList } from "../components/Person.tsx";
 import { Awaiting, Empty } from "../components/States.tsx";
 import { useLoad } from "../hooks.ts";
-import { navigate } from "../router.ts";
-import { to } from "../routes.ts";
-import { findUser, names, users } from "../state/people.ts";
+import { findUser, names } from "../state/people.ts";
+import { useFoundPeople } from "../state/search.ts";
 import { loadSuggestions, suggestions } from "../state/suggestions.ts";
 import { bare, parseUserId } from "../text/userId.ts";
 
-const typingPause = 250;
+/** Without the search service, a whole username still finds anyone, and a part those whom the page knows. */
+export function usePeople(query: string) {
+  const results = useFoundPeople(query);
+  const found = results.list.items.value?.map(({ userId }) => userId);
+  const unavailable = !found && Boolean(results.job.problem.value?.transient);
+  const exact = parseUserId(query);
+  useLoad(async () => unavailable && exact && findUser(exact), [unavailable]);
+  return { ...results, unavailable, userIds: unavailable ? known(query) : found };
+}
 
-export function People({ query }: { query: string }) {
-  const [typed, setTyped] = useState(query);
-
-  useEffect(() => setTyped(query), [query]);
-
-  // The address follows the box, so that going back finds the search as it was left.
-  useEffect(() => {
-    if (typed === query) return;
-    const timer = setTimeout(() => navigate(to.people(typed), { replace: true }), typingPause);
-    return () => clearTimeout(timer);
-  }, [typed, query]);
-
+export function FoundPeople({ query }: { query: string }) {
+  const { list, job, behind, unavailable, userIds } = usePeople(query);
+  if (!userIds) return <Awaiting job={job} what="search results" />;
   return (
     <>
-      <PageHeader title="Find people" />
-      <search class="search">
-        <Icon name="search" />
-        <input
-          type="search"
-          name="q"
-          dir="auto"
-          placeholder="Username or name"
-          aria-label="Username or name"
-          autocapitalize="none"
-          autocomplete="off"
-          spellcheck={false}
-          value={typed}
-          onInput={(event) => setTyped(event.currentTarget.value)}
-        />
-      </search>
-      {bare(query) ? <Results query={query} /> : <Suggestions />}
+      {behind && <Behind />}
+      {unavailable && (
+        <p class="page-note" role="status">
+          Search is unavailable. A whole username finds anyone, and part of a name only people you’ve come
+          across.
+        </p>
+      )}
+      {userIds.length > 0 ? <PersonList userIds={userIds} /> : <Empty icon="search" title="Nobody found" />}
+      <More list={list} />
     </>
   );
 }
 
-function Results({ query }: { query: string }) {
+function known(query: string): string[] {
   const exact = parseUserId(query);
-  const job = useLoad(async () => exact && findUser(exact), [exact]);
   const wanted = fold(bare(query));
-  const found = names
+  return names
     .entries()
     .filter(([userId, name]) => userId.includes(wanted) || fold(name).includes(wanted))
     .map(([userId]) => userId)
     .sort((a, b) => Number(b === exact) - Number(a === exact) || a.localeCompare(b))
     .slice(0, 20);
-  const scope = "A whole username finds anyone. Part of a name finds only people you’ve come across.";
-
-  if (found.length > 0) {
-    return (
-      <>
-        <PersonList userIds={found} />
-        <p class="list-foot">{scope}</p>
-      </>
-    );
-  }
-  if (exact && users.get(exact) === undefined) return <Awaiting job={job} what={`@${exact}`} />;
-  return (
-    <Empty icon="search" title="Nobody found">
-      <p>{scope}</p>
-    </Empty>
-  );
 }
 
 /** Case and accents don't count in a search. */
@@ -83,7 +56,7 @@ function fold(text: string): string {
     .toLowerCase();
 }
 
-function Suggestions() {
+export function Suggestions() {
   useEffect(loadSuggestions.run, []);
   const list = suggestions.value;
   if (!list) return <Awaiting job={loadSuggestions} what="suggestions" />;

@@ -1,9 +1,10 @@
 import { signal } from "@preact/signals";
 import { api } from "../api/paths.ts";
-import { type Service, services } from "../api/types.ts";
+import { services } from "../api/types.ts";
 import { Job } from "../lib/job.ts";
 
-export type Part = Service | "gateway";
+export const allServices = [...services, "presence", "search"] as const;
+export type Part = (typeof allServices)[number] | "gateway";
 
 /** What is unavailable. With the gateway down, nothing is known of the services behind it. */
 export const down = signal<readonly Part[]>([]);
@@ -44,7 +45,7 @@ async function askGateway(): Promise<Part[]> {
   try {
     const response = await fetch(api.status, { cache: "no-store", signal: AbortSignal.timeout(8000) });
     const status: { services: { name: string; ready: boolean }[] } = await response.json();
-    return services.filter(
+    return allServices.filter(
       (name) => !status.services.some((service) => service.name === name && service.ready),
     );
   } catch {

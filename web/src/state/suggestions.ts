@@ -1,4 +1,4 @@
-// People to follow, from what the page can know without a search service.
+// People to follow, from the follows and mentions around the user.
 
 import { signal } from "@preact/signals";
 import { api } from "../api/paths.ts";

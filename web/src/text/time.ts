@@ -21,6 +21,13 @@ export function relativeTime(timestamp: string, now: number, locale?: string): s
   return time.toLocaleDateString(locale, { month: "short", day: "numeric", year });
 }
 
+/** The same for the end of a sentence: "just now", "5m ago", or the date. */
+export function timeAgo(timestamp: string, now: number, locale?: string): string {
+  const short = relativeTime(timestamp, now, locale);
+  if (short === "now") return "just now";
+  return now - Date.parse(timestamp) < 7 * day ? `${short} ago` : short;
+}
+
 const full = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 
 export function fullTime(timestamp: string): string {
