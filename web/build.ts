@@ -1,4 +1,4 @@
-// Writes dist, which the gateway embeds. The same sources and lockfile give the same bytes.
+// Writes dist, which the binary embeds. The same sources and lockfile give the same bytes.
 
 import { cp, readFile, rm, writeFile } from "node:fs/promises";
 import { gzipSync } from "node:zlib";
@@ -11,6 +11,8 @@ const { outputFiles } = await build({
   entryPoints: [
     { in: "src/main.tsx", out: "app" },
     { in: "src/styles/index.css", out: "app" },
+    { in: "console/main.tsx", out: "console/console" },
+    { in: "console/styles/index.css", out: "console/console" },
   ],
   outdir: "dist",
   bundle: true,
@@ -22,6 +24,8 @@ const { outputFiles } = await build({
 
 await rm("dist", { recursive: true, force: true });
 await cp("public", "dist", { recursive: true });
+await cp("console/index.html", "dist/console/index.html");
+await cp("public/icon.svg", "dist/console/icon.svg");
 
 const licences = bundled.map(async (name) => `${name}\n\n${await readFile(`node_modules/${name}/LICENSE`)}`);
 await writeFile("dist/licenses.txt", (await Promise.all(licences)).join("\n"));

@@ -17,6 +17,7 @@ import (
 type devURLs struct {
 	Gateway string `json:"gateway"`
 	Control string `json:"control"`
+	Console string `json:"console"`
 }
 
 func devURLsIn(data string) string { return filepath.Join(data, "dev.json") }

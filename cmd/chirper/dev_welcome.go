@@ -3,11 +3,15 @@ package main
 import (
 	"context"
 	"fmt"
+	"maps"
+	"net/http"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/chirper/chirper/eventstore"
+	"github.com/chirper/chirper/internal/operator"
 	"github.com/chirper/chirper/internal/seed"
 	"github.com/chirper/chirper/internal/token"
 )
@@ -30,10 +34,14 @@ func (d *dev) welcome(ctx context.Context) {
 
 	var banner strings.Builder
 	fmt.Fprintf(&banner, "\n  Chirper is ready at %s\n\n", d.urls.Gateway)
+	fmt.Fprintf(&banner, "  Console         %s\n", consoleLink(d.urls.Console, d.keys))
 	if seeded {
 		fmt.Fprintf(&banner, "  Demo accounts   %s (password %s)\n", strings.Join(seed.UserIDs(), ", "), seed.Password)
 	}
 	fmt.Fprintf(&banner, "  Data            %s (%s)\n", d.data, strings.Split(d.store, ":")[0])
+	if changed := d.changedSettings(ctx); changed != "" {
+		fmt.Fprintf(&banner, "  Still set       %s (see \"chirper set\")\n", changed)
+	}
 	var dataFlag string
 	if usual, _ := filepath.Abs(defaultData); d.data != usual {
 		dataFlag = fmt.Sprintf(" --data %q", d.data)
@@ -42,4 +50,19 @@ func (d *dev) welcome(ctx context.Context) {
 	fmt.Fprintf(&banner, "  Mend it         chirper start like%s\n", dataFlag)
 	fmt.Fprintf(&banner, "  Stop it         Ctrl-C\n\n")
 	d.log.Plain(banner.String())
+}
+
+// changedSettings names those that are not at their default. They outlast a restart, and a fault left
+// on from yesterday would pass for a bug.
+func (d *dev) changedSettings(ctx context.Context) string {
+	system := target{token: d.keys.Scoped(token.Operator, time.Minute)}
+	var now operator.Settings
+	if system.call(ctx, http.MethodGet, d.urls.Gateway, "/api/operator/settings", &now) != nil {
+		return "" // The gateway is down, which the log has told.
+	}
+	var changed []string
+	for _, key := range slices.Sorted(maps.Keys(now.Values)) {
+		changed = append(changed, key+" "+now.Values[key])
+	}
+	return strings.Join(changed, ", ")
 }

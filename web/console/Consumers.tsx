@@ -1,0 +1,205 @@
+import { useState } from "preact/hooks";
+import { Confirm } from "../src/components/Dialog.tsx";
+import { plural } from "../src/text/plural.ts";
+import { operator, order, pending } from "./api.ts";
+import { amount, timeOfDay } from "./format.ts";
+import { rate, samples } from "./live.ts";
+import { Heading, Named, OrderButton, Status } from "./parts.tsx";
+import { hue, lagOf, serviceOf } from "./system.ts";
+import type { Consumer, State, Verdict } from "./types.ts";
+
+export function Consumers({ now }: { now: State }) {
+  const [verdicts, setVerdicts] = useState<Verdict[]>();
+  const verifying = pending.value.has(operator`verify`);
+  const verify = async () => {
+    if (verifying) return;
+    setVerdicts(undefined);
+    setVerdicts(await order<Verdict[]>("POST", operator`verify`));
+  };
+  return (
+    <>
+      <Heading
+        title="Consumers"
+        lead="Each folds a log into its service’s own tables, and stores how far it has come. Pause one: reads go on, and nothing is lost."
+      >
+        <button type="button" class="button" aria-disabled={verifying} onClick={verify}>
+          {verifying ? "Verifying…" : "Verify against the logs"}
+        </button>
+      </Heading>
+      <div role="status">{verdicts && <Verdicts verdicts={verdicts} />}</div>
+      <ul class="panel consumers">
+        <li class="consumer columns" aria-hidden="true">
+          <span>Consumer</span>
+          <span>State</span>
+          <span>Lag</span>
+          <span>Stored offset of each partition, and its owner</span>
+        </li>
+        {now.services
+          .flatMap(({ name }) => now.consumers.filter((consumer) => serviceOf(consumer) === name))
+          .map((consumer) => (
+            <Row key={consumer.name} now={now} consumer={consumer} />
+          ))}
+      </ul>
+    </>
+  );
+}
+
+function Verdicts({ verdicts }: { verdicts: Verdict[] }) {
+  const bad = verdicts.filter(({ ok }) => !ok);
+  const rows = verdicts.reduce((total, verdict) => total + verdict.rows, 0);
+  return bad.length ? (
+    <ul class="verdict bad">
+      {bad.map(({ name, problems }) => (
+        <li key={name}>
+          <strong>{name}</strong>: {problems?.join("; ")}
+        </li>
+      ))}
+    </ul>
+  ) : (
+    <p class="verdict">
+      All {verdicts.length} read models equal a fresh fold of the logs: {plural(rows, "row")} compared.
+    </p>
+  );
+}
+
+function Row({ now, consumer }: { now: State; consumer: Consumer }) {
+  const [skipping, setSkipping] = useState(false);
+  const { name, log, state, details = {} } = consumer;
+  const own = name.slice(name.indexOf("/") + 1);
+  const path = (action: string) => operator`consumers/${action}/${serviceOf(consumer)}/${own}`;
+  const toggle = state === "paused" ? "resume" : "pause";
+  return (
+    <li class="consumer" data-consumer={name}>
+      <div>
+        <h2>
+          <span class="muted">{serviceOf(consumer)}/</span>
+          {own}
+        </h2>
+        <p class="note">
+          <Named name={log}>{log} log</Named>
+          {Boolean(details.generation) && ` · generation ${details.generation}`}
+        </p>
+      </div>
+      <div>
+        <Status state={state} />
+        <p class="note">{amount(rate("applied", name))} events/s</p>
+      </div>
+      <div class={`lag ${hue(log)}`}>
+        <p>
+          <span class="visually-hidden">Lag: </span>
+          <strong>{lagOf(consumer)?.toLocaleString() ?? "?"}</strong>
+        </p>
+        <Sparkline name={name} />
+      </div>
+      <Partitions now={now} consumer={consumer} />
+      <div class="actions">
+        {details.controllable && state !== "down" && (
+          <>
+            {details.failing?.some(({ id }) => id) && (
+              <button
+                type="button"
+                class="button small danger"
+                aria-label={`Skip for ${name}`}
+                onClick={() => setSkipping(true)}
+              >
+                Skip
+              </button>
+            )}
+            <OrderButton
+              path={path(toggle)}
+              action={toggle}
+              target={name}
+              look={state === "paused" ? "primary" : ""}
+            />
+            <OrderButton path={path("rebuild")} action="rebuild" target={name} />
+          </>
+        )}
+      </div>
+      <Remarks consumer={consumer} />
+      {skipping && (
+        <Confirm
+          title="Skip the failing events?"
+          action="Skip"
+          danger
+          onClose={() => setSkipping(false)}
+          onConfirm={() => order("POST", path("skip"))}
+        >
+          <p>{name} will go on without them, and keep the skip on record.</p>
+          {details.failing?.map(
+            ({ id, error }) =>
+              id && (
+                <p key={id} class="note error prose">
+                  {error}
+                </p>
+              ),
+          )}
+        </Confirm>
+      )}
+    </li>
+  );
+}
+
+function Partitions({ now, consumer: { log, offsets, details, state } }: { now: State; consumer: Consumer }) {
+  const heads = now.heads[log] ?? {};
+  return (
+    <ul class={`partitions ${hue(log)}`}>
+      {Object.keys({ ...heads, ...offsets }).map((partition) => {
+        const offset = offsets ? (offsets[partition] ?? 0) : undefined;
+        const behind = offset === undefined ? 0 : Math.max(0, (heads[partition] ?? 0) - offset);
+        return (
+          <li key={partition} class={behind ? "behind" : undefined} title={`Partition ${partition}`}>
+            <span>
+              {offset?.toLocaleString() ?? "?"}
+              {behind > 0 && <small> +{amount(behind)}</small>}
+            </span>
+            <small class="muted">{(state !== "down" && details?.owners?.[partition]) || "–"}</small>
+          </li>
+        );
+      })}
+    </ul>
+  );
+}
+
+function Remarks({ consumer: { details = {}, state } }: { consumer: Consumer }) {
+  const { rebuild, failing, skipped, lastError, error } = details;
+  return (
+    <ul class="remarks">
+      {rebuild && (
+        <li>
+          Filling generation {rebuild.generation} while this one serves: {plural(rebuild.lag, "event")} to go.
+        </li>
+      )}
+      {failing?.map((failure) => (
+        <li key={`${failure.generation} ${failure.partition}`} class="error">
+          {failure.error}
+        </li>
+      ))}
+      {skipped?.map((skip) => (
+        <li key={skip.id}>
+          Skipped at {timeOfDay(skip.time)}: {skip.error}
+        </li>
+      ))}
+      {!failing?.length && error && state !== "running" && <li class="error">{error}</li>}
+      {!failing?.length && !error && lastError && (
+        <li>
+          Last error, at {timeOfDay(lastError.time)}: {lastError.error}
+        </li>
+      )}
+    </ul>
+  );
+}
+
+function Sparkline({ name }: { name: string }) {
+  const lags = samples.value.slice(-60).map((sample) => sample.lag[name] ?? 0);
+  const top = Math.max(20, ...lags);
+  const points = lags
+    .map((lag, i) => `${60 - lags.length + i} ${(100 - (100 * lag) / top).toFixed(1)}`)
+    .join("L");
+  return (
+    <svg class="spark" viewBox="0 0 59 100" preserveAspectRatio="none" aria-hidden="true">
+      <path class="grid" d="M0 100H59" />
+      <path class="area" d={`M${60 - lags.length} 100L${points}V100z`} />
+      <path class="line" d={`M${points}`} />
+    </svg>
+  );
+}

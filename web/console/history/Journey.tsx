@@ -1,0 +1,91 @@
+import { Icon } from "../../src/components/Icon.tsx";
+import { microseconds } from "../../src/text/time.ts";
+import { operator, useAnswer } from "../api.ts";
+import { duration } from "../format.ts";
+import { latest } from "../live.ts";
+import { Named } from "../parts.tsx";
+import { hue } from "../system.ts";
+import type { Consumer, LogEvent, Span, State } from "../types.ts";
+
+/** One request, from the gateway through its event to each consumer. */
+export function Journey({ now, log, event }: { now: State; log: string; event: LogEvent }) {
+  const trace = event.traceparent?.split("-")[1];
+  return (
+    <section class="panel journey">
+      <h2>
+        The way of {event.type} at {event.partition}:{event.offset}
+      </h2>
+      {trace ? <Trace id={trace} /> : <p class="note">This event carries no trace.</p>}
+      <h3>By their stored offsets</h3>
+      <ul class="readers">
+        {now.consumers
+          .filter((consumer) => consumer.log === log)
+          .map((consumer) => {
+            const word = progress(consumer, event);
+            return (
+              <li key={consumer.name} class={word}>
+                <Icon name={word === "applied" ? "check" : "clock"} />
+                {consumer.name} <span class="muted">{word}</span>
+              </li>
+            );
+          })}
+      </ul>
+    </section>
+  );
+}
+
+/** Spans are soon forgotten, but a stored offset says for good whether an event was applied. */
+function progress({ offsets, details }: Consumer, event: LogEvent): string {
+  if (details?.skipped?.some(({ id }) => id === event.id)) return "skipped";
+  if (!offsets) return "unknown";
+  return (offsets[event.partition] ?? 0) >= event.offset ? "applied" : "pending";
+}
+
+export function Trace({ id }: { id: string }) {
+  // Asked again and again, as a consumer that was behind adds its span late.
+  const { value: spans, problem } = useAnswer<Span[]>(operator`traces/${id}`, latest.value?.time);
+  if (!spans?.length) {
+    const gone = spans || problem?.status === 404;
+    return (
+      <p class="note">
+        {gone
+          ? "No process remembers this request: each keeps only its latest spans, in memory."
+          : problem?.sentence}
+      </p>
+    );
+  }
+  const begin = Math.min(...spans.map(startOf));
+  const total = Math.max(0.001, ...spans.map((span) => startOf(span) + span.millis - begin));
+  const percent = (millis: number) => `${(100 * millis) / total}%`;
+  return (
+    <ol class="waterfall">
+      {nested(spans).map(({ span, depth }) => (
+        <li key={span.id} class={`${hue(span.service)} ${span.kind} ${span.error ? "failed" : ""}`}>
+          <span class="span-name" style={{ paddingLeft: `${Math.min(depth, 6) * 0.7}rem` }} title={span.name}>
+            <Named name={span.service} /> <span class="muted">{span.name}</span>
+          </span>
+          <span class="track" title={`Began after ${duration(startOf(span) - begin)}`}>
+            <span style={{ marginLeft: percent(startOf(span) - begin), width: percent(span.millis) }} />
+          </span>
+          <span class="muted">{duration(span.millis)}</span>
+          {span.error && <span class="error">{span.error}</span>}
+        </li>
+      ))}
+    </ol>
+  );
+}
+
+function startOf(span: Span): number {
+  return microseconds(span.start) / 1000;
+}
+
+/** Puts each span after its parent. One whose parent is forgotten stands by itself. */
+function nested(spans: Span[]): { span: Span; depth: number }[] {
+  const left = new Set(spans.toSorted((a, b) => startOf(a) - startOf(b)));
+  const take = (belongs: (span: Span) => boolean, depth: number): { span: Span; depth: number }[] =>
+    [...left].filter(belongs).flatMap((span) => {
+      left.delete(span);
+      return [{ span, depth }, ...take(({ parent }) => parent === span.id, depth + 1)];
+    });
+  return take(({ parent }) => !spans.some(({ id }) => id === parent), 0);
+}

@@ -1,0 +1,58 @@
+// Small pieces that several views share.
+
+import type { ComponentChildren } from "preact";
+import { order, pending } from "./api.ts";
+import { capital } from "./format.ts";
+import { hue } from "./system.ts";
+
+interface OrderProps {
+  /** Where the order is posted. */
+  path: string;
+  action: string;
+  /** What it is done to, for those who can't see what the button is next to. */
+  target: string;
+  look?: string;
+}
+
+export function OrderButton({ path, action, target, look = "" }: OrderProps) {
+  return (
+    <button
+      type="button"
+      class={`button small ${look}`}
+      aria-label={`${capital(action)} ${target}`}
+      aria-disabled={pending.value.has(path)}
+      onClick={() => order("POST", path)}
+    >
+      {capital(action)}
+    </button>
+  );
+}
+
+export function Status({ state, children }: { state: string; children?: ComponentChildren }) {
+  return <span class={`status is-${state}`}>{children ?? state.replace("-", " ")}</span>;
+}
+
+/** A service's or a log's name, beside its colour. */
+export function Named({ name, children }: { name: string; children?: ComponentChildren }) {
+  return <span class={`named ${hue(name)}`}>{children ?? name}</span>;
+}
+
+export function Heading({
+  title,
+  lead,
+  children,
+}: {
+  title: string;
+  lead: string;
+  children?: ComponentChildren;
+}) {
+  return (
+    <div class="heading">
+      <div>
+        <h1>{title}</h1>
+        <p class="muted">{lead}</p>
+      </div>
+      {children}
+    </div>
+  );
+}

@@ -1,0 +1,136 @@
+// What internal/console/state.go and the operator's API send.
+
+export type Offsets = Record<string, number>;
+export type Counts = Record<string, number>;
+
+export interface State {
+  app: string;
+  supervised: boolean;
+  problem?: string;
+  gateway: Part;
+  services: Part[];
+  database: Part;
+  heads: Record<string, Offsets>;
+  consumers: Consumer[];
+  settings?: Settings;
+  probes?: Probe[];
+  traffic: boolean;
+  samples: Sample[];
+}
+
+export interface Part {
+  name: string;
+  instances: Instance[];
+}
+
+export interface Instance {
+  number: number;
+  state: "starting" | "up" | "frozen" | "down";
+  pid?: number;
+  addr?: string;
+  memory?: number;
+}
+
+/** What happened in about a second. */
+export interface Sample {
+  time: number;
+  seconds: number;
+  requests: Counts;
+  errors: Counts;
+  millis: Counts;
+  storeErrors: Counts;
+  calls: Counts;
+  failedCalls: Counts;
+  appended: Counts;
+  applied: Counts;
+  lag: Counts;
+}
+
+export interface Consumer {
+  name: string;
+  log: string;
+  state: string;
+  offsets: Offsets | null;
+  details?: {
+    error?: string;
+    owners?: Record<string, string>;
+    generation?: number;
+    rebuild?: { generation: number; lag: number };
+    failing?: Failure[];
+    skipped?: Failure[];
+    lastError?: Failure;
+    controllable?: boolean;
+  };
+}
+
+export interface Failure {
+  generation: number;
+  partition: number;
+  error: string;
+  time: string;
+  /** Only if the fault lies with one event. */
+  id?: string;
+}
+
+export interface Settings {
+  values: Record<string, string>;
+  kinds: SettingKind[];
+}
+
+export interface SettingKind {
+  name: string;
+  default: string;
+  example: string;
+  help: string;
+  perService: boolean;
+}
+
+export interface Probe {
+  name: string;
+  ok: boolean;
+  millis: number;
+  problem?: string;
+}
+
+export interface Verdict {
+  name: string;
+  ok: boolean;
+  rows: number;
+  problems?: string[];
+}
+
+export interface LogEvent {
+  partition: number;
+  offset: number;
+  id: string;
+  type: string;
+  key: string;
+  time: string;
+  data: unknown;
+  traceparent?: string;
+}
+
+export interface EventPage {
+  events: LogEvent[];
+  next: string;
+}
+
+export interface EntityState {
+  key: string;
+  offset: number;
+  state: unknown;
+  events: LogEvent[];
+}
+
+export interface Span {
+  id: string;
+  parent?: string;
+  name: string;
+  kind: string;
+  service: string;
+  instance?: number | string;
+  start: string;
+  millis: number;
+  error?: string;
+  attributes?: Record<string, string>;
+}
