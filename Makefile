@@ -1,5 +1,5 @@
-GOLANGCI_LINT_VERSION := v2.15.0
-GOLANGCI_LINT := .tools/$(GOLANGCI_LINT_VERSION)/golangci-lint
+GOLANGCI_LINT_VERSION := v2.12.2
+GOLANGCI_LINT ?= .tools/$(GOLANGCI_LINT_VERSION)/golangci-lint
 
 .PHONY: test lint web
 
