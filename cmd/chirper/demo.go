@@ -1,5 +1,73 @@
 package main
 
-import "github.com/spf13/cobra"
+import (
+	"encoding/json"
+	"errors"
+	"io"
+	"os"
+	"os/signal"
+	"syscall"
 
-func demoCommand() *cobra.Command { return &cobra.Command{Use: "demo", Hidden: true} }
+	"github.com/spf13/cobra"
+
+	"github.com/chirper/chirper/internal/demo"
+)
+
+func demoCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "demo",
+		Short: "Kill each service under two designs, and show what still works",
+		Long: `Kill each service under two designs, and show what still works. It fails if a promise breaks.
+
+It starts a throw-away system. With --data, or --url and --token, it uses that running system instead,
+and leaves it as it was, but for four demo accounts and one chirp.`,
+		Args: takes(),
+	}
+	system, asJSON, flags := targetOf(cmd), jsonFlag(cmd), cmd.Flags()
+	flags.Lookup("data").DefValue = ""
+	store := flags.String("store", "sqlite", "sqlite, cassandra (starts a local node) or a cassandra:// URL")
+
+	// A variable that was set for other commands must not aim this one at a system.
+	pointed := func() bool { return typed(flags, "data") || typed(flags, "url") }
+	findSystem := cmd.PreRunE
+	cmd.PreRunE = func(cmd *cobra.Command, args []string) (err error) {
+		switch {
+		case !pointed():
+			*store, err = parseStore(*store)
+			return err
+		case typed(flags, "store"):
+			return errors.New("--store describes a throw-away system: leave it out, or leave out --data and --url")
+		}
+		return findSystem(cmd, args)
+	}
+
+	cmd.RunE = func(cmd *cobra.Command, _ []string) (err error) {
+		// As in "chirper demo | head", a closed pipe would end the process before it has cleaned up.
+		signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+		var out io.Writer = os.Stdout
+		if *asJSON {
+			out = os.Stderr
+		}
+		if !pointed() {
+			own, err := demo.Launch(cmd.Context(), *store, environmentWithoutFlags(), out)
+			if err != nil {
+				return err
+			}
+			defer own.Close()
+			system.data = own.Data
+			if err := system.findByData(); err != nil {
+				return err
+			}
+		}
+
+		result, err := demo.Run(cmd.Context(), demo.System{URL: system.url, Control: system.control, Token: system.token}, out)
+		if err != nil {
+			return system.unreachable(system.url, err)
+		}
+		if *asJSON {
+			err = json.NewEncoder(os.Stdout).Encode(result)
+		}
+		return errors.Join(result.Err(), err)
+	}
+	return cmd
+}

@@ -35,6 +35,7 @@ type Result struct {
 	OK      bool    `json:"ok"`
 	Millis  float64 `json:"millis"`
 	Problem string  `json:"problem,omitempty"`
+	Late    bool    `json:"-"` // it wasn't refused, but had no answer in time
 }
 
 // A Prober is safe for concurrent use.
@@ -92,7 +93,7 @@ func (a action) try(ctx context.Context) Result {
 	result := Result{Name: a.name, OK: err == nil, Millis: float64(time.Since(begun).Microseconds()) / 1000}
 	switch {
 	case errors.Is(err, context.DeadlineExceeded):
-		result.Problem = "no answer in " + patience.String()
+		result.Late, result.Problem = true, "no answer in "+patience.String()
 	case errors.Is(err, client.ErrNoAnswer):
 		result.Problem = "the gateway doesn't answer"
 	case err != nil:

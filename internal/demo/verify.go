@@ -1,0 +1,26 @@
+package demo
+
+import (
+	"context"
+	"net/http"
+	"strings"
+)
+
+// verify has no deadline, as it takes as long as the logs are.
+func (s *story) verify(ctx context.Context) error {
+	if err := s.gateway.Do(ctx, http.MethodPost, "/api/operator/verify", nil, &s.Verdicts); err != nil {
+		return err
+	}
+	if len(s.Verdicts) == 0 {
+		s.broke("there was no read model to verify")
+	}
+	for _, v := range s.Verdicts {
+		result := "agrees"
+		if !v.OK {
+			result = "DIFFERS"
+			s.broke("%s isn't verified (%s)", v.Name, strings.Join(v.Problems, ", "))
+		}
+		s.say("  %-32s %5d rows  %s", v.Name, v.Rows, result)
+	}
+	return nil
+}
