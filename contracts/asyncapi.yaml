@@ -1,0 +1,643 @@
+asyncapi: 3.0.0
+info:
+  title: Chirper
+  version: "1"
+  description: |
+    The WebSockets of a small event-sourced social network, and the events in its logs. Its HTTP API is in
+    /api/openapi.yaml. Operations are the server's: it sends what a client receives.
+
+    Each text frame is one JSON value. Ignore kinds, types and fields that you don't know.
+
+    The server pings, and drops a peer that stops answering or reading. It closes with 1001 when it stops,
+    1008 for a bad frame, 1009 for a frame over 256 KiB, and 1013 when the client should connect again.
+defaultContentType: application/json
+servers:
+  gateway:
+    host: "{host}"
+    protocol: ws
+    variables:
+      host: {default: "127.0.0.1:9000"}
+
+channels:
+  chirpsLive:
+    address: /api/chirpstream/live
+    description: Some authors' last 10 chirps in all, oldest first, and then new ones. None comes twice.
+    messages:
+      Authors: {$ref: "#/components/messages/Authors"}
+      Chirp: {$ref: "#/components/messages/Chirp"}
+
+  chirpsHistory:
+    address: /api/chirpstream/history
+    description: Some authors' chirps since a time, oldest first. Then the server closes.
+    messages:
+      AuthorsSince: {$ref: "#/components/messages/AuthorsSince"}
+      Chirp: {$ref: "#/components/messages/Chirp"}
+
+  lagomLive:
+    address: /api/chirps/live
+    description: The same as chirpsLive, for Lagom's clients.
+    messages:
+      Authors: {$ref: "#/components/messages/Authors"}
+      Chirp: {$ref: "#/components/messages/Chirp"}
+
+  lagomHistory:
+    address: /api/chirps/history
+    description: The same as chirpsHistory, for Lagom's clients.
+    messages:
+      AuthorsSince: {$ref: "#/components/messages/AuthorsSince"}
+      Chirp: {$ref: "#/components/messages/Chirp"}
+
+  feedLive:
+    address: /api/activity/{id}/live
+    description: A feed's last 10 chirps, oldest first, and then new ones. A new follow counts at once.
+    parameters: {id: {$ref: "#/components/parameters/id"}}
+    messages:
+      Chirp: {$ref: "#/components/messages/Chirp"}
+
+  feedHistory:
+    address: /api/activity/{id}/history
+    description: A feed's last 7 days, oldest first. Then the server closes.
+    parameters: {id: {$ref: "#/components/parameters/id"}}
+    messages:
+      Chirp: {$ref: "#/components/messages/Chirp"}
+
+  updates:
+    address: /api/activity/{id}/updates
+    description: All that keeps an open page current.
+    parameters: {id: {$ref: "#/components/parameters/id"}}
+    messages:
+      Wish: {$ref: "#/components/messages/Wish"}
+      Feed: {$ref: "#/components/messages/Feed"}
+      NewChirp: {$ref: "#/components/messages/NewChirp"}
+      Deleted: {$ref: "#/components/messages/Deleted"}
+      Likes: {$ref: "#/components/messages/Likes"}
+      Name: {$ref: "#/components/messages/Name"}
+      Notifications: {$ref: "#/components/messages/Notifications"}
+      StillThere: {$ref: "#/components/messages/StillThere"}
+
+  presence:
+    address: /api/presence
+    description: Who is online. Being connected, and reading, is being online.
+    messages:
+      Watch: {$ref: "#/components/messages/Watch"}
+      Presence: {$ref: "#/components/messages/Presence"}
+
+  beats:
+    address: /api/presence/beats
+    description: Between instances of the presence service, and not for clients.
+    messages:
+      Beats: {$ref: "#/components/messages/Beats"}
+
+  friendLog:
+    address: /api/streams/friend
+    description: The friend log. An event's key is a user id.
+    bindings: {$ref: "#/components/channelBindings/stream"}
+    messages:
+      Hello: {$ref: "#/components/messages/Hello"}
+      CaughtUp: {$ref: "#/components/messages/CaughtUp"}
+      Heartbeat: {$ref: "#/components/messages/Heartbeat"}
+      UserCreated: {$ref: "#/components/messages/UserCreated"}
+      ProfileChanged: {$ref: "#/components/messages/ProfileChanged"}
+      FriendAdded: {$ref: "#/components/messages/FriendAdded"}
+      FriendRemoved: {$ref: "#/components/messages/FriendRemoved"}
+
+  chirpLog:
+    address: /api/streams/chirp
+    description: The chirp log. An event's key is author/uuid.
+    bindings: {$ref: "#/components/channelBindings/stream"}
+    messages:
+      Hello: {$ref: "#/components/messages/Hello"}
+      CaughtUp: {$ref: "#/components/messages/CaughtUp"}
+      Heartbeat: {$ref: "#/components/messages/Heartbeat"}
+      ChirpPosted: {$ref: "#/components/messages/ChirpPosted"}
+      ChirpDeleted: {$ref: "#/components/messages/ChirpDeleted"}
+
+  likeLog:
+    address: /api/streams/like
+    description: The like log. An event's key is the chirp's author/uuid.
+    bindings: {$ref: "#/components/channelBindings/stream"}
+    messages:
+      Hello: {$ref: "#/components/messages/Hello"}
+      CaughtUp: {$ref: "#/components/messages/CaughtUp"}
+      Heartbeat: {$ref: "#/components/messages/Heartbeat"}
+      ChirpLiked: {$ref: "#/components/messages/ChirpLiked"}
+      ChirpUnliked: {$ref: "#/components/messages/ChirpUnliked"}
+
+  activityLog:
+    address: /api/streams/activity
+    description: The activity log. An event's key is the id of the user who is notified.
+    bindings: {$ref: "#/components/channelBindings/stream"}
+    messages:
+      Hello: {$ref: "#/components/messages/Hello"}
+      CaughtUp: {$ref: "#/components/messages/CaughtUp"}
+      Heartbeat: {$ref: "#/components/messages/Heartbeat"}
+      Notified: {$ref: "#/components/messages/Notified"}
+      NotificationsRead: {$ref: "#/components/messages/NotificationsRead"}
+
+operations:
+  receiveChirpsLive:
+    action: receive
+    channel: {$ref: "#/channels/chirpsLive"}
+    messages:
+      - $ref: "#/channels/chirpsLive/messages/Authors"
+
+  sendChirpsLive:
+    action: send
+    channel: {$ref: "#/channels/chirpsLive"}
+    messages:
+      - $ref: "#/channels/chirpsLive/messages/Chirp"
+
+  receiveChirpsHistory:
+    action: receive
+    channel: {$ref: "#/channels/chirpsHistory"}
+    messages:
+      - $ref: "#/channels/chirpsHistory/messages/AuthorsSince"
+
+  sendChirpsHistory:
+    action: send
+    channel: {$ref: "#/channels/chirpsHistory"}
+    messages:
+      - $ref: "#/channels/chirpsHistory/messages/Chirp"
+
+  receiveLagomLive:
+    action: receive
+    channel: {$ref: "#/channels/lagomLive"}
+    messages:
+      - $ref: "#/channels/lagomLive/messages/Authors"
+
+  sendLagomLive:
+    action: send
+    channel: {$ref: "#/channels/lagomLive"}
+    messages:
+      - $ref: "#/channels/lagomLive/messages/Chirp"
+
+  receiveLagomHistory:
+    action: receive
+    channel: {$ref: "#/channels/lagomHistory"}
+    messages:
+      - $ref: "#/channels/lagomHistory/messages/AuthorsSince"
+
+  sendLagomHistory:
+    action: send
+    channel: {$ref: "#/channels/lagomHistory"}
+    messages:
+      - $ref: "#/channels/lagomHistory/messages/Chirp"
+
+  sendFeedLive:
+    action: send
+    channel: {$ref: "#/channels/feedLive"}
+    security: [{$ref: "#/components/securitySchemes/session"}, {$ref: "#/components/securitySchemes/cookie"}]
+    messages:
+      - $ref: "#/channels/feedLive/messages/Chirp"
+
+  sendFeedHistory:
+    action: send
+    channel: {$ref: "#/channels/feedHistory"}
+    security: [{$ref: "#/components/securitySchemes/session"}, {$ref: "#/components/securitySchemes/cookie"}]
+    messages:
+      - $ref: "#/channels/feedHistory/messages/Chirp"
+
+  receiveUpdates:
+    action: receive
+    channel: {$ref: "#/channels/updates"}
+    security: [{$ref: "#/components/securitySchemes/session"}, {$ref: "#/components/securitySchemes/cookie"}]
+    messages:
+      - $ref: "#/channels/updates/messages/Wish"
+
+  sendUpdates:
+    action: send
+    channel: {$ref: "#/channels/updates"}
+    security: [{$ref: "#/components/securitySchemes/session"}, {$ref: "#/components/securitySchemes/cookie"}]
+    messages:
+      - $ref: "#/channels/updates/messages/Feed"
+      - $ref: "#/channels/updates/messages/NewChirp"
+      - $ref: "#/channels/updates/messages/Deleted"
+      - $ref: "#/channels/updates/messages/Likes"
+      - $ref: "#/channels/updates/messages/Name"
+      - $ref: "#/channels/updates/messages/Notifications"
+      - $ref: "#/channels/updates/messages/StillThere"
+
+  receivePresence:
+    action: receive
+    channel: {$ref: "#/channels/presence"}
+    security: [{$ref: "#/components/securitySchemes/session"}, {$ref: "#/components/securitySchemes/cookie"}]
+    messages:
+      - $ref: "#/channels/presence/messages/Watch"
+
+  sendPresence:
+    action: send
+    channel: {$ref: "#/channels/presence"}
+    security: [{$ref: "#/components/securitySchemes/session"}, {$ref: "#/components/securitySchemes/cookie"}]
+    messages:
+      - $ref: "#/channels/presence/messages/Presence"
+
+  sendBeats:
+    action: send
+    channel: {$ref: "#/channels/beats"}
+    security: [{$ref: "#/components/securitySchemes/member"}]
+    messages:
+      - $ref: "#/channels/beats/messages/Beats"
+
+  sendFriendLog:
+    action: send
+    channel: {$ref: "#/channels/friendLog"}
+    security: [{$ref: "#/components/securitySchemes/streams"}, {$ref: "#/components/securitySchemes/streamsInQuery"}]
+    messages:
+      - $ref: "#/channels/friendLog/messages/Hello"
+      - $ref: "#/channels/friendLog/messages/CaughtUp"
+      - $ref: "#/channels/friendLog/messages/Heartbeat"
+      - $ref: "#/channels/friendLog/messages/UserCreated"
+      - $ref: "#/channels/friendLog/messages/ProfileChanged"
+      - $ref: "#/channels/friendLog/messages/FriendAdded"
+      - $ref: "#/channels/friendLog/messages/FriendRemoved"
+
+  sendChirpLog:
+    action: send
+    channel: {$ref: "#/channels/chirpLog"}
+    security: [{$ref: "#/components/securitySchemes/streams"}, {$ref: "#/components/securitySchemes/streamsInQuery"}]
+    messages:
+      - $ref: "#/channels/chirpLog/messages/Hello"
+      - $ref: "#/channels/chirpLog/messages/CaughtUp"
+      - $ref: "#/channels/chirpLog/messages/Heartbeat"
+      - $ref: "#/channels/chirpLog/messages/ChirpPosted"
+      - $ref: "#/channels/chirpLog/messages/ChirpDeleted"
+
+  sendLikeLog:
+    action: send
+    channel: {$ref: "#/channels/likeLog"}
+    security: [{$ref: "#/components/securitySchemes/streams"}, {$ref: "#/components/securitySchemes/streamsInQuery"}]
+    messages:
+      - $ref: "#/channels/likeLog/messages/Hello"
+      - $ref: "#/channels/likeLog/messages/CaughtUp"
+      - $ref: "#/channels/likeLog/messages/Heartbeat"
+      - $ref: "#/channels/likeLog/messages/ChirpLiked"
+      - $ref: "#/channels/likeLog/messages/ChirpUnliked"
+
+  sendActivityLog:
+    action: send
+    channel: {$ref: "#/channels/activityLog"}
+    security: [{$ref: "#/components/securitySchemes/streams"}, {$ref: "#/components/securitySchemes/streamsInQuery"}]
+    messages:
+      - $ref: "#/channels/activityLog/messages/Hello"
+      - $ref: "#/channels/activityLog/messages/CaughtUp"
+      - $ref: "#/channels/activityLog/messages/Heartbeat"
+      - $ref: "#/channels/activityLog/messages/Notified"
+      - $ref: "#/channels/activityLog/messages/NotificationsRead"
+
+components:
+  securitySchemes:
+    session: {type: http, scheme: bearer, description: The token from signing in.}
+    cookie: {type: httpApiKey, in: cookie, name: chirper_session, description: The same token as a cookie.}
+    streams: {type: http, scheme: bearer, description: From "chirper token --scope streams".}
+    streamsInQuery: {type: httpApiKey, in: query, name: token, description: The same token in the URL.}
+    member: {type: http, scheme: bearer, description: Made from the deployment's secret.}
+
+  parameters:
+    id: {description: The user who is signed in.}
+
+  channelBindings:
+    stream:
+      ws:
+        method: GET
+        query:
+          description: An offset past the head, or another epoch, is refused before the upgrade with 409.
+          type: object
+          properties:
+            after: {type: string, description: "Resume after these offsets, or with head, send only new events.", examples: ["0:41,3:7", head]}
+            partitions: {type: string, description: Only these., examples: ["0,3"]}
+            epoch: {type: string, description: The epoch that the offsets came from.}
+
+  messages:
+    Authors:
+      summary: The first frame.
+      payload:
+        type: object
+        required: [userIds]
+        properties:
+          userIds: {type: array, maxItems: 5000, items: {$ref: "#/components/schemas/TypedId"}}
+    AuthorsSince:
+      summary: The first frame.
+      payload:
+        type: object
+        required: [userIds, fromTime]
+        properties:
+          userIds: {type: array, maxItems: 5000, items: {$ref: "#/components/schemas/TypedId"}}
+          fromTime: {description: RFC 3339 or seconds since 1970., oneOf: [{type: string, format: date-time}, {type: number}]}
+    Chirp:
+      summary: One chirp.
+      payload: {$ref: "#/components/schemas/Chirp"}
+    Wish:
+      summary: What the page holds. Send it first, and again at any time.
+      payload:
+        type: object
+        properties:
+          oldest: {type: string, format: date-time, description: Of its oldest chirp.}
+          watch: {type: array, maxItems: 5000, items: {$ref: "#/components/schemas/TypedId"}, description: Authors besides its friends.}
+    Feed:
+      summary: The feed as it is now, after each wish and each change of follows.
+      payload:
+        type: object
+        required: [kind, friends, chirps, next]
+        properties:
+          kind: {type: string, const: feed}
+          friends: {type: array, items: {$ref: "#/components/schemas/UserId"}}
+          chirps: {type: array, items: {$ref: "#/components/schemas/Chirp"}}
+          next: {type: [string, "null"], description: The address of the rest.}
+    NewChirp:
+      summary: Someone posted.
+      payload:
+        type: object
+        required: [kind, chirp]
+        properties:
+          kind: {type: string, const: chirp}
+          chirp: {$ref: "#/components/schemas/Chirp"}
+    Deleted:
+      summary: Someone deleted a chirp.
+      payload:
+        type: object
+        required: [kind, userId, uuid]
+        properties:
+          kind: {type: string, const: deleted}
+          userId: {$ref: "#/components/schemas/UserId"}
+          uuid: {$ref: "#/components/schemas/Uuid"}
+    Likes:
+      summary: Someone liked a chirp, or took a like back.
+      payload:
+        type: object
+        required: [kind, userId, uuid, likes, likesOffset, likerId, liked]
+        properties:
+          kind: {type: string, const: likes}
+          userId: {$ref: "#/components/schemas/UserId"}
+          uuid: {$ref: "#/components/schemas/Uuid"}
+          likes: {type: integer, minimum: 0}
+          likesOffset: {type: integer}
+          likerId: {$ref: "#/components/schemas/UserId"}
+          liked: {type: boolean}
+    Name:
+      summary: Someone changed their profile.
+      payload:
+        type: object
+        required: [kind, userId, name]
+        properties:
+          kind: {type: string, const: name}
+          userId: {$ref: "#/components/schemas/UserId"}
+          name: {type: string}
+    Notifications:
+      summary: The list of notifications has changed.
+      payload:
+        type: object
+        required: [kind, after]
+        properties:
+          kind: {type: string, const: notifications}
+          after: {type: string, description: Read the list with this as Chirper-After.}
+    StillThere:
+      summary: Every 15 seconds.
+      payload:
+        type: object
+        required: [kind]
+        properties:
+          kind: {type: string, const: heartbeat}
+    Watch:
+      summary: Whom to hear of. It replaces the last list.
+      payload:
+        type: object
+        required: [watch]
+        properties:
+          watch: {type: array, maxItems: 5000, items: {$ref: "#/components/schemas/TypedId"}}
+    Presence:
+      summary: For each watched user at once, and then on each change.
+      payload: {$ref: "#/components/schemas/Presence"}
+    Beats:
+      summary: The latest signs of life that an instance knows of.
+      payload:
+        type: array
+        items:
+          type: object
+          required: [userId, at]
+          properties:
+            userId: {$ref: "#/components/schemas/UserId"}
+            at: {type: string, format: date-time}
+    Hello:
+      summary: A stream's first frame.
+      payload:
+        type: object
+        required: [kind, log, epoch, heads]
+        properties:
+          kind: {type: string, const: hello}
+          log: {type: string}
+          epoch: {type: string}
+          heads: {type: array, items: {type: integer}, description: The last offset of each partition.}
+    CaughtUp:
+      summary: Once, after all that was committed when the client connected.
+      payload:
+        type: object
+        required: [kind]
+        properties:
+          kind: {type: string, const: caught-up}
+    Heartbeat:
+      summary: Every second.
+      payload:
+        type: object
+        required: [kind, heads]
+        properties:
+          kind: {type: string, const: heartbeat}
+          heads: {type: array, items: {type: integer}, description: The last offset of each partition.}
+    UserCreated:
+      summary: Someone signed up.
+      payload:
+        allOf:
+          - $ref: "#/components/schemas/Event"
+          - required: [kind]
+            properties:
+              type: {const: UserCreated}
+              data:
+                type: object
+                required: [userId, name]
+                properties:
+                  userId: {$ref: "#/components/schemas/UserId"}
+                  name: {type: string}
+    ProfileChanged:
+      summary: The whole profile after a change.
+      payload:
+        allOf:
+          - $ref: "#/components/schemas/Event"
+          - required: [kind]
+            properties:
+              type: {const: ProfileChanged}
+              data:
+                type: object
+                required: [userId, name, bio]
+                properties:
+                  userId: {$ref: "#/components/schemas/UserId"}
+                  name: {type: string}
+                  bio: {type: string}
+    FriendAdded:
+      summary: A user follows a friend whom they did not.
+      payload:
+        allOf:
+          - $ref: "#/components/schemas/Event"
+          - required: [kind]
+            properties:
+              type: {const: FriendAdded}
+              data:
+                type: object
+                required: [userId, friendId]
+                properties:
+                  userId: {$ref: "#/components/schemas/UserId"}
+                  friendId: {$ref: "#/components/schemas/UserId"}
+    FriendRemoved:
+      summary: A user stopped following a friend.
+      payload:
+        allOf:
+          - $ref: "#/components/schemas/Event"
+          - required: [kind]
+            properties:
+              type: {const: FriendRemoved}
+              data:
+                type: object
+                required: [userId, friendId]
+                properties:
+                  userId: {$ref: "#/components/schemas/UserId"}
+                  friendId: {$ref: "#/components/schemas/UserId"}
+    ChirpPosted:
+      summary: Someone posted.
+      payload:
+        allOf:
+          - $ref: "#/components/schemas/Event"
+          - required: [kind]
+            properties:
+              type: {const: ChirpPosted}
+              data:
+                type: object
+                required: [userId, uuid, message, timestamp]
+                properties:
+                  userId: {$ref: "#/components/schemas/UserId"}
+                  uuid: {$ref: "#/components/schemas/Uuid"}
+                  message: {type: string}
+                  timestamp: {type: string, format: date-time}
+    ChirpDeleted:
+      summary: Its author deleted a chirp, for good.
+      payload:
+        allOf:
+          - $ref: "#/components/schemas/Event"
+          - required: [kind]
+            properties:
+              type: {const: ChirpDeleted}
+              data:
+                type: object
+                required: [userId, uuid, timestamp]
+                properties:
+                  userId: {$ref: "#/components/schemas/UserId"}
+                  uuid: {$ref: "#/components/schemas/Uuid"}
+                  timestamp: {type: string, format: date-time, description: The chirp's own.}
+    ChirpLiked:
+      summary: Someone likes a chirp who did not.
+      payload:
+        allOf:
+          - $ref: "#/components/schemas/Event"
+          - required: [kind]
+            properties:
+              type: {const: ChirpLiked}
+              data:
+                type: object
+                required: [userId, uuid, likerId, likes]
+                properties:
+                  userId: {$ref: "#/components/schemas/UserId", description: The author.}
+                  uuid: {$ref: "#/components/schemas/Uuid"}
+                  likerId: {$ref: "#/components/schemas/UserId"}
+                  likes: {type: integer, minimum: 0, description: The new total.}
+    ChirpUnliked:
+      summary: Someone took a like back.
+      payload:
+        allOf:
+          - $ref: "#/components/schemas/Event"
+          - required: [kind]
+            properties:
+              type: {const: ChirpUnliked}
+              data:
+                type: object
+                required: [userId, uuid, likerId, likes]
+                properties:
+                  userId: {$ref: "#/components/schemas/UserId", description: The author.}
+                  uuid: {$ref: "#/components/schemas/Uuid"}
+                  likerId: {$ref: "#/components/schemas/UserId"}
+                  likes: {type: integer, minimum: 0, description: The new total.}
+    Notified:
+      summary: A user was told of someone else's act.
+      payload:
+        allOf:
+          - $ref: "#/components/schemas/Event"
+          - required: [kind]
+            properties:
+              type: {const: Notified}
+              data:
+                type: object
+                required: [userId, id, kind, actorId]
+                properties:
+                  userId: {$ref: "#/components/schemas/UserId"}
+                  id: {type: integer}
+                  kind: {type: string, enum: [like, follow, mention]}
+                  actorId: {$ref: "#/components/schemas/UserId"}
+                  chirp: {type: string, description: The author/uuid of a like or a mention.}
+    NotificationsRead:
+      summary: A user has read all notifications up to and including an id.
+      payload:
+        allOf:
+          - $ref: "#/components/schemas/Event"
+          - required: [kind]
+            properties:
+              type: {const: NotificationsRead}
+              data:
+                type: object
+                required: [userId, upTo]
+                properties:
+                  userId: {$ref: "#/components/schemas/UserId"}
+                  upTo: {type: integer, minimum: 0}
+
+  schemas:
+    UserId: {type: string, pattern: '^[a-z0-9_]([a-z0-9_-]{0,28}[a-z0-9_])?$', examples: [wren]}
+    TypedId: {type: string, description: "A user id, in which case, outer spaces and a leading @ don't matter.", examples: [wren]}
+    Uuid: {type: string, format: uuid}
+    Chirp:
+      type: object
+      required: [userId, uuid, message, timestamp, mentions, hashtags, urls]
+      properties:
+        userId: {$ref: "#/components/schemas/UserId"}
+        uuid: {$ref: "#/components/schemas/Uuid"}
+        message: {type: string}
+        timestamp: {type: string, format: date-time}
+        mentions: {type: array, items: {$ref: "#/components/schemas/Span"}}
+        hashtags: {type: array, items: {$ref: "#/components/schemas/Span"}}
+        urls: {type: array, items: {$ref: "#/components/schemas/Span"}}
+        likes: {type: integer, minimum: 0, description: Only search leaves this out.}
+        likesOffset: {type: integer, description: "Of two counts for one chirp, the one with the higher offset is newer."}
+        liked: {type: boolean, description: "By the reader, if one is signed in."}
+        name: {type: string, description: "The author's, in a feed and in search."}
+    Span:
+      description: A part of a message in UTF-8 bytes, sign included and end exclusive.
+      type: object
+      required: [value, start, end]
+      properties:
+        value: {type: string, description: In lower case without the sign. A URL is as typed.}
+        start: {type: integer, minimum: 0}
+        end: {type: integer, minimum: 0}
+    Presence:
+      type: object
+      required: [userId, online, lastSeen]
+      properties:
+        userId: {$ref: "#/components/schemas/UserId"}
+        online: {type: boolean}
+        lastSeen: {type: [string, "null"], format: date-time, description: Null when unknown.}
+    Event:
+      type: object
+      required: [partition, offset, id, type, key, time, data]
+      properties:
+        kind: {type: string, const: event, description: On a stream.}
+        partition: {type: integer, minimum: 0}
+        offset: {type: integer, minimum: 1}
+        id: {type: string, description: "Unique among all logs, and the same at every delivery."}
+        type: {type: string}
+        key: {type: string, description: The entity's.}
+        time: {type: string, format: date-time}
+        data: {type: object}
+        traceparent: {type: string, pattern: '^00-[0-9a-f]{32}-[0-9a-f]{16}-[0-9a-f]{2}$', description: The W3C trace context of its cause.}

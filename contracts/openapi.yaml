@@ -1,0 +1,1138 @@
+openapi: 3.1.0
+info:
+  title: Chirper
+  version: "1"
+  description: |
+    The HTTP API of a small event-sourced social network. Its sockets and events are in /api/asyncapi.yaml.
+
+    The API changes by addition only, so ignore fields that you don't know. A "friend" is an account that
+    one follows. Every answer of a service has the header Chirper-Trace, with the id of its trace. A request
+    has 10 seconds, or as many milliseconds as its Chirper-Timeout header says.
+servers:
+  - url: /
+security: []
+tags:
+  - {name: users, description: Accounts and follows. The friend service answers.}
+  - {name: chirps, description: The chirp service answers.}
+  - {name: likes, description: The like service answers.}
+  - {name: activity, description: Feeds and notifications. The activity service answers.}
+  - {name: search, description: The search service answers.}
+  - {name: presence, description: The presence service answers.}
+  - {name: lagom, description: Other routes to the same things for the clients of Lagom's Chirper.}
+  - {name: gateway, description: The gateway answers by itself.}
+  - {name: operator, description: Inspect and steer a running system.}
+
+paths:
+  /api/users:
+    post:
+      operationId: signUp
+      tags: [users]
+      summary: Sign up
+      parameters:
+        - {$ref: "#/components/parameters/Key"}
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: "#/components/schemas/SignUp"}}}
+      responses:
+        "201":
+          description: The new user.
+          headers:
+            Chirper-Offset: {$ref: "#/components/headers/Chirper-Offset"}
+            Idempotency-Key: {$ref: "#/components/headers/Idempotency-Key"}
+          content: {application/json: {schema: {$ref: "#/components/schemas/User"}}}
+        "404": {$ref: "#/components/responses/Problem", description: "One of the friends is unknown, and no account was made."}
+        "409": {$ref: "#/components/responses/Problem", description: "user_exists: the id is taken."}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /api/login:
+    post:
+      operationId: signIn
+      tags: [users]
+      summary: Sign in
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: "#/components/schemas/SignIn"}}}
+      responses:
+        "200":
+          description: A token for 30 days, which is also set as an HttpOnly cookie.
+          headers:
+            Idempotency-Key: {$ref: "#/components/headers/Idempotency-Key"}
+          content: {application/json: {schema: {$ref: "#/components/schemas/Session"}}}
+        "401": {$ref: "#/components/responses/Problem", description: "wrong_password: the user id or the password is wrong."}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /api/logout:
+    post:
+      operationId: signOut
+      tags: [gateway]
+      summary: Sign out
+      responses:
+        "204":
+          description: The cookie is cleared.
+        default: {$ref: "#/components/responses/Problem"}
+
+  /api/users/{id}:
+    parameters:
+      - {$ref: "#/components/parameters/Id"}
+    get:
+      operationId: getUser
+      tags: [users]
+      summary: Read a profile
+      parameters:
+        - {$ref: "#/components/parameters/After"}
+      responses:
+        "200":
+          description: The user. All but followerCount is current.
+          headers:
+            Chirper-Stale: {$ref: "#/components/headers/Chirper-Stale"}
+          content: {application/json: {schema: {$ref: "#/components/schemas/User"}}}
+        "404": {$ref: "#/components/responses/NotFound"}
+        default: {$ref: "#/components/responses/Problem"}
+    patch:
+      operationId: editUser
+      tags: [users]
+      summary: Change a name or a bio
+      security: [{session: []}, {cookie: []}]
+      parameters:
+        - {$ref: "#/components/parameters/Key"}
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: "#/components/schemas/ProfileChange"}}}
+      responses:
+        "200":
+          description: The user after the change.
+          headers:
+            Chirper-Offset: {$ref: "#/components/headers/Chirper-Offset"}
+            Idempotency-Key: {$ref: "#/components/headers/Idempotency-Key"}
+          content: {application/json: {schema: {$ref: "#/components/schemas/User"}}}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /api/users/{id}/friends/{friendId}:
+    parameters:
+      - {$ref: "#/components/parameters/Id"}
+      - {name: friendId, in: path, required: true, schema: {$ref: "#/components/schemas/TypedId"}}
+    put:
+      operationId: follow
+      tags: [users]
+      summary: Follow
+      security: [{session: []}, {cookie: []}]
+      parameters:
+        - {$ref: "#/components/parameters/Key"}
+      responses:
+        "200": {$ref: "#/components/responses/Followed"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        default: {$ref: "#/components/responses/Problem"}
+    delete:
+      operationId: unfollow
+      tags: [users]
+      summary: Unfollow
+      security: [{session: []}, {cookie: []}]
+      parameters:
+        - {$ref: "#/components/parameters/Key"}
+      responses:
+        "204": {$ref: "#/components/responses/Written"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /api/users/{id}/followers:
+    parameters:
+      - {$ref: "#/components/parameters/Id"}
+    get:
+      operationId: listFollowers
+      tags: [users]
+      summary: List followers
+      parameters:
+        - {$ref: "#/components/parameters/Limit"}
+        - {$ref: "#/components/parameters/Cursor"}
+        - {$ref: "#/components/parameters/After"}
+      responses:
+        "200": {$ref: "#/components/responses/Ids"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /api/users/{id}/friend-tokens:
+    parameters:
+      - {$ref: "#/components/parameters/Id"}
+    get:
+      operationId: listFriendTokens
+      tags: [users]
+      summary: Get a new friend token for each friend
+      security: [{session: []}, {cookie: []}]
+      responses:
+        "200":
+          description: The tokens.
+          content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/FriendToken"}}}}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /api/chirps/{id}:
+    parameters:
+      - {$ref: "#/components/parameters/Id"}
+    get:
+      operationId: listChirps
+      tags: [chirps]
+      summary: List a user's chirps
+      security: [{}, {session: []}, {cookie: []}]
+      parameters:
+        - {$ref: "#/components/parameters/Limit"}
+        - {$ref: "#/components/parameters/Cursor"}
+        - {$ref: "#/components/parameters/After"}
+      responses:
+        "200": {$ref: "#/components/responses/Chirps"}
+        default: {$ref: "#/components/responses/Problem"}
+    post:
+      operationId: post
+      tags: [chirps]
+      summary: Post a chirp
+      description: The same uuid and text again gives the first chirp, and a deleted one stays deleted.
+      security: [{session: []}, {cookie: []}]
+      parameters:
+        - {$ref: "#/components/parameters/Key"}
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: "#/components/schemas/Post"}}}
+      responses:
+        "201": {$ref: "#/components/responses/Posted"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "409": {$ref: "#/components/responses/Problem", description: "chirp_exists: the uuid has another text."}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /api/chirps/{id}/{uuid}:
+    parameters:
+      - {$ref: "#/components/parameters/Id"}
+      - {$ref: "#/components/parameters/Uuid"}
+    get:
+      operationId: getChirp
+      tags: [chirps]
+      summary: Read a chirp
+      security: [{}, {session: []}, {cookie: []}]
+      parameters:
+        - {$ref: "#/components/parameters/After"}
+      responses:
+        "200":
+          description: The chirp.
+          headers:
+            Chirper-Stale: {$ref: "#/components/headers/Chirper-Stale"}
+          content: {application/json: {schema: {$ref: "#/components/schemas/Chirp"}}}
+        "404": {$ref: "#/components/responses/NotFound"}
+        default: {$ref: "#/components/responses/Problem"}
+    delete:
+      operationId: deleteChirp
+      tags: [chirps]
+      summary: Delete a chirp
+      security: [{session: []}, {cookie: []}]
+      parameters:
+        - {$ref: "#/components/parameters/Key"}
+      responses:
+        "200": {$ref: "#/components/responses/Posted"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /api/chirps/{id}/{uuid}/likes:
+    parameters:
+      - {$ref: "#/components/parameters/Id"}
+      - {$ref: "#/components/parameters/Uuid"}
+    get:
+      operationId: listLikers
+      tags: [likes]
+      summary: List who likes a chirp
+      parameters:
+        - {$ref: "#/components/parameters/Limit"}
+        - {$ref: "#/components/parameters/Cursor"}
+        - {$ref: "#/components/parameters/After"}
+      responses:
+        "200": {$ref: "#/components/responses/Ids"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /api/chirps/{id}/{uuid}/likes/{likerId}:
+    parameters:
+      - {$ref: "#/components/parameters/Id"}
+      - {$ref: "#/components/parameters/Uuid"}
+      - {name: likerId, in: path, required: true, schema: {$ref: "#/components/schemas/TypedId"}}
+    put:
+      operationId: like
+      tags: [likes]
+      summary: Like a chirp
+      description: Never 404, as the like service doesn't know which chirps exist.
+      security: [{session: []}, {cookie: []}]
+      parameters:
+        - {$ref: "#/components/parameters/Key"}
+        - {name: Friend-Token, in: header, description: Needed unless the chirp is one's own., schema: {type: string}}
+      responses:
+        "200": {$ref: "#/components/responses/Likes"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Problem", description: "forbidden, friend_token_invalid or friend_token_expired."}
+        default: {$ref: "#/components/responses/Problem"}
+    delete:
+      operationId: unlike
+      tags: [likes]
+      summary: Take a like back
+      security: [{session: []}, {cookie: []}]
+      parameters:
+        - {$ref: "#/components/parameters/Key"}
+      responses:
+        "200": {$ref: "#/components/responses/Likes"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /api/activity/{id}/feed:
+    parameters:
+      - {$ref: "#/components/parameters/Id"}
+    get:
+      operationId: readFeed
+      tags: [activity]
+      summary: List one's own and one's friends' chirps
+      security: [{session: []}, {cookie: []}]
+      parameters:
+        - {$ref: "#/components/parameters/Limit"}
+        - {$ref: "#/components/parameters/Cursor"}
+        - {$ref: "#/components/parameters/After"}
+      responses:
+        "200": {$ref: "#/components/responses/Chirps"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /api/activity/{id}/notifications:
+    parameters:
+      - {$ref: "#/components/parameters/Id"}
+    get:
+      operationId: listNotifications
+      tags: [activity]
+      summary: List notifications
+      security: [{session: []}, {cookie: []}]
+      parameters:
+        - {$ref: "#/components/parameters/Limit"}
+        - {$ref: "#/components/parameters/Cursor"}
+        - {$ref: "#/components/parameters/After"}
+      responses:
+        "200":
+          description: Newest first, 20 by default and 200 at most.
+          headers:
+            Link: {$ref: "#/components/headers/Link"}
+            Chirper-Stale: {$ref: "#/components/headers/Chirper-Stale"}
+          content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/Notification"}}}}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /api/activity/{id}/notifications/read:
+    parameters:
+      - {$ref: "#/components/parameters/Id"}
+    post:
+      operationId: markRead
+      tags: [activity]
+      summary: Mark notifications as read
+      security: [{session: []}, {cookie: []}]
+      parameters:
+        - {$ref: "#/components/parameters/Key"}
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: "#/components/schemas/ReadUpTo"}}}
+      responses:
+        "204": {$ref: "#/components/responses/Written"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /api/search/chirps:
+    get:
+      operationId: searchChirps
+      tags: [search]
+      summary: "Find chirps that have all of some words, #tags and @people"
+      parameters:
+        - {$ref: "#/components/parameters/Query"}
+        - {$ref: "#/components/parameters/Limit"}
+        - {$ref: "#/components/parameters/Cursor"}
+        - {$ref: "#/components/parameters/After"}
+      responses:
+        "200":
+          description: Newest first, 20 by default and 200 at most. They have no likes.
+          headers:
+            Link: {$ref: "#/components/headers/Link"}
+            Chirper-Stale: {$ref: "#/components/headers/Chirper-Stale"}
+          content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/Chirp"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /api/search/users:
+    get:
+      operationId: searchUsers
+      tags: [search]
+      summary: Find people by id or name
+      parameters:
+        - {$ref: "#/components/parameters/Query"}
+        - {$ref: "#/components/parameters/Limit"}
+        - {$ref: "#/components/parameters/Cursor"}
+        - {$ref: "#/components/parameters/After"}
+      responses:
+        "200":
+          description: 20 by default and 200 at most.
+          headers:
+            Link: {$ref: "#/components/headers/Link"}
+            Chirper-Stale: {$ref: "#/components/headers/Chirper-Stale"}
+          content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/Person"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /api/search/trending:
+    get:
+      operationId: listTrends
+      tags: [search]
+      summary: List the last day's most used tags
+      parameters:
+        - {$ref: "#/components/parameters/Limit"}
+        - {$ref: "#/components/parameters/Cursor"}
+        - {$ref: "#/components/parameters/After"}
+      responses:
+        "200":
+          description: 10 by default and 200 at most.
+          headers:
+            Link: {$ref: "#/components/headers/Link"}
+            Chirper-Stale: {$ref: "#/components/headers/Chirper-Stale"}
+          content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/Trend"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /api/presence:
+    get:
+      operationId: getPresence
+      tags: [presence]
+      summary: See who is online
+      security: [{session: []}, {cookie: []}]
+      parameters:
+        - {name: users, in: query, description: "Up to 5,000 ids, with commas between.", schema: {type: string}}
+      responses:
+        "200":
+          description: One entry for each user.
+          headers:
+            Chirper-Stale: {$ref: "#/components/headers/Chirper-Stale"}
+          content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/Presence"}}}}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /api/users/{id}/friends:
+    parameters:
+      - {$ref: "#/components/parameters/Id"}
+    post:
+      operationId: lagomFollow
+      tags: [lagom]
+      summary: Follow
+      security: [{session: []}, {cookie: []}]
+      parameters:
+        - {$ref: "#/components/parameters/Key"}
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: "#/components/schemas/Friend"}}}
+      responses:
+        "200": {$ref: "#/components/responses/Followed"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /api/chirps/live/{id}:
+    parameters:
+      - {$ref: "#/components/parameters/Id"}
+    post:
+      operationId: lagomPost
+      tags: [lagom]
+      summary: Post a chirp
+      security: [{session: []}, {cookie: []}]
+      parameters:
+        - {$ref: "#/components/parameters/Key"}
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: "#/components/schemas/Post"}}}
+      responses:
+        "201": {$ref: "#/components/responses/Posted"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /api/status:
+    get:
+      operationId: getStatus
+      tags: [gateway]
+      summary: List the services
+      responses:
+        "200":
+          description: Each has a ready instance.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Status"}}}
+        "503":
+          description: One is down.
+          headers:
+            Retry-After: {$ref: "#/components/headers/Retry-After"}
+          content: {application/problem+json: {schema: {$ref: "#/components/schemas/Status"}}}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /api/openapi.yaml:
+    get:
+      operationId: getOpenApiYaml
+      tags: [gateway]
+      summary: Get this document as YAML
+      responses:
+        "200":
+          description: The document.
+          content: {application/yaml: {schema: {type: object}}}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /api/openapi.json:
+    get:
+      operationId: getOpenApiJson
+      tags: [gateway]
+      summary: Get this document as JSON
+      responses:
+        "200":
+          description: The document.
+          content: {application/json: {schema: {type: object}}}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /api/asyncapi.yaml:
+    get:
+      operationId: getAsyncApiYaml
+      tags: [gateway]
+      summary: Get the description of the sockets and events as YAML
+      responses:
+        "200":
+          description: The document.
+          content: {application/yaml: {schema: {type: object}}}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /api/asyncapi.json:
+    get:
+      operationId: getAsyncApiJson
+      tags: [gateway]
+      summary: Get the description of the sockets and events as JSON
+      responses:
+        "200":
+          description: The document.
+          content: {application/json: {schema: {type: object}}}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /api/operator/system:
+    get:
+      operationId: getSystem
+      tags: [operator]
+      summary: Describe the services and their instances
+      security: [{operator: []}]
+      responses:
+        "200":
+          description: What this gateway knows.
+          content: {application/json: {schema: {$ref: "#/components/schemas/System"}}}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /api/operator/targets:
+    get:
+      operationId: listTargets
+      tags: [operator]
+      summary: List each process's metrics address
+      security: [{operator: []}]
+      responses:
+        "200":
+          description: In the form of Prometheus's HTTP service discovery.
+          content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/Target"}}}}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /api/operator/processes:
+    get:
+      operationId: listProcesses
+      tags: [operator]
+      summary: List the processes
+      security: [{operator: []}]
+      responses:
+        "200": {$ref: "#/components/responses/Processes"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /api/operator/processes/{action}/{name}:
+    parameters:
+      - {$ref: "#/components/parameters/Action"}
+      - {$ref: "#/components/parameters/Part"}
+    post:
+      operationId: actOnPart
+      tags: [operator]
+      summary: Act on all of a part's processes
+      description: Only a system that "chirper dev" runs takes this. It answers when the effect is complete.
+      security: [{operator: []}]
+      responses:
+        "200": {$ref: "#/components/responses/Processes"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /api/operator/processes/{action}/{name}/{instance}:
+    parameters:
+      - {$ref: "#/components/parameters/Action"}
+      - {$ref: "#/components/parameters/Part"}
+      - {name: instance, in: path, required: true, schema: {type: integer, minimum: 1}}
+    post:
+      operationId: actOnProcess
+      tags: [operator]
+      summary: Act on one process
+      security: [{operator: []}]
+      responses:
+        "200": {$ref: "#/components/responses/Processes"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /api/operator/consumers:
+    get:
+      operationId: listConsumers
+      tags: [operator]
+      summary: List the consumers
+      security: [{operator: []}]
+      responses:
+        "200": {$ref: "#/components/responses/Consumers"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /api/operator/consumers/{order}/{service}/{name}:
+    parameters:
+      - {name: order, in: path, required: true, schema: {type: string, enum: [pause, resume, skip, rebuild]}}
+      - {name: service, in: path, required: true, schema: {type: string}, example: chirp}
+      - {name: name, in: path, required: true, schema: {type: string}, example: like-counts}
+    post:
+      operationId: orderConsumer
+      tags: [operator]
+      summary: Give a consumer an order
+      security: [{operator: []}]
+      responses:
+        "200": {$ref: "#/components/responses/Consumers"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /api/operator/verify:
+    post:
+      operationId: verify
+      tags: [operator]
+      summary: Compare every read model with a fresh fold of the logs
+      security: [{operator: []}]
+      responses:
+        "200":
+          description: One verdict for each, also if some differ.
+          content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/Verdict"}}}}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /api/operator/settings:
+    get:
+      operationId: getSettings
+      tags: [operator]
+      summary: Read the settings
+      security: [{operator: []}]
+      responses:
+        "200": {$ref: "#/components/responses/Settings"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /api/operator/settings/{key}:
+    parameters:
+      - {name: key, in: path, required: true, schema: {type: string}, example: like.slow}
+    put:
+      operationId: set
+      tags: [operator]
+      summary: Change a setting on all instances
+      security: [{operator: []}]
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: "#/components/schemas/Setting"}}}
+      responses:
+        "200": {$ref: "#/components/responses/Settings"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /api/operator/logs/{log}/events:
+    parameters:
+      - {$ref: "#/components/parameters/Log"}
+    get:
+      operationId: listEvents
+      tags: [operator]
+      summary: Browse a log backwards
+      security: [{operator: []}]
+      parameters:
+        - {name: limit, in: query, description: More than 200 counts as 200., schema: {type: integer, minimum: 1, default: 50}}
+        - {name: partition, in: query, schema: {type: integer, minimum: 0}}
+        - {name: before, in: query, description: The last page's next., schema: {type: string}}
+      responses:
+        "200":
+          description: A page.
+          content: {application/json: {schema: {$ref: "#/components/schemas/EventPage"}}}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /api/operator/logs/{log}/state:
+    parameters:
+      - {$ref: "#/components/parameters/Log"}
+    get:
+      operationId: getState
+      tags: [operator]
+      summary: Fold an entity's events
+      security: [{operator: []}]
+      parameters:
+        - {name: key, in: query, required: true, schema: {type: string}}
+        - {name: offset, in: query, description: The last event to include., schema: {type: integer, minimum: 0}}
+      responses:
+        "200":
+          description: The entity, without its private events.
+          content: {application/json: {schema: {$ref: "#/components/schemas/History"}}}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /api/operator/traces/{trace}:
+    parameters:
+      - {name: trace, in: path, required: true, description: A Chirper-Trace header or an event's traceparent., schema: {type: string}}
+    get:
+      operationId: getTrace
+      tags: [operator]
+      summary: Follow a request
+      security: [{operator: []}]
+      responses:
+        "200":
+          description: The spans that live processes remember, in the order in which they began.
+          content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/TraceSpan"}}}}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        default: {$ref: "#/components/responses/Problem"}
+
+components:
+  securitySchemes:
+    session: {type: http, scheme: bearer, description: The token from signing in. A route that names a user is that user's alone.}
+    cookie: {type: apiKey, in: cookie, name: chirper_session, description: The same token as a cookie.}
+    operator: {type: http, scheme: bearer, description: From "chirper token --scope operator".}
+
+  parameters:
+    Id: {name: id, in: path, required: true, schema: {$ref: "#/components/schemas/TypedId"}}
+    Uuid: {name: uuid, in: path, required: true, schema: {$ref: "#/components/schemas/Uuid"}}
+    Key:
+      name: Idempotency-Key
+      in: header
+      description: A repeat by the same user changes nothing and gets the first answer. Another request with the same key gets 422.
+      schema: {type: string, maxLength: 255}
+    After:
+      name: Chirper-After
+      in: header
+      description: Values of Chirper-Offset, with commas between. The read waits up to a second for those writes.
+      schema: {type: string}
+    Limit: {name: limit, in: query, description: More than the most counts as the most., schema: {type: integer, minimum: 1}}
+    Cursor: {name: cursor, in: query, description: From a Link header., schema: {type: string}}
+    Query: {name: q, in: query, required: true, description: Quotes and operators are text., schema: {type: string, minLength: 1}}
+    Action: {name: action, in: path, required: true, schema: {type: string, enum: [kill, stop, start, recycle, freeze, thaw]}}
+    Part: {name: name, in: path, required: true, schema: {type: string}, example: like}
+    Log: {name: log, in: path, required: true, schema: {type: string}, example: like}
+
+  headers:
+    Chirper-Offset:
+      description: The write's place, as LOG:PARTITION:OFFSET.
+      required: true
+      schema: {type: string, pattern: '^[a-z]+:\d+:\d+$'}
+    Idempotency-Key: {description: The one that the gateway made if the request had none., schema: {type: string}}
+    Chirper-Stale: {description: The answer may lack some writes., schema: {type: string, const: "true"}}
+    Link: {description: The next page while more remain., schema: {type: string, pattern: '^</api/.+>; rel="next"$'}}
+    Retry-After: {description: Seconds to wait after a 429 or a 503., schema: {type: string, pattern: '^\d+$'}}
+
+  responses:
+    Written:
+      description: Done.
+      headers:
+        Chirper-Offset: {$ref: "#/components/headers/Chirper-Offset"}
+        Idempotency-Key: {$ref: "#/components/headers/Idempotency-Key"}
+    Followed:
+      description: A token with which to like the friend's chirps.
+      headers:
+        Chirper-Offset: {$ref: "#/components/headers/Chirper-Offset"}
+        Idempotency-Key: {$ref: "#/components/headers/Idempotency-Key"}
+      content: {application/json: {schema: {$ref: "#/components/schemas/FriendToken"}}}
+    Posted:
+      description: The chirp as it was posted, with no likes.
+      headers:
+        Chirper-Offset: {$ref: "#/components/headers/Chirper-Offset"}
+        Idempotency-Key: {$ref: "#/components/headers/Idempotency-Key"}
+      content: {application/json: {schema: {$ref: "#/components/schemas/Chirp"}}}
+    Likes:
+      description: The chirp's new total.
+      headers:
+        Chirper-Offset: {$ref: "#/components/headers/Chirper-Offset"}
+        Idempotency-Key: {$ref: "#/components/headers/Idempotency-Key"}
+      content: {application/json: {schema: {$ref: "#/components/schemas/Likes"}}}
+    Chirps:
+      description: Newest first, 20 by default and 200 at most.
+      headers:
+        Link: {$ref: "#/components/headers/Link"}
+        Chirper-Stale: {$ref: "#/components/headers/Chirper-Stale"}
+      content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/Chirp"}}}}
+    Ids:
+      description: In alphabetical order, 1,000 at most.
+      headers:
+        Link: {$ref: "#/components/headers/Link"}
+        Chirper-Stale: {$ref: "#/components/headers/Chirper-Stale"}
+      content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/UserId"}}}}
+    Processes:
+      description: The processes as they are now.
+      content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/Process"}}}}
+    Consumers:
+      description: The consumers as they are now.
+      content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/Consumer"}}}}
+    Settings:
+      description: The settings, once all live instances have them.
+      content: {application/json: {schema: {$ref: "#/components/schemas/Settings"}}}
+    Unauthorized:
+      description: The token is missing, forged or expired.
+      headers:
+        Idempotency-Key: {$ref: "#/components/headers/Idempotency-Key"}
+      content: {application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}}
+    Forbidden:
+      description: The token is another user's, or has too small a scope.
+      headers:
+        Idempotency-Key: {$ref: "#/components/headers/Idempotency-Key"}
+      content: {application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}}
+    NotFound:
+      description: There is no such thing.
+      headers:
+        Idempotency-Key: {$ref: "#/components/headers/Idempotency-Key"}
+      content: {application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}}
+    Problem:
+      description: |
+        A refusal. Any route may give 400 for bad input, 413 for a body over 256 KiB, 429 for too many writes,
+        and 503 while its service is down or full. After outcome_unknown the write may have happened: send it
+        again with the same key.
+      headers:
+        Retry-After: {$ref: "#/components/headers/Retry-After"}
+        Idempotency-Key: {$ref: "#/components/headers/Idempotency-Key"}
+      content: {application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}}
+
+  schemas:
+    UserId: {type: string, pattern: '^[a-z0-9_]([a-z0-9_-]{0,28}[a-z0-9_])?$', examples: [wren]}
+    TypedId: {type: string, description: "A user id, in which case, outer spaces and a leading @ don't matter.", examples: [wren]}
+    Uuid: {type: string, format: uuid}
+    Chirp:
+      type: object
+      required: [userId, uuid, message, timestamp, mentions, hashtags, urls]
+      properties:
+        userId: {$ref: "#/components/schemas/UserId"}
+        uuid: {$ref: "#/components/schemas/Uuid"}
+        message: {type: string}
+        timestamp: {type: string, format: date-time}
+        mentions: {type: array, items: {$ref: "#/components/schemas/Span"}}
+        hashtags: {type: array, items: {$ref: "#/components/schemas/Span"}}
+        urls: {type: array, items: {$ref: "#/components/schemas/Span"}}
+        likes: {type: integer, minimum: 0, description: Only search leaves this out.}
+        likesOffset: {type: integer, description: "Of two counts for one chirp, the one with the higher offset is newer."}
+        liked: {type: boolean, description: "By the reader, if one is signed in."}
+        name: {type: string, description: "The author's, in a feed and in search."}
+    Span:
+      description: A part of a message in UTF-8 bytes, sign included and end exclusive.
+      type: object
+      required: [value, start, end]
+      properties:
+        value: {type: string, description: In lower case without the sign. A URL is as typed.}
+        start: {type: integer, minimum: 0}
+        end: {type: integer, minimum: 0}
+    Presence:
+      type: object
+      required: [userId, online, lastSeen]
+      properties:
+        userId: {$ref: "#/components/schemas/UserId"}
+        online: {type: boolean}
+        lastSeen: {type: [string, "null"], format: date-time, description: Null when unknown.}
+    Event:
+      type: object
+      required: [partition, offset, id, type, key, time, data]
+      properties:
+        kind: {type: string, const: event, description: On a stream.}
+        partition: {type: integer, minimum: 0}
+        offset: {type: integer, minimum: 1}
+        id: {type: string, description: "Unique among all logs, and the same at every delivery."}
+        type: {type: string}
+        key: {type: string, description: The entity's.}
+        time: {type: string, format: date-time}
+        data: {type: object}
+        traceparent: {type: string, pattern: '^00-[0-9a-f]{32}-[0-9a-f]{16}-[0-9a-f]{2}$', description: The W3C trace context of its cause.}
+    Problem:
+      type: object
+      required: [title, status, detail, code]
+      properties:
+        title: {type: string}
+        status: {type: integer}
+        detail: {type: string, description: For people.}
+        code:
+          type: string
+          enum: [invalid_request, unauthorized, wrong_password, forbidden, cross_origin, friend_token_invalid,
+            friend_token_expired, not_found, method_not_allowed, user_exists, chirp_exists, offset_ahead, epoch_mismatch,
+            too_large, idempotency_key_reused, rate_limited, internal, unavailable, overloaded, outcome_unknown]
+    SignUp:
+      type: object
+      required: [userId, name, password]
+      properties:
+        userId: {$ref: "#/components/schemas/TypedId"}
+        name: {type: string, description: 1 to 50 grapheme clusters on one line.}
+        password: {type: string, format: password, description: 8 to 256 bytes.}
+        friends: {type: array, maxItems: 100, items: {$ref: "#/components/schemas/TypedId"}}
+    SignIn:
+      type: object
+      required: [userId, password]
+      properties:
+        userId: {$ref: "#/components/schemas/TypedId"}
+        password: {type: string, format: password}
+    Session:
+      type: object
+      required: [userId, token, expiresAt]
+      properties:
+        userId: {$ref: "#/components/schemas/UserId"}
+        token: {type: string}
+        expiresAt: {type: string, format: date-time}
+    User:
+      type: object
+      required: [userId, name, bio, friends, followerCount]
+      properties:
+        userId: {$ref: "#/components/schemas/UserId"}
+        name: {type: string}
+        bio: {type: string}
+        friends: {type: array, items: {$ref: "#/components/schemas/UserId"}}
+        followerCount: {type: integer, minimum: 0}
+    ProfileChange:
+      type: object
+      properties:
+        name: {type: string, description: 1 to 50 grapheme clusters on one line.}
+        bio: {type: string, description: Up to 160 grapheme clusters.}
+    Friend:
+      type: object
+      required: [friendId]
+      properties:
+        friendId: {$ref: "#/components/schemas/TypedId"}
+    FriendToken:
+      description: Proof of a follow, good for an hour.
+      type: object
+      required: [friendId, token, expiresAt]
+      properties:
+        friendId: {$ref: "#/components/schemas/UserId"}
+        token: {type: string}
+        expiresAt: {type: string, format: date-time}
+    Post:
+      type: object
+      required: [message]
+      properties:
+        message: {type: string, description: 1 to 280 grapheme clusters and at most 10 KiB.}
+        uuid: {$ref: "#/components/schemas/Uuid"}
+        userId: {$ref: "#/components/schemas/TypedId", description: "If given, it must be the path's."}
+    Likes:
+      type: object
+      required: [likes]
+      properties:
+        likes: {type: integer, minimum: 0}
+    Notification:
+      type: object
+      required: [id, kind, actorId, actorName, time, read]
+      properties:
+        id: {type: integer}
+        kind: {type: string, enum: [like, follow, mention]}
+        actorId: {$ref: "#/components/schemas/UserId"}
+        actorName: {type: string}
+        time: {type: string, format: date-time}
+        read: {type: boolean}
+        chirp:
+          type: object
+          required: [userId, uuid, message, timestamp]
+          properties:
+            userId: {$ref: "#/components/schemas/UserId"}
+            uuid: {$ref: "#/components/schemas/Uuid"}
+            message: {type: string}
+            timestamp: {type: string, format: date-time}
+    ReadUpTo:
+      type: object
+      required: [upTo]
+      properties:
+        upTo: {type: integer, minimum: 0, description: "A notification's id, inclusive."}
+    Person:
+      type: object
+      required: [userId, name]
+      properties:
+        userId: {$ref: "#/components/schemas/UserId"}
+        name: {type: string}
+    Trend:
+      type: object
+      required: [tag, count]
+      properties:
+        tag: {type: string}
+        count: {type: integer, minimum: 0}
+    Status:
+      type: object
+      required: [services]
+      properties:
+        services:
+          type: array
+          items:
+            type: object
+            required: [name, ready, instances]
+            properties:
+              name: {type: string}
+              ready: {type: boolean}
+              instances: {type: integer, minimum: 0}
+        code: {type: string, const: unavailable}
+        detail: {type: string}
+    System:
+      type: object
+      required: [metrics, routes, services]
+      properties:
+        metrics: {type: string, description: The URL of this gateway's own.}
+        routes: {type: array, items: {type: string}, description: The gateway's own.}
+        services: {type: array, items: {$ref: "#/components/schemas/Service"}}
+    Service:
+      type: object
+      required: [name, partitions, consumers, routes, instances]
+      properties:
+        name: {type: string}
+        partitions: {type: integer, minimum: 0, description: 0 if it has no log.}
+        consumers: {type: object, additionalProperties: {type: string}, description: Each with the log that it reads.}
+        routes: {type: array, items: {type: string}}
+        instances:
+          type: array
+          items:
+            type: object
+            required: [id, service, number, url, pid, ready]
+            properties:
+              id: {type: string}
+              service: {type: string}
+              number: {type: integer}
+              url: {type: string}
+              pid: {type: integer}
+              ready: {type: boolean}
+    Target:
+      type: object
+      required: [targets, labels]
+      properties:
+        targets: {type: array, items: {type: string}}
+        labels:
+          type: object
+          required: [part, number]
+          properties:
+            part: {type: string}
+            number: {type: string}
+    Process:
+      type: object
+      required: [service, instance, pid, addr, state]
+      properties:
+        service: {type: string}
+        instance: {type: integer}
+        pid: {type: integer, description: 0 while it is down.}
+        addr: {type: string}
+        state: {type: string, enum: [starting, up, frozen, down]}
+    Offsets: {type: [object, "null"], description: By partition. Null while unknown., additionalProperties: {type: integer}}
+    Consumer:
+      type: object
+      required: [name, log, state, lag, offsets, heads, owners, controllable, generation]
+      properties:
+        name: {type: string, examples: [chirp/like-counts]}
+        log: {type: string}
+        state: {type: string, enum: [running, catching-up, waiting, failing, paused, rebuilding, down]}
+        lag: {type: integer, minimum: 0, description: In events. 0 while unknown.}
+        offsets: {$ref: "#/components/schemas/Offsets"}
+        heads: {$ref: "#/components/schemas/Offsets"}
+        owners: {type: object, additionalProperties: {type: string}, description: By partition.}
+        controllable: {type: boolean, description: It takes orders.}
+        generation: {type: integer, minimum: 0, description: Of the tables that serve.}
+        rebuild:
+          type: object
+          required: [generation, lag]
+          properties:
+            generation: {type: integer, minimum: 0}
+            lag: {type: integer, minimum: 0}
+        error: {type: string, description: What holds it up now.}
+        failing: {type: array, items: {$ref: "#/components/schemas/Failure"}}
+        skipped: {type: array, items: {$ref: "#/components/schemas/Failure"}}
+        lastError: {$ref: "#/components/schemas/Failure"}
+    Failure:
+      description: It has an id, a type and an offset if the fault lies with an event.
+      type: object
+      required: [generation, partition, error, time]
+      properties:
+        generation: {type: integer, minimum: 0}
+        partition: {type: integer, minimum: 0}
+        error: {type: string}
+        time: {type: string, format: date-time}
+        id: {type: string}
+        type: {type: string}
+        offset: {type: integer}
+    Verdict:
+      type: object
+      required: [name, ok, rows]
+      properties:
+        name: {type: string}
+        ok: {type: boolean}
+        rows: {type: integer, minimum: 0}
+        problems: {type: array, items: {type: string}}
+    Setting:
+      type: object
+      required: [value]
+      properties:
+        value: {type: string}
+    Settings:
+      type: object
+      required: [values, kinds]
+      properties:
+        values: {type: object, additionalProperties: {type: string}, description: Those that are not at their default.}
+        kinds:
+          type: array
+          items:
+            type: object
+            required: [name, default, example, help, perService]
+            properties:
+              name: {type: string}
+              default: {type: string}
+              example: {type: string}
+              help: {type: string}
+              perService: {type: boolean, description: "A service may stand in front, as in like.slow."}
+    EventPage:
+      type: object
+      required: [heads, events, next]
+      properties:
+        heads: {$ref: "#/components/schemas/Offsets"}
+        events: {type: array, items: {$ref: "#/components/schemas/Event"}, description: Newest first.}
+        next: {type: string, description: Empty on the last page.}
+    History:
+      type: object
+      required: [key, offset, state, events]
+      properties:
+        key: {type: string}
+        offset: {type: integer, minimum: 0}
+        state: {description: Its shape belongs to the service and may change.}
+        events: {type: array, items: {$ref: "#/components/schemas/Event"}, description: "The last 100, oldest first."}
+    TraceSpan:
+      type: object
+      required: [id, parent, name, kind, service, instance, start, millis, attributes]
+      properties:
+        id: {type: string}
+        parent: {type: string}
+        name: {type: string}
+        kind: {type: string}
+        service: {type: string}
+        instance: {type: integer}
+        start: {type: string, format: date-time}
+        millis: {type: number}
+        attributes: {type: object, additionalProperties: {type: string}}
+        error: {type: string}
