@@ -1,6 +1,9 @@
 package cassandra_test
 
 import (
+	"errors"
+	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/chirper/chirper/eventstore"
@@ -9,7 +12,7 @@ import (
 	"github.com/chirper/chirper/internal/testenv"
 )
 
-// The segments are tiny, and the data centre is named. Other packages' tests use the defaults.
+// Segments and pages are tiny, and the data centre is named. Other packages' tests use the defaults.
 func TestStore(t *testing.T) {
 	config, err := cassandra.ParseURL(testenv.CassandraURL(t) + "?dc=datacenter1")
 	if err != nil {
@@ -19,7 +22,18 @@ func TestStore(t *testing.T) {
 		store, err := cassandra.Open(t.Context(), config, "suite")
 		if err == nil {
 			store.SetSegmentSlots(3)
+			store.SetPageSize(7)
 		}
 		return store, err
 	})
+}
+
+func TestAWrongDataCentreIsNamed(t *testing.T) {
+	config, err := cassandra.ParseURL("cassandra://" + testenv.CassandraNode(t) + "/test?dc=nowhere")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if _, err := cassandra.Open(t.Context(), config, "suite"); errors.Is(err, eventstore.ErrUnavailable) || !strings.Contains(fmt.Sprint(err), `"nowhere"`) {
+		t.Errorf("the error is %v, want one that trying again would not mend", err)
+	}
 }

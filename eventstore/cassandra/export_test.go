@@ -2,3 +2,6 @@ package cassandra
 
 // SetSegmentSlots lets a short log cross many segments.
 func (s *Store) SetSegmentSlots(slots int64) { s.segmentSlots = slots }
+
+// SetPageSize lets a short result take many pages.
+func (s *Store) SetPageSize(rows int) { s.session.SetPageSize(rows) }
