@@ -73,7 +73,12 @@ func (c *Cursor) Advance(events []Event) {
 
 // Covers reports whether c is at or past other in every partition.
 func (c Cursor) Covers(other Cursor) bool {
-	return c.Offsets.lag(other.Offsets) == 0
+	for partition, offset := range other.Offsets {
+		if c.Offsets[partition] < offset {
+			return false
+		}
+	}
+	return true
 }
 
 // within fails unless the cursor is a place in the log that has these heads.

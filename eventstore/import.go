@@ -151,6 +151,9 @@ func (im *importer) add(l line) error {
 	if err != nil {
 		return err
 	}
+	if err := c.fits(l.Partition, im.logs[l.Log].Partitions, head.Offset); err != nil {
+		return err
+	}
 	im.heads[partition], im.commits, im.events = c.end(), im.commits+1, im.events+c.end().Offset-head.Offset
 	im.progress(im.events)
 
@@ -164,6 +167,28 @@ func (im *importer) add(l line) error {
 		}
 		return err
 	})
+	return nil
+}
+
+// fits fails unless a writer could have put the commit in this partition, after this offset. A line's
+// check can't tell that: a tool that edits an export computes it anew.
+func (c *commit) fits(partition, partitions int, offset int64) error {
+	for _, rec := range c.Records {
+		if !storable(rec.Key) || PartitionOf(rec.Key, partitions) != partition || rec.Seq < 1 {
+			return fmt.Errorf("record %d of the key %.60q does not belong in partition %d", rec.Seq, rec.Key, partition)
+		}
+		for _, e := range rec.Events {
+			if e.Offset == 0 {
+				continue // It is private.
+			}
+			if offset++; e.Offset != offset {
+				return fmt.Errorf("it has an event at offset %d where %d is due", e.Offset, offset)
+			}
+		}
+		if rec.Offset != offset {
+			return fmt.Errorf("it has a record that ends at offset %d where %d is due", rec.Offset, offset)
+		}
+	}
 	return nil
 }
 

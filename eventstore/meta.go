@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"regexp"
 
 	"github.com/google/uuid"
 )
@@ -20,6 +21,8 @@ const (
 	// together thus agree on it as they do on a commit. The last one counts.
 	metaPartition = -1
 )
+
+var validEpoch = regexp.MustCompile(`^[a-z0-9-]{1,64}$`)
 
 type meta struct {
 	Format     int    `json:"format"`
@@ -71,6 +74,8 @@ func (m *meta) usable() error {
 	switch {
 	case m.Format != format:
 		return fmt.Errorf("it is stored in format %d and this program reads format %d: use a newer release", m.Format, format)
+	case m.Partitions < 1 || m.Partitions > MaxPartitions || !validEpoch.MatchString(m.Epoch):
+		return fmt.Errorf("it is damaged: no log has %d partitions and the epoch %.40q", m.Partitions, m.Epoch)
 	case m.Importing:
 		return fmt.Errorf("its import did not finish: import the whole file again or use a new store")
 	}

@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"encoding/binary"
 	"io"
+	"math"
 )
 
 // goingAway is a WebSocket close frame with the code 1001 (RFC 6455, sections 5.2 and 7.4.1).
@@ -60,7 +61,7 @@ func (f *farewell) startFrame() error {
 		}
 	case 127:
 		if header, err = f.frames.Peek(maxHeader); err == nil {
-			f.left = maxHeader + binary.BigEndian.Uint64(header[2:])
+			f.left = maxHeader + binary.BigEndian.Uint64(header[2:])&math.MaxInt64 // The top bit is never set.
 		}
 	default:
 		f.left = 2 + length

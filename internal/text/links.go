@@ -31,9 +31,10 @@ var (
 	// Marks and joiners are parts of words in many scripts.
 	hashtag = regexp.MustCompile(`#[\pL\pN_][\pL\pM\pN_\x{200C}\x{200D}]*`)
 
-	// Only the web's schemes, so that a page can safely make a link of any URL.
+	// Only the web's schemes, so that a page can safely make a link of any URL. The pattern
+	// ignores case, which would let in the long s as an s.
 	webURL = sync.OnceValue(func() *regexp.Regexp {
-		pattern, err := xurls.StrictMatchingScheme(`https?://`)
+		pattern, err := xurls.StrictMatchingScheme(`http(?-i:[sS])?://`)
 		if err != nil {
 			panic(err)
 		}

@@ -22,7 +22,10 @@ const (
 	maxBytes  = 10 << 10
 )
 
-var userID = regexp.MustCompile(`^` + idPattern + `$`)
+var (
+	userID  = regexp.MustCompile(`^` + idPattern + `$`)
+	lineEnd = regexp.MustCompile(`\r+\n`)
+)
 
 // UserID returns an id in lower case, without outer spaces or a leading @.
 func UserID(typed string) (string, error) {
@@ -90,7 +93,7 @@ func Password(typed string) (string, error) {
 
 // Normalize gives texts that look the same the same bytes.
 func Normalize(typed string) string {
-	return norm.NFC.String(strings.TrimSpace(strings.ReplaceAll(typed, "\r\n", "\n")))
+	return norm.NFC.String(strings.TrimSpace(lineEnd.ReplaceAllLiteralString(typed, "\n")))
 }
 
 // Length counts characters as people do, in grapheme clusters.
