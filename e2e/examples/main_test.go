@@ -7,7 +7,6 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
-	"runtime/debug"
 	"slices"
 	"strings"
 	"sync"
@@ -26,13 +25,12 @@ var shared = systemtest.Shared{Args: []string{"--no-seed", "--write-rate", "0"}}
 
 func TestMain(m *testing.M) { shared.Main(m) }
 
-// build uses the race detector if the test does, which finds most packages already compiled.
+// build compiles without cgo, as the linter does, and so finds most packages in the cache.
 func build(t *testing.T, module, pkg string) string {
 	t.Helper()
-	info, _ := debug.ReadBuildInfo()
-	race := slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"})
 	binary := filepath.Join(t.TempDir(), "example")
-	cmd := exec.Command("go", "build", "-C", filepath.Join("../..", module), fmt.Sprint("-race=", race), "-buildvcs=false", "-o", binary, pkg)
+	cmd := exec.Command("go", "build", "-C", filepath.Join("../..", module), "-buildvcs=false", "-o", binary, pkg)
+	cmd.Env = append(cmd.Environ(), "CGO_ENABLED=0")
 	if output, err := cmd.CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, output)
 	}
