@@ -1,4 +1,4 @@
-// This program counts the likes that each author has received, and prints the totals as they change.
+// This program counts the likes that each author has received, and prints up to 100 totals as they change.
 //
 //	export CHIRPER_TOKEN=$(chirper token --scope streams)
 //	go run ./examples/go
@@ -54,7 +54,7 @@ func run(ctx context.Context, likes eventstore.Source, file string) error {
 	go consumer.Run(ctx, nil)
 
 	for shown := ""; ; time.Sleep(250 * time.Millisecond) {
-		rows, err := received.Scan(ctx, "authors", eventstore.Range{Limit: 20})
+		rows, err := received.Scan(ctx, "authors", eventstore.Range{Limit: 100})
 		if err != nil {
 			return err
 		}

@@ -20,7 +20,7 @@ func (s *story) verify(ctx context.Context) error {
 			result = "DIFFERS"
 			s.broke("%s isn't verified (%s)", v.Name, strings.Join(v.Problems, ", "))
 		}
-		s.say("  %-32s %5d rows  %s", v.Name, v.Rows, result)
+		s.say("  %-26s %-8s rows: %d", v.Name, result, v.Rows)
 	}
 	return nil
 }
