@@ -79,6 +79,7 @@ func (g *gateway) handler() http.Handler {
 	}))
 	own.With(g.Keys.Require(token.Member)).Method(http.MethodGet, locator.Path, g.registry)
 	own.Get("/api/status", g.status)
+	mountContracts(own)
 	own.Post("/api/logout", rest.Handle(func(w http.ResponseWriter, r *http.Request) error {
 		token.ClearCookie(w, r)
 		return rest.NoContent(w)
@@ -108,7 +109,7 @@ func isOwn(path string) bool {
 	case "/healthz", "/readyz", "/api/status", "/api/logout":
 		return true
 	}
-	return strings.HasPrefix(path, "/api/operator/") || strings.HasPrefix(path, "/internal/")
+	return isContract(path) || strings.HasPrefix(path, "/api/operator/") || strings.HasPrefix(path, "/internal/")
 }
 
 func (g *gateway) token() string { return g.Keys.Scoped(token.Member, time.Minute) }

@@ -3,6 +3,8 @@
 package telemetry
 
 import (
+	"context"
+	"errors"
 	"net/http"
 	"time"
 
@@ -41,10 +43,13 @@ func Metrics(more ...prometheus.Collector) http.Handler {
 	return promhttp.HandlerFor(prometheus.Gatherers{prometheus.DefaultGatherer, own}, promhttp.HandlerOpts{DisableCompression: true})
 }
 
-// StoreCall makes a call to the database, and counts it.
+// StoreCall makes a call to the database, and counts it unless its caller gave up.
 func StoreCall(op string, call func() error) error {
 	begun := time.Now()
 	err := call()
+	if errors.Is(err, context.Canceled) {
+		return err
+	}
 	storeTime.WithLabelValues(op).Observe(time.Since(begun).Seconds())
 	storeCalls.WithLabelValues(op, outcome(err)).Inc()
 	return err

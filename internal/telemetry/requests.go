@@ -18,6 +18,9 @@ import (
 	"github.com/chirper/chirper/internal/socket"
 )
 
+// clientLeft is the status, by convention, of a request whose client did not wait for its answer.
+const clientLeft = 499
+
 var tracer = otel.Tracer("github.com/chirper/chirper")
 
 // Observe is middleware for a service's routes, in the service or in a gateway. It goes on with the
@@ -40,6 +43,9 @@ func Observe(service string, next http.Handler) http.Handler {
 		begun, answer := time.Now(), &statusWriter{w, http.StatusOK}
 		next.ServeHTTP(answer, r.WithContext(ctx))
 
+		if r.Context().Err() != nil {
+			answer.status = clientLeft
+		}
 		// Labels come from the table of routes, never from the client.
 		method, route := r.Method, chi.RouteContext(ctx).RoutePattern()
 		if route == "" {

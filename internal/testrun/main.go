@@ -20,6 +20,10 @@ import (
 	"github.com/chirper/chirper/internal/tether"
 )
 
+// unwatched keeps the race detector out of SQLite's translated C, which does its own locking and would
+// run many times slower.
+const unwatched = "-gcflags=modernc.org/...=-race=false"
+
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	err := run(ctx, os.Args[1:])
@@ -45,7 +49,7 @@ func run(ctx context.Context, args []string) error {
 	}
 
 	binary := filepath.Join(scratch, "chirper")
-	if err := tether.Run(command(ctx, "go", "build", "-race", "-buildvcs=false", "-o", binary, "./cmd/chirper")); err != nil {
+	if err := tether.Run(command(ctx, "go", "build", "-race", unwatched, "-buildvcs=false", "-o", binary, "./cmd/chirper")); err != nil {
 		return fmt.Errorf("build chirper: %w", err)
 	}
 	// Some tests start a Cassandra node of their own, which is gone before its optimising compiler pays off.
@@ -96,7 +100,8 @@ func testWeb(ctx context.Context, results *results) error {
 
 func testGo(ctx context.Context, args, env []string, results *results) error {
 	// Results are never cached, because they depend on processes that "go test" doesn't know of.
-	test := command(ctx, "go", append([]string{"test", "-race", "-count=1", "-timeout=15m", "-json"}, args...)...)
+	// Vetting is the linter's job.
+	test := command(ctx, "go", append([]string{"test", "-race", unwatched, "-vet=off", "-count=1", "-timeout=15m", "-json"}, args...)...)
 	test.Env, test.Stdout = env, nil
 	events, err := test.StdoutPipe()
 	if err != nil {
