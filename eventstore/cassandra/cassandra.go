@@ -1,7 +1,8 @@
 // Package cassandra is an [eventstore.Store] in one Cassandra keyspace.
 //
-// A node must run with "commitlog_sync: batch" (or group). With the default, periodic, it answers
-// before a write is on disk, and a crash loses writes that were acknowledged.
+// It needs Cassandra 4.0 or later, and each node must run with "commitlog_sync: batch" (or group).
+// With the default, periodic, a node answers before a write is on disk, and a crash loses writes
+// that were acknowledged.
 package cassandra
 
 import (

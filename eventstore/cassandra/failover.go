@@ -32,7 +32,8 @@ func ask[T any](ctx context.Context, s *Store, try func(context.Context) (T, err
 
 	var latest *gocql.HostInfo
 	var failure error
-	untried, waiting := s.nodes.candidates(), 0
+	untried, waiting := s.nodes.up(), 0
+	untried = untried[:min(len(untried), maxTries)]
 	tryNext := func() {
 		if len(untried) > 0 {
 			node := untried[0]

@@ -25,16 +25,11 @@ func newNodes(dc string) *nodes {
 	return &nodes{HostSelectionPolicy: gocql.RoundRobinHostPolicy(), dc: dc}
 }
 
-// candidates returns the first few nodes in line that are not known to be down.
-func (n *nodes) candidates() (up []*gocql.HostInfo) {
+// up returns the nodes in line that are not known to be down.
+func (n *nodes) up() []*gocql.HostInfo {
 	n.mu.Lock()
 	defer n.mu.Unlock()
-	for _, node := range n.line {
-		if len(up) < maxTries && node.IsUp() {
-			up = append(up, node)
-		}
-	}
-	return up
+	return slices.DeleteFunc(slices.Clone(n.line), func(node *gocql.HostInfo) bool { return !node.IsUp() })
 }
 
 // prefer makes a node the coordinator, and sends those before it to the back of the line.

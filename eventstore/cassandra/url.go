@@ -127,7 +127,7 @@ func (c Config) cluster() *gocql.ClusterConfig {
 	cluster.Logger = driverLog
 	// The driver sees for itself which nodes it can reach, and a node that has just woken up is no judge of the others.
 	cluster.Events.DisableNodeStatusEvents, cluster.Events.DisableSchemaEvents = true, true
-	cluster.MaxWaitSchemaAgreement = 3 * time.Second // While a node is down, they never all agree.
+	cluster.MaxWaitSchemaAgreement = 0 // While a node is down they never all agree. See awaitSpread.
 	if c.dc != "" {
 		cluster.Consistency, cluster.SerialConsistency = gocql.LocalQuorum, gocql.LocalSerial
 	}
