@@ -1,4 +1,5 @@
-// Package replicas_test runs two instances of each service under steady writes, on both stores.
+// Package replicas_test runs two instances of each service under steady writes, on both stores,
+// and a Cassandra cluster of three nodes.
 package replicas_test
 
 import (
@@ -15,7 +16,7 @@ import (
 )
 
 var (
-	systems  = systemtest.Shared{Args: []string{"--no-seed", "--write-rate", "0", "--replicas", "2"}, OwnNode: true}
+	systems  = systemtest.Shared{Args: []string{"--no-seed", "--write-rate", "0", "--replicas", "2"}}
 	services = []string{"friend", "chirp", "like", "activity"}
 )
 
