@@ -39,6 +39,8 @@ type Console struct {
 	gateways *gateways
 	picture  *picture // only the present watch touches it
 
+	hurry chan struct{} // asks for the next survey now
+
 	life context.Context
 	end  context.CancelFunc
 	work sync.WaitGroup
@@ -50,6 +52,7 @@ type Console struct {
 // New returns a console that is idle until a page asks for the state.
 func New(config Config) *Console {
 	c := &Console{config: config, gateways: &gateways{urls: config.Gateways, keys: config.Keys}, picture: newPicture(config.Services)}
+	c.hurry = make(chan struct{}, 1)
 	c.life, c.end = context.WithCancel(context.Background())
 	c.Handler = server.Guard(c.routes(), config.Loopback)
 	return c
@@ -78,14 +81,15 @@ func (c *Console) routes() *chi.Mux {
 	operator.Method(http.MethodGet, "/metrics", c.config.Metrics)
 	operator.Get("/api/console/state", rest.Handle(c.state))
 	operator.Put("/api/console/traffic", rest.Handle(c.traffic))
-	operator.Method(http.MethodPost, supervisor.Path+"/*", c.processes())
-
 	operator.Get("/api/operator/logs/{log}/events", c.gateways.relay(questionTimeout))
 	operator.Get("/api/operator/logs/{log}/state", c.gateways.relay(questionTimeout))
 	operator.Get("/api/operator/traces/{id}", c.gateways.relay(questionTimeout))
-	operator.Put("/api/operator/settings/{key}", c.gateways.relay(orderTimeout))
-	operator.Post("/api/operator/consumers/{action}/{service}/{name}", c.gateways.relay(orderTimeout))
 	operator.Post("/api/operator/verify", c.gateways.relay(verifyTimeout))
+
+	orders := operator.With(c.surveyAfter)
+	orders.Method(http.MethodPost, supervisor.Path+"/*", c.processes())
+	orders.Put("/api/operator/settings/{key}", c.gateways.relay(orderTimeout))
+	orders.Post("/api/operator/consumers/{action}/{service}/{name}", c.gateways.relay(orderTimeout))
 	return router
 }
 

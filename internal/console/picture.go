@@ -41,17 +41,17 @@ type figures struct {
 
 // An instance is one process, or the place of one.
 type instance struct {
-	Number int              `json:"number"`
-	State  supervisor.State `json:"state"`
-	PID    int              `json:"pid,omitempty"`
-	Addr   string           `json:"addr,omitempty"`
-	Memory float64          `json:"memory,omitempty"`
+	Number     int              `json:"number"`
+	State      supervisor.State `json:"state"`
+	PID        int              `json:"pid,omitempty"`
+	Addr       string           `json:"addr,omitempty"`
+	Memory     float64          `json:"memory,omitempty"`
+	Supervised bool             `json:"supervised"` // so it has buttons
 
 	service    string
 	metrics    string    // a URL
 	listed     time.Time // when a gateway last named it
 	vouchedFor bool      // in this survey, by a gateway or the supervisor
-	supervised bool
 }
 
 type consumer struct {
@@ -77,7 +77,7 @@ func (p *picture) forgetFigures() {
 func (p *picture) place(service string, number int, addr string) *instance {
 	for _, exact := range []bool{true, false} {
 		for _, in := range p.instances {
-			if in.service == service && in.Number == number && (in.Addr == addr || !exact && (in.supervised || !in.vouchedFor)) {
+			if in.service == service && in.Number == number && (in.Addr == addr || !exact && (in.Supervised || !in.vouchedFor)) {
 				return in
 			}
 		}
@@ -123,12 +123,14 @@ func (p *picture) hear(h hearing, now time.Time) {
 			}
 		}
 		p.instances = slices.DeleteFunc(p.instances, func(in *instance) bool {
-			return !in.supervised && in.service != gatewayName && !in.vouchedFor && now.Sub(in.listed) > missedFor
+			return !in.Supervised && in.service != gatewayName && !in.vouchedFor && now.Sub(in.listed) > missedFor
 		})
 	}
 	if h.consumers != nil {
 		for _, details := range *h.consumers {
-			p.consumer(details.Name).details = &details
+			if details.State != "down" { // Then the gateway knows less than we do.
+				p.consumer(details.Name).details = &details
+			}
 		}
 	}
 	if h.settings != nil {
@@ -145,7 +147,7 @@ func (p *picture) supervise(list []supervisor.Status) {
 			i, p.instances = len(p.instances), append(p.instances, &instance{service: status.Service, Number: status.Instance})
 		}
 		in := p.instances[i]
-		in.State, in.PID, in.Addr, in.supervised, in.vouchedFor = status.State, status.PID, status.Addr, true, true
+		in.State, in.PID, in.Addr, in.Supervised, in.vouchedFor = status.State, status.PID, status.Addr, true, true
 		if in.service != gatewayName && in.service != databaseName {
 			in.metrics, p.services[in.service] = "http://"+status.Addr+"/metrics", true
 		}
@@ -155,7 +157,7 @@ func (p *picture) supervise(list []supervisor.Status) {
 // targets are the URLs of the metrics of every process that may answer.
 func (p *picture) targets() (urls []string) {
 	for _, in := range p.instances {
-		if in.metrics != "" && !(in.supervised && (in.State == supervisor.Down || in.State == supervisor.Frozen)) {
+		if in.metrics != "" && !(in.Supervised && (in.State == supervisor.Down || in.State == supervisor.Frozen)) {
 			urls = append(urls, in.metrics)
 		}
 	}

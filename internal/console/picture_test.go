@@ -43,6 +43,7 @@ func TestALagIsUnknownRatherThanGuessedFromAnEarlierWatch(t *testing.T) {
 		f.next()
 		time.Sleep(time.Minute)
 		f.setHead(500)
+		f.answers.Delete(systemURL)
 		f.answers.Delete("http://stranger/metrics")
 		s, last := f.next()
 		if lag, known := last.Lag["stranger/tally"]; known || s.Consumers[0].State != "down" || last.Appended["like"] != 0 {
@@ -58,6 +59,17 @@ func TestAConsumerThatCannotReadItsStoreKeepsItsLastOffsets(t *testing.T) {
 		f.answers.Store("http://stranger/metrics", `chirper_consumer_state{consumer="stranger/tally",log="like",state="waiting"} 1`+"\n")
 		if s, last := f.next(); last.Lag["stranger/tally"] != 0 || s.Consumers[0].State != "waiting" {
 			t.Errorf("the lag is %v, and the consumer %+v", last.Lag, s.Consumers[0])
+		}
+	})
+}
+
+func TestAListedInstanceThatIsSlowToAnswerIsNotDown(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		f := newFixture(t)
+		f.next()
+		f.answers.Store("http://stranger/metrics", frozen)
+		if s, _ := f.next(); strings.Contains(states(s), "down") || s.Consumers[0].State != "running" {
+			t.Errorf("%s, and the consumer is %s", states(s), s.Consumers[0].State)
 		}
 	})
 }

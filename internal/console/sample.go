@@ -5,6 +5,7 @@ import (
 	"maps"
 	"math"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/chirper/chirper/eventstore"
@@ -40,13 +41,12 @@ func (p *picture) measure(readings map[string]*reading, now time.Time) sample {
 	}
 	heads, offsets := map[string]eventstore.Offsets{}, map[string]eventstore.Offsets{}
 	buckets, kept := map[string]map[float64]float64{}, map[string]*reading{}
-	for _, c := range p.consumers {
-		c.state = "down"
-	}
+	states, alive := map[string]string{}, map[string]bool{}
 	for _, in := range p.instances {
 		r, last := readings[in.metrics], p.readings[in.metrics]
 		kept[in.metrics] = cmp.Or(r, last)
 		in.judge(r)
+		alive[in.service] = alive[in.service] || in.State == supervisor.Up
 		if r == nil {
 			continue
 		}
@@ -62,8 +62,8 @@ func (p *picture) measure(readings map[string]*reading, now time.Time) sample {
 				raise(offsets, name, r.offsets[name])
 			}
 			// Only a partition's owner knows that an event is failing.
-			if c := p.consumer(name); c.state != "failing" {
-				c.state, c.log = state, r.logs[name]
+			if states[name] != "failing" {
+				states[name], p.consumer(name).log = state, r.logs[name]
 			}
 		}
 	}
@@ -74,6 +74,11 @@ func (p *picture) measure(readings map[string]*reading, now time.Time) sample {
 	}
 	s.Appended, s.Applied = advance(p.heads, heads), advance(p.offsets, offsets)
 	for name, c := range p.consumers {
+		if service, _, _ := strings.Cut(name, "/"); alive[service] {
+			c.state = cmp.Or(states[name], c.state) // A slow answer is no death.
+		} else {
+			c.state = "down"
+		}
 		if p.offsets[name] != nil && len(p.heads[c.log]) > 0 {
 			s.Lag[name] = distance(p.offsets[name], p.heads[c.log])
 		}

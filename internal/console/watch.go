@@ -105,10 +105,23 @@ func (c *Console) keep(w *watch) {
 	for c.publish(w) {
 		select {
 		case <-ticks.C:
+		case <-c.hurry:
+			ticks.Reset(surveyEvery)
 		case <-w.life.Done():
 			return
 		}
 	}
+}
+
+// surveyAfter makes the page show an order's effect at once.
+func (c *Console) surveyAfter(order http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		order.ServeHTTP(w, r)
+		select {
+		case c.hurry <- struct{}{}:
+		default:
+		}
+	})
 }
 
 func (c *Console) publish(w *watch) (wanted bool) {

@@ -49,3 +49,15 @@ func TestAPageOutOfViewKeepsItsTrafficAndBoundedHistoryButNoProbes(t *testing.T)
 		}
 	})
 }
+
+func TestAnOrderShowsWithoutWaitingForTheNextSecond(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		f := newFixture(t)
+		f.next()
+		time.Sleep(surveyEvery / 10)
+		f.do("PUT", "/api/operator/settings/mode", `{"value": "sync"}`)
+		if _, last := f.next(); last.Seconds != 0.1 {
+			t.Errorf("the next sample came after %g s", last.Seconds)
+		}
+	})
+}

@@ -5,8 +5,8 @@ import { operator, order, pending } from "./api.ts";
 import { amount, timeOfDay } from "./format.ts";
 import { rate, samples } from "./live.ts";
 import { Heading, Named, OrderButton, Status } from "./parts.tsx";
-import { hue, lagOf, serviceOf } from "./system.ts";
-import type { Consumer, State, Verdict } from "./types.ts";
+import { hue, lagOf, notableLag, serviceOf } from "./system.ts";
+import type { Consumer, Offsets, State, Verdict } from "./types.ts";
 
 export function Consumers({ now }: { now: State }) {
   const [verdicts, setVerdicts] = useState<Verdict[]>();
@@ -67,6 +67,7 @@ function Row({ now, consumer }: { now: State; consumer: Consumer }) {
   const { name, log, state, details = {} } = consumer;
   const own = name.slice(name.indexOf("/") + 1);
   const path = (action: string) => operator`consumers/${action}/${serviceOf(consumer)}/${own}`;
+  const keepsUp = ["running", "catching-up"].includes(state) && (lagOf(consumer) ?? 0) < notableLag;
   const toggle = state === "paused" ? "resume" : "pause";
   return (
     <li class="consumer" data-consumer={name}>
@@ -81,7 +82,7 @@ function Row({ now, consumer }: { now: State; consumer: Consumer }) {
         </p>
       </div>
       <div>
-        <Status state={state} />
+        <Status state={keepsUp ? "running" : state} />
         <p class="note">{amount(rate("applied", name))} events/s</p>
       </div>
       <div class={`lag ${hue(log)}`}>
@@ -91,7 +92,7 @@ function Row({ now, consumer }: { now: State; consumer: Consumer }) {
         </p>
         <Sparkline name={name} />
       </div>
-      <Partitions now={now} consumer={consumer} />
+      <Partitions heads={now.heads[log] ?? {}} consumer={consumer} keepsUp={keepsUp} />
       <div class="actions">
         {details.controllable && state !== "down" && (
           <>
@@ -139,20 +140,27 @@ function Row({ now, consumer }: { now: State; consumer: Consumer }) {
   );
 }
 
-function Partitions({ now, consumer: { log, offsets, details, state } }: { now: State; consumer: Consumer }) {
-  const heads = now.heads[log] ?? {};
+interface PartitionsProps {
+  heads: Offsets;
+  consumer: Consumer;
+  keepsUp: boolean;
+}
+
+function Partitions({ heads, consumer: { log, offsets, details, state }, keepsUp }: PartitionsProps) {
+  const owner = (partition: string) =>
+    details?.controllable === false ? "each instance" : details?.owners?.[partition];
   return (
     <ul class={`partitions ${hue(log)}`}>
       {Object.keys({ ...heads, ...offsets }).map((partition) => {
         const offset = offsets ? (offsets[partition] ?? 0) : undefined;
-        const behind = offset === undefined ? 0 : Math.max(0, (heads[partition] ?? 0) - offset);
+        const behind = offset === undefined || keepsUp ? 0 : Math.max(0, (heads[partition] ?? 0) - offset);
         return (
           <li key={partition} class={behind ? "behind" : undefined} title={`Partition ${partition}`}>
             <span>
               {offset?.toLocaleString() ?? "?"}
               {behind > 0 && <small> +{amount(behind)}</small>}
             </span>
-            <small class="muted">{(state !== "down" && details?.owners?.[partition]) || "–"}</small>
+            <small class="muted">{(state !== "down" && owner(partition)) || "–"}</small>
           </li>
         );
       })}

@@ -50,6 +50,7 @@ function Setting({ now, kind }: { now: State; kind: SettingKind }) {
         <p class="note">{capital(kind.help)}</p>
       </div>
       <ul class="chips">
+        {!set.length && <li class="usual">now {kind.default}</li>}
         {set.map(([key, value]) => (
           <li key={key}>
             <Named name={key.split(".")[0] ?? ""}>{key.includes(".") ? key.split(".")[0] : "all"}</Named>

@@ -28,8 +28,8 @@ export function OrderButton({ path, action, target, look = "" }: OrderProps) {
   );
 }
 
-export function Status({ state, children }: { state: string; children?: ComponentChildren }) {
-  return <span class={`status is-${state}`}>{children ?? state.replace("-", " ")}</span>;
+export function Status({ state }: { state: string }) {
+  return <span class={`status is-${state}`}>{state.replace("-", " ")}</span>;
 }
 
 /** A service's or a log's name, beside its colour. */

@@ -53,6 +53,9 @@ export function serviceOf(consumer: Consumer): string {
   return consumer.name.split("/")[0] ?? "";
 }
 
+/** Less lag than this is only the moment between asking the producer and asking the reader. */
+export const notableLag = 8;
+
 export function lagOf(consumer: Consumer): number | undefined {
   return latest.value?.lag[consumer.name];
 }

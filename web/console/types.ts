@@ -29,6 +29,7 @@ export interface Instance {
   pid?: number;
   addr?: string;
   memory?: number;
+  supervised: boolean;
 }
 
 /** What happened in about a second. */

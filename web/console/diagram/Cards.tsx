@@ -1,3 +1,4 @@
+import { plural } from "../../src/text/plural.ts";
 import { operator } from "../api.ts";
 import { amount, list } from "../format.ts";
 import { rate, sum } from "../live.ts";
@@ -26,7 +27,7 @@ export function Card({ now, part, box, onOpen }: Props) {
         <Instances part={part} />
       </p>
       <p class="card-note">{note(now, part)}</p>
-      <Buttons now={now} part={part} onOpen={onOpen} />
+      <Buttons part={part} onOpen={onOpen} />
       {fault && (
         <p class="fault-flag" title={[fault, ...more].join(", ")}>
           {fault}
@@ -46,9 +47,11 @@ export function Bar({ now, part, box, onOpen }: Props) {
       <Status state={health(part)} />
       <Instances part={part} />
       <p class="muted">
-        {part === now.gateway ? `${Math.round(requests)} requests a second` : "a keyspace for each service"}
+        {part === now.gateway
+          ? `${plural(Math.round(requests), "request")} a second`
+          : "a keyspace for each service"}
       </p>
-      <Buttons now={now} part={part} onOpen={onOpen} />
+      <Buttons part={part} onOpen={onOpen} />
     </div>
   );
 }
@@ -66,11 +69,12 @@ function Instances({ part }: { part: Part }) {
   );
 }
 
-function Buttons({ now, part, onOpen }: Omit<Props, "box">) {
+function Buttons({ part, onOpen }: Pick<Props, "part" | "onOpen">) {
+  const supervised = part.instances.some((instance) => instance.supervised);
   const action = ({ down: "start", frozen: "thaw" } as Record<string, string>)[health(part)] ?? "kill";
   return (
     <div class="part-buttons">
-      {now.supervised && (
+      {supervised && (
         <OrderButton
           path={operator`processes/${action}/${part.name}`}
           action={action}
@@ -85,7 +89,7 @@ function Buttons({ now, part, onOpen }: Omit<Props, "box">) {
         title="Instances, and more to do to them"
         onClick={() => onOpen(part.name)}
       >
-        {now.supervised ? "•••" : "Instances"}
+        {supervised ? "•••" : "Instances"}
       </button>
     </div>
   );

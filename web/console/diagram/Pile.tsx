@@ -1,9 +1,7 @@
 import { amount } from "../format.ts";
-import { hue, type Stream } from "../system.ts";
+import { hue, notableLag, type Stream } from "../system.ts";
 import type { Layout } from "./layout.ts";
 
-/** Less lag than this is the moment between asking the producer and asking the reader. */
-const notableLag = 8;
 const mostRows = 8;
 
 /** A pile grows by a row each time that the lag doubles. */

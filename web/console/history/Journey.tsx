@@ -13,7 +13,7 @@ export function Journey({ now, log, event }: { now: State; log: string; event: L
   return (
     <section class="panel journey">
       <h2>
-        The way of {event.type} at {event.partition}:{event.offset}
+        The path of {event.type} at {event.partition}:{event.offset}
       </h2>
       {trace ? <Trace id={trace} /> : <p class="note">This event carries no trace.</p>}
       <h3>By their stored offsets</h3>
@@ -57,21 +57,40 @@ export function Trace({ id }: { id: string }) {
   const begin = Math.min(...spans.map(startOf));
   const total = Math.max(0.001, ...spans.map((span) => startOf(span) + span.millis - begin));
   const percent = (millis: number) => `${(100 * millis) / total}%`;
+  const request = spans.find(({ service }) => service === "gateway");
   return (
-    <ol class="waterfall">
-      {nested(spans).map(({ span, depth }) => (
-        <li key={span.id} class={`${hue(span.service)} ${span.kind} ${span.error ? "failed" : ""}`}>
-          <span class="span-name" style={{ paddingLeft: `${Math.min(depth, 6) * 0.7}rem` }} title={span.name}>
-            <Named name={span.service} /> <span class="muted">{span.name}</span>
-          </span>
-          <span class="track" title={`Began after ${duration(startOf(span) - begin)}`}>
-            <span style={{ marginLeft: percent(startOf(span) - begin), width: percent(span.millis) }} />
-          </span>
-          <span class="muted">{duration(span.millis)}</span>
-          {span.error && <span class="error">{span.error}</span>}
-        </li>
-      ))}
-    </ol>
+    <>
+      <ol
+        class="waterfall"
+        style={{ "--answered": request && percent(startOf(request) + request.millis - begin) }}
+      >
+        {nested(spans).map(({ span, depth }) => (
+          <li
+            key={span.id}
+            data-kind={span.kind}
+            class={`${hue(span.service)} ${span.error ? "failed" : ""}`}
+          >
+            <span
+              class="span-name"
+              style={{ paddingLeft: `${Math.min(depth, 6) * 0.7}rem` }}
+              title={span.name}
+            >
+              <Named name={span.service} /> <span class="muted">{span.name}</span>
+            </span>
+            <span class="track" title={`Began after ${duration(startOf(span) - begin)}`}>
+              <span style={{ marginLeft: percent(startOf(span) - begin), width: percent(span.millis) }} />
+            </span>
+            <span class="muted">{duration(span.millis)}</span>
+            {span.error && <span class="error">{span.error}</span>}
+          </li>
+        ))}
+      </ol>
+      {request && (
+        <p class="note answered">
+          The caller had its answer after {duration(request.millis)}, and waited for no consumer.
+        </p>
+      )}
+    </>
   );
 }
 

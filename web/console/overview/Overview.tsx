@@ -27,7 +27,7 @@ export function Overview({ now }: { now: State }) {
       </section>
       <Probes now={now} />
       <Charts now={now} />
-      {part && <PartDialog now={now} part={part} onClose={() => open("")} />}
+      {part && <PartDialog part={part} onClose={() => open("")} />}
     </div>
   );
 }

@@ -2,7 +2,7 @@ import { Dialog } from "../../src/components/Dialog.tsx";
 import { toast } from "../../src/state/toast.ts";
 import { operator } from "../api.ts";
 import { OrderButton, Status } from "../parts.tsx";
-import type { Instance, Part, State } from "../types.ts";
+import type { Instance, Part } from "../types.ts";
 
 /** Each action, with the states in which it does something. */
 const actions: Record<string, Instance["state"][]> = {
@@ -14,11 +14,12 @@ const actions: Record<string, Instance["state"][]> = {
   recycle: ["up"],
 };
 
-export function PartDialog({ now, part, onClose }: { now: State; part: Part; onClose(): void }) {
+export function PartDialog({ part, onClose }: { part: Part; onClose(): void }) {
+  const supervised = part.instances.some((instance) => instance.supervised);
   const buttons = (instances: Instance[], number?: number) => (
     <div class="actions">
       {Object.entries(actions)
-        .filter(([, states]) => now.supervised && instances.some(({ state }) => states.includes(state)))
+        .filter(([, states]) => instances.some((one) => one.supervised && states.includes(one.state)))
         .map(([action], place) => (
           <OrderButton
             // By place, so that the focus stays when Kill turns into Start.
@@ -34,7 +35,7 @@ export function PartDialog({ now, part, onClose }: { now: State; part: Part; onC
     <Dialog title={part.name} onClose={onClose}>
       <ul class="instances">
         {part.instances.map((instance) => (
-          <li key={`${instance.number} ${now.supervised || instance.addr}`}>
+          <li key={`${instance.number} ${instance.supervised || instance.addr}`}>
             <div>
               <strong>
                 {part.name}/{instance.number}
@@ -45,7 +46,7 @@ export function PartDialog({ now, part, onClose }: { now: State; part: Part; onC
             {buttons([instance], instance.number)}
           </li>
         ))}
-        {now.supervised && part.instances.length > 1 && (
+        {supervised && part.instances.length > 1 && (
           <li>
             <strong>All instances</strong>
             {buttons(part.instances)}
@@ -54,7 +55,7 @@ export function PartDialog({ now, part, onClose }: { now: State; part: Part; onC
       </ul>
       {!part.instances.length && <p class="empty">No instance has been seen.</p>}
       {toast.value && <p class="form-error">{toast.value}</p>}
-      {now.supervised && (
+      {supervised && (
         <p class="note">
           Kill is SIGKILL. Stop finishes what was accepted. Freeze is SIGSTOP: the process hangs with its port
           open. Recycle starts a successor first.
