@@ -1,5 +1,5 @@
 # Chirper on Cassandra, with two instances of each service: "docker compose up", then open
-# http://localhost:9000. docs/deploying.md has the rest.
+# http://localhost:9000, and the link in "docker compose logs console". docs/deploying.md has the rest.
 name: chirper
 
 x-part: &part
@@ -15,7 +15,7 @@ x-part: &part
   restart: unless-stopped
   # A part drains within 15 seconds.
   stop_grace_period: 20s
-  healthcheck:
+  healthcheck: &healthcheck
     test: [CMD, wget, -q, -O, /dev/null, "http://127.0.0.1:9000/readyz"]
     interval: 5s
     timeout: 3s
@@ -30,11 +30,20 @@ x-service: &service
 services:
   gateway:
     <<: *part
-    command: serve gateway
+    command: serve gateway --internal-addr :9100 --advertise gateway:9100
     environment:
       CHIRPER_ADDR: ":9000"
       CHIRPER_DATA: /data
     ports: ["127.0.0.1:9000:9000"]
+
+  console:
+    <<: *part
+    # The same port inside and out, so that the link which it prints works.
+    command: serve console --addr :9001
+    ports: ["127.0.0.1:9001:9001"]
+    healthcheck:
+      <<: *healthcheck
+      test: [CMD, wget, -q, -O, /dev/null, "http://127.0.0.1:9001/readyz"]
 
   friend-1:
     <<: *service
@@ -64,6 +73,23 @@ services:
     <<: *service
     command: serve activity --instance 2 --advertise activity-2:9000
 
+  # These two need no database. Each instance of search keeps its own index, which it can build again.
+  presence-1:
+    <<: *part
+    command: serve presence --instance 1 --advertise presence-1:9000
+  presence-2:
+    <<: *part
+    command: serve presence --instance 2 --advertise presence-2:9000
+
+  search-1:
+    <<: *part
+    command: serve search --instance 1 --advertise search-1:9000 --data /index --secret-file /data/secret
+    volumes: [secret:/data, search-1:/index]
+  search-2:
+    <<: *part
+    command: serve search --instance 2 --advertise search-2:9000 --data /index --secret-file /data/secret
+    volumes: [secret:/data, search-2:/index]
+
   cassandra:
     image: cassandra:5.0
     environment:
@@ -88,3 +114,5 @@ services:
 volumes:
   secret:
   cassandra:
+  search-1:
+  search-2:

@@ -50,7 +50,7 @@ func TestComposeAsLocalProcesses(t *testing.T) {
 	testenv.Eventually(t, "the gateway to list two of each service", func() bool {
 		var parts []systemtest.Part
 		_ = json.Unmarshal([]byte(inGateway(append([]string{"ps", "--json"}, asOperator...)...)), &parts)
-		return len(slices.DeleteFunc(parts, func(p systemtest.Part) bool { return p.Service == "gateway" || p.State != "up" })) == 8
+		return len(slices.DeleteFunc(parts, func(p systemtest.Part) bool { return p.Service == "gateway" || p.State != "up" })) == 12
 	})
 
 	auk, bunting := apitest.New(url).SignUp(t, "auk"), apitest.New(url).SignUp(t, "bunting")
@@ -68,7 +68,23 @@ func TestComposeAsLocalProcesses(t *testing.T) {
 		feed := bunting.Feed(t)
 		return len(feed) == 1 && feed[0].Likes == 1
 	})
+	testenv.Eventually(t, "the second instance of search to find the chirp", func() bool {
+		return strings.Contains(string(bunting.Do("GET", "/api/search/chirps?q=deployment", nil).Body), chirp.UUID)
+	})
 	inGateway(append([]string{"verify"}, asOperator...)...)
+
+	link, err := processes["console"].AwaitLog(`(http://\S+)/#token=(\S+)\s`)
+	if err != nil {
+		t.Fatal(err)
+	}
+	testenv.Eventually(t, "the console to count its probes' requests and know a lag", func() bool {
+		state := apitest.Get[struct {
+			Samples []struct{ Requests, Lag map[string]float64 }
+		}](t, apitest.New(link[1]).Bearer(link[2]), "/api/console/state")
+		last := state.Samples[len(state.Samples)-1]
+		_, known := last.Lag["chirp/like-counts"]
+		return known && last.Requests["presence"] > 0
+	})
 }
 
 // startStockCassandra starts a node that has the defaults of Cassandra's image where they matter,

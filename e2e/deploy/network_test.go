@@ -20,13 +20,17 @@ type network struct {
 
 func newNetwork(t *testing.T, containers map[string]container) *network {
 	n := &network{t: t, addrs: map[string]string{}, volumes: t.TempDir()}
+	addrs := []string{"gateway:9100", "console:9001"}
 	for name := range containers {
+		addrs = append(addrs, name+":9000")
+	}
+	for _, addr := range addrs {
 		listener, err := net.Listen("tcp", "127.0.0.1:0")
 		if err != nil {
 			t.Fatal(err)
 		}
 		defer listener.Close() // Not before all are picked, or two could get the same port.
-		n.addrs[name+":9000"] = listener.Addr().String()
+		n.addrs[addr] = listener.Addr().String()
 	}
 	return n
 }
@@ -43,21 +47,21 @@ func (n *network) command(name string, c container, args ...string) *exec.Cmd {
 	return cmd
 }
 
-var hostAndPort = regexp.MustCompile(`[\w.-]*:90(00|42)\b`)
+var hostAndPort = regexp.MustCompile(`[\w.-]*:9(000|001|042|100)\b`)
 
 // localize rewrites a value that the container with this name would see.
 func (n *network) localize(name string, c container, value string) string {
 	if strings.HasPrefix(value, "/") {
 		for _, volume := range c.Volumes {
-			if volume.Target == value {
-				return filepath.Join(n.volumes, volume.Source)
+			if rest, within := strings.CutPrefix(value+"/", volume.Target+"/"); within {
+				return filepath.Join(n.volumes, volume.Source, rest)
 			}
 		}
 		n.t.Fatalf("%s uses %s, which is no volume", name, value)
 	}
 	return hostAndPort.ReplaceAllStringFunc(value, func(addr string) string {
-		if addr == ":9000" || addr == "127.0.0.1:9000" {
-			addr = name + ":9000"
+		if host, port, _ := strings.Cut(addr, ":"); host == "" || host == "127.0.0.1" {
+			addr = name + ":" + port
 		}
 		if n.addrs[addr] == "" {
 			n.t.Fatalf("%s names %s, where no container listens", name, addr)

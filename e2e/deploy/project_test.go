@@ -4,6 +4,7 @@ package deploy_test
 import (
 	"encoding/json"
 	"os/exec"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -43,14 +44,14 @@ func readProject(t *testing.T) map[string]container {
 	return project.Services
 }
 
-func TestComposePublishesOnlyTheGatewayAndOnlyOnLoopback(t *testing.T) {
+func TestComposePublishesOnlyTheGatewayAndTheConsoleAndOnlyOnLoopback(t *testing.T) {
 	var published []string
 	for name, c := range readProject(t) {
 		for _, port := range c.Ports {
 			published = append(published, name+" on "+port.HostIP)
 		}
 	}
-	if len(published) != 1 || published[0] != "gateway on 127.0.0.1" {
+	if slices.Sort(published); !slices.Equal(published, []string{"console on 127.0.0.1", "gateway on 127.0.0.1"}) {
 		t.Errorf("the published ports are %q", published)
 	}
 }
