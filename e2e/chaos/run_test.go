@@ -60,6 +60,12 @@ func TestGuaranteesHoldUnderChaos(t *testing.T) {
 
 func TestARunningSystemIsLeftWhole(t *testing.T) {
 	system := systemtest.Start(t, "--no-seed")
+	system.MustRun(t, "set", "like.slow", "1s")
+	if _, err := system.Run("chaos", "--data", system.Data, "--out", t.TempDir()); err == nil || !strings.Contains(err.Error(), "like.slow set to 1s") {
+		t.Errorf("a system with a fault of its own gave %v", err)
+	}
+	system.MustRun(t, "set", "like.slow", "off")
+
 	result := mustPass(t, "--seed", "3", "--duration", "4s", "--data", system.Data)
 	for _, kind := range result.Kinds {
 		if strings.HasPrefix(kind.Name, "network") {

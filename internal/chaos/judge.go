@@ -35,20 +35,22 @@ func (r *run) judge(ctx context.Context, unmended []error, stopListeners func())
 		recovery.Fail(nil, "%v", err)
 	}
 	step(r.flush)
-	settled := step(r.operator.settle) && step(r.readLogs)
+	settled := step(r.operator.settle)
 	r.settledIn = time.Since(mended)
 
 	var ofViews []check.Result
-	if settled {
+	if step(r.readLogs) {
 		step(r.awaitReaders)
 		step(r.awaitPresence)
-		ofViews = r.checkViews(ctx)
+		if settled {
+			ofViews = r.checkViews(ctx)
+		}
 	}
 	stopListeners()
-	if r.system.crash != nil {
-		step(r.system.crash)
+	if r.system.crash != nil && step(r.system.crash) {
+		step(r.readLogs)
 	}
-	if step(r.readLogs) || settled {
+	if r.logs != nil {
 		r.results = []check.Result{check.Once(&r.history, r.logs), check.Streams(&r.history, r.logs)}
 	}
 	r.results = slices.Concat(r.results, []check.Result{check.Linearizable(&r.history, r.allowance()), check.Answers(&r.history)}, ofViews, []check.Result{recovery})

@@ -3,6 +3,7 @@ package chaos
 import (
 	"context"
 	"fmt"
+	"maps"
 	"net/http"
 	"slices"
 	"strings"
@@ -40,11 +41,26 @@ type consumer struct {
 	Rebuild            *struct{}
 }
 
-// controllable returns the consumers that can be paused and rebuilt.
+// atDefaults fails if the system has a fault or a mode that is not the run's own.
+func (o *operator) atDefaults(ctx context.Context) error {
+	var settings struct{ Values map[string]string }
+	_, err := o.Insist(ctx, o.request(http.MethodGet, "settings", nil), &settings)
+	for _, key := range slices.Sorted(maps.Keys(settings.Values)) {
+		if !strings.HasSuffix(key, "log-level") {
+			return fmt.Errorf(`the system has %s set to %s: put that back with "chirper set" first`, key, settings.Values[key])
+		}
+	}
+	return err
+}
+
+// controllable returns the consumers that can be paused and rebuilt. It fails if one would never catch up.
 func (o *operator) controllable(ctx context.Context) (names []string, err error) {
 	var list []consumer
 	_, err = o.Insist(ctx, o.request(http.MethodGet, "consumers", nil), &list)
 	for _, c := range list {
+		if c.State == "paused" || c.State == "failing" {
+			return nil, fmt.Errorf(`the consumer %s is %s: see "chirper consumers", and mend that first`, c.Name, c.State)
+		}
 		if c.Controllable {
 			names = append(names, c.Name)
 		}

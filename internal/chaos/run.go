@@ -86,29 +86,29 @@ func (r *run) run(ctx context.Context) (err error) {
 }
 
 // prepare notes where the logs end, signs the users up, and plans for the system as it is.
-func (r *run) prepare(ctx context.Context) ([]schedule.Fault, error) {
+func (r *run) prepare(ctx context.Context) (_ []schedule.Fault, err error) {
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
-	services, err := r.operator.services(ctx)
-	if err != nil {
-		return nil, fmt.Errorf("the system is not whole: %w", err)
+	shape := r.system.shape
+	if r.system.services, err = r.operator.services(ctx); err != nil {
+		return nil, fmt.Errorf(`the system is not whole (%w): see "chirper ps"`, err)
+	}
+	if err := r.operator.atDefaults(ctx); err != nil {
+		return nil, err
+	}
+	if shape.Consumers, err = r.operator.controllable(ctx); err != nil {
+		return nil, err
 	}
 	for _, name := range r.Logs {
 		log, err := r.operator.ReadLog(ctx, name, r.system.token, nil)
 		if err != nil {
 			return nil, err
 		}
-		r.before[name] = log.Heads
+		r.before[name], shape.Logs = log.Heads, append(shape.Logs, name)
 	}
-	r.system.services = services
-	r.crowd = clients.NewCrowd(r.api, r.Seed, r.name, services)
+	r.crowd = clients.NewCrowd(r.api, r.Seed, r.name, r.system.services)
 	if err := r.crowd.Gather(ctx); err != nil {
 		return nil, fmt.Errorf("the users could not begin: %w", err)
-	}
-	shape := r.system.shape
-	shape.Logs = r.Logs
-	if shape.Consumers, err = r.operator.controllable(ctx); err != nil {
-		return nil, err
 	}
 	if r.Plan != nil {
 		return r.Plan(shape), nil
