@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/chirper/chirper/internal/client"
 	"github.com/chirper/chirper/internal/demo"
 )
 
@@ -25,7 +26,7 @@ and leaves it as it was, but for four demo accounts and one chirp.`,
 	}
 	system, asJSON, flags := targetOf(cmd), jsonFlag(cmd), cmd.Flags()
 	flags.Lookup("data").DefValue = ""
-	store := flags.String("store", "sqlite", "sqlite, cassandra (starts a local node) or a cassandra:// URL")
+	store := flags.String("store", "sqlite", "sqlite, cassandra (starts a local node) or a cassandra:// URL, whose keyspaces stay")
 
 	// A variable that was set for other commands must not aim this one at a system.
 	pointed := func() bool { return typed(flags, "data") || typed(flags, "url") }
@@ -61,8 +62,10 @@ and leaves it as it was, but for four demo accounts and one chirp.`,
 		}
 
 		result, err := demo.Run(cmd.Context(), demo.System{URL: system.url, Control: system.control, Token: system.token}, out)
-		if err != nil {
+		if errors.Is(err, client.ErrNoAnswer) {
 			return system.unreachable(system.url, err)
+		} else if err != nil {
+			return err
 		}
 		if *asJSON {
 			err = json.NewEncoder(os.Stdout).Encode(result)

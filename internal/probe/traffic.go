@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/chirper/chirper/internal/client"
+	"github.com/chirper/chirper/internal/problem"
 	"github.com/chirper/chirper/internal/retry"
 )
 
@@ -75,7 +76,7 @@ func (f *flock) act(ctx context.Context, u client.User) error {
 		return f.post(ctx, u, compose(friend))
 	case dice < 40:
 		return f.like(ctx, u)
-	case dice < 45: // Following anew also renews the friend token.
+	case dice < 45:
 		if err := u.Do(ctx, http.MethodDelete, "/api/users/"+u.ID+"/friends/"+friend, nil, nil); err != nil {
 			return err
 		}
@@ -123,7 +124,11 @@ func (f *flock) like(ctx context.Context, u client.User) error {
 	}
 	// Some likes are taken back, so that the like log goes on growing while nobody can post.
 	method := pick([]string{http.MethodPut, http.MethodPut, http.MethodPut, http.MethodDelete})
-	return u.Do(ctx, method, "/api/chirps/"+liked.UserID+"/"+liked.UUID+"/likes/"+u.ID, nil, nil)
+	err := u.Do(ctx, method, "/api/chirps/"+liked.UserID+"/"+liked.UUID+"/likes/"+u.ID, nil, nil)
+	if problem.Is(err, problem.FriendTokenExpired) || problem.Is(err, problem.FriendTokenInvalid) {
+		return f.follow(ctx, u, liked.UserID)
+	}
+	return err
 }
 
 func others(u client.User) []string {
