@@ -99,8 +99,11 @@ func (c *Consumer) obey(ctx context.Context, partitions []int) {
 			work.Go(func() { c.consume(ctx, lane{generation, partition}) })
 		}
 	}
-	if slices.Contains(partitions, 0) && !o.paused {
-		work.Go(func() { _ = retry.Forever(ctx, func(func()) error { return c.finishRebuild(ctx, o) }) })
+	if slices.Contains(partitions, 0) && o.rebuilding() && !o.paused {
+		work.Go(func() { c.insist(ctx, o, c.finishRebuild) })
+	}
+	if slices.Contains(partitions, 0) && o.oldest < o.serving {
+		work.Go(func() { c.insist(ctx, o, c.dropOldest) })
 	}
 	select {
 	case <-changed:

@@ -144,13 +144,14 @@ func TestARebuildUnderLoadTakesNoReadBackInTimeAndDropsTheOldRows(t *testing.T) 
 				}
 			}
 		})
+		stopLoad := func() { done.Store(true); load.Wait() }
+		defer stopLoad()
 		check(t, writer.Rebuild(t.Context()))
 		testenv.Eventually(t, "the old rows go", func() bool {
 			rows, err := corner.Of(store).Get(t.Context(), eventstore.TableID{Name: "derived"}, []string{"key"}, []string{""})
 			return err == nil && len(rows) == 0
 		})
-		done.Store(true)
-		load.Wait()
+		stopLoad()
 
 		sleeper.wantTotal(t, "key", total)
 		if s := newView(store, p, corner).Status(t.Context()); s.Generation != 1 || s.Rebuild != nil {

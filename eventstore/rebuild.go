@@ -75,26 +75,34 @@ func (c *Consumer) refresh(ctx context.Context) (orders, error) {
 	return o, err
 }
 
-// finishRebuild takes a rebuild's next step, if there is one. Any number of processes may do so at once.
+// insist takes one of a rebuild's last steps. Any number of processes may do so at once.
+func (c *Consumer) insist(ctx context.Context, now orders, step func(context.Context, orders) error) {
+	_ = retry.Forever(ctx, func(func()) error {
+		err := step(ctx, now)
+		if err != nil && ctx.Err() == nil {
+			c.lastError.Store(&Failure{Generation: now.newest, Error: "end the rebuild: " + err.Error(), Time: time.Now().UTC()})
+		}
+		return err
+	})
+}
+
 func (c *Consumer) finishRebuild(ctx context.Context, now orders) error {
-	switch {
-	case now.oldest < now.serving:
-		if !retry.Pause(ctx, keepFor) {
-			return ctx.Err()
-		}
-		for _, name := range c.tables {
-			if err := c.store.Drop(ctx, TableID{name, now.oldest}); err != nil {
-				return err
-			}
-		}
-		return c.give(ctx, order{Kind: "dropped", Generation: now.oldest}, func(o orders) bool { return o.oldest == now.oldest })
-	case now.rebuilding():
-		if err := c.awaitBuilt(ctx, now); err != nil {
+	if err := c.awaitBuilt(ctx, now); err != nil {
+		return err
+	}
+	return c.give(ctx, order{Kind: "built", Generation: now.newest}, func(o orders) bool { return o.serving < now.newest })
+}
+
+func (c *Consumer) dropOldest(ctx context.Context, now orders) error {
+	if !retry.Pause(ctx, keepFor) {
+		return ctx.Err()
+	}
+	for _, name := range c.tables {
+		if err := c.store.Drop(ctx, TableID{name, now.oldest}); err != nil {
 			return err
 		}
-		return c.give(ctx, order{Kind: "built", Generation: now.newest}, func(o orders) bool { return o.serving < now.newest })
 	}
-	return nil
+	return c.give(ctx, order{Kind: "dropped", Generation: now.oldest}, func(o orders) bool { return o.oldest == now.oldest })
 }
 
 // awaitBuilt waits until the new generation is where the old one was a moment ago.

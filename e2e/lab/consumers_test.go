@@ -109,7 +109,7 @@ func TestARebuildUnderLoadFailsNoReadAndDuplicatesNoNotification(t *testing.T) {
 }
 
 // joinPicky runs a service, as an outside program would, whose consumer fails on one chirp.
-func joinPicky(t *testing.T, system *System, store eventstore.Store) {
+func joinPicky(t *testing.T, system *System, store eventstore.Store) (stop func()) {
 	m, err := member.New(member.Config{Name: "picky", Gateways: []string{system.URL}, SecretFile: filepath.Join(system.Data, "secret")})
 	listener, noPort := net.Listen("tcp", "127.0.0.1:0")
 	if err := errors.Join(err, noPort); err != nil {
@@ -123,20 +123,20 @@ func joinPicky(t *testing.T, system *System, store eventstore.Store) {
 		return nil
 	})
 	var running sync.WaitGroup
+	ctx, cancel := context.WithCancel(t.Context())
 	t.Cleanup(running.Wait)
 	running.Go(func() {
-		_ = m.Run(t.Context(), listener, func(context.Context) (*member.Service, error) {
+		_ = m.Run(ctx, listener, func(context.Context) (*member.Service, error) {
 			return &member.Service{Consumers: []*eventstore.Consumer{c}}, nil
 		})
 	})
+	return func() { cancel(); running.Wait() }
 }
 
 func TestOrdersAndSettingsOutlastARestartOfEverything(t *testing.T) {
 	system := systemtest.Start(t, "--no-seed")
 	store := testenv.SQLite(t)(t, "picky")
-	for range 2 {
-		joinPicky(t, system, store)
-	}
+	stopFirst, stopSecond := joinPicky(t, system, store), joinPicky(t, system, store)
 	wren := apitest.New(system.URL).SignUp(t, "wren")
 	wren.Post(t, "poison")
 	wren.Post(t, "behind it")
@@ -148,10 +148,13 @@ func TestOrdersAndSettingsOutlastARestartOfEverything(t *testing.T) {
 	system.MustRun(t, "consumers", "rebuild", "chirp/timelines")
 	awaitConsumer(t, system, "chirp/timelines", func(c consumer) bool { return c.Generation == 1 })
 	system.MustRun(t, "consumers", "pause", "like/likers")
-	system.MustRun(t, "set", "like.log-level", "warn")
 	system.MustRun(t, "verify")
+	stopFirst()
+	stopSecond() // This process would otherwise remember the setting.
+	system.MustRun(t, "set", "like.log-level", "warn")
 
 	system.Restart(t)
+	joinPicky(t, system, store)
 	awaitConsumer(t, system, "like/likers", func(c consumer) bool { return c.State == "paused" })
 	awaitConsumer(t, system, "chirp/timelines", func(c consumer) bool { return c.Generation == 1 })
 	awaitConsumer(t, system, "picky/reader", func(c consumer) bool { return c.State == "running" && len(c.Skipped) == 1 })

@@ -5,6 +5,8 @@ package faults
 import (
 	"context"
 	"net/http"
+	"slices"
+	"strings"
 	"sync/atomic"
 	"time"
 
@@ -23,7 +25,7 @@ type Faults struct {
 	armed atomic.Bool
 }
 
-// Routes returns routes that can be slowed.
+// Routes returns routes that can be slowed. The stream has a fault of its own.
 func (f *Faults) Routes(routes chi.Router) chi.Router { return slowRoutes{routes, f} }
 
 type slowRoutes struct {
@@ -32,7 +34,9 @@ type slowRoutes struct {
 }
 
 func (s slowRoutes) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	s.faults.hold(r.Context(), s.faults.Service, settings.Slow, time.Now())
+	if !strings.HasPrefix(r.URL.Path, "/api/streams/") {
+		s.faults.hold(r.Context(), s.faults.Service, settings.Slow, time.Now())
+	}
 	s.Router.ServeHTTP(w, r)
 }
 
@@ -46,16 +50,34 @@ type faultySource struct {
 
 func (s faultySource) Follow(ctx context.Context, from eventstore.Cursor, receive func([]eventstore.Event) error) error {
 	return s.Source.Follow(ctx, from, func(events []eventstore.Event) error {
-		// Counting from the commit makes a steady lag, where a pause for each batch would add up.
-		if s.hold(ctx, s.Name(), settings.DelayStream, events[len(events)-1].Time); ctx.Err() != nil {
-			return ctx.Err()
+		for len(events) > 0 {
+			due := s.awaitDue(ctx, events)
+			err := ctx.Err()
+			if err == nil {
+				err = receive(due)
+			}
+			if err == nil && s.Settings.Of(s.Service, settings.DeliverTwice) == "on" {
+				err = receive(due)
+			}
+			if err != nil {
+				return err
+			}
+			events = events[len(due):]
 		}
-		err := receive(events)
-		if err == nil && s.Settings.Of(s.Service, settings.DeliverTwice) == "on" {
-			err = receive(events)
-		}
-		return err
+		return nil
 	})
+}
+
+// awaitDue returns the first events, once they are old enough. Counting from each one's commit makes a
+// steady lag, where a pause for each batch would add up.
+func (s faultySource) awaitDue(ctx context.Context, events []eventstore.Event) []eventstore.Event {
+	s.hold(ctx, s.Name(), settings.DelayStream, events[0].Time)
+	delay := settings.Duration(s.Settings.Of(s.Name(), settings.DelayStream))
+	early := slices.IndexFunc(events, func(e eventstore.Event) bool { return delay > 0 && time.Since(e.Time) < delay })
+	if early < 0 {
+		return events
+	}
+	return events[:max(1, early)]
 }
 
 // hold waits until a setting's time has passed since a moment. Turning the setting off ends the wait.

@@ -45,6 +45,9 @@ func (r *Registry) Visit(ctx context.Context, service, url string, token func() 
 // Call makes a request of an instance, in JSON both ways. A refusal is a *[problem.Error].
 func Call(ctx context.Context, method, url, token string, body, answer any) error {
 	content, _ := json.Marshal(body) // All that is sent encodes.
+	if string(content) == "null" {
+		content = nil // A server notices that its caller has given up only once the body is read.
+	}
 	req, err := http.NewRequestWithContext(ctx, method, url, bytes.NewReader(content))
 	if err != nil {
 		return err

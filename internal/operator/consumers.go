@@ -1,6 +1,7 @@
 package operator
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"net/http"
@@ -84,8 +85,11 @@ func (g *Gateway) order(w http.ResponseWriter, r *http.Request) error {
 		errs := gather(instances, func(i locator.Instance) []error {
 			return []error{g.ask(r.Context(), i, http.MethodPost, path, new(any))}
 		})
-		if !slices.Contains(errs, nil) {
-			err = errs[0]
+		// Those that own no failing partition refuse, which counts only if all do.
+		nothingToSkip := errs[0]
+		errs = slices.DeleteFunc(errs, func(err error) bool { return problem.Is(err, problem.Invalid) })
+		if err = cmp.Or(errs...); len(errs) == 0 {
+			err = nothingToSkip
 		}
 	} else {
 		err = g.askAny(r.Context(), service.Service, http.MethodPost, path, new(any))

@@ -47,7 +47,7 @@ func (in Instance) Routes() chi.Router {
 		return rest.JSON(w, http.StatusOK, in.consumers(r.Context(), statusTimeout))
 	}))
 	r.Post("/internal/consumers/{order}/{name}", rest.Handle(in.order))
-	r.Post("/internal/verify", rest.Handle(func(w http.ResponseWriter, r *http.Request) error {
+	r.Post(verifyPath, rest.Handle(func(w http.ResponseWriter, r *http.Request) error {
 		return rest.JSON(w, http.StatusOK, gather(in.Followers, func(f Follower) []eventstore.Verdict { return []eventstore.Verdict{f.Verify(r.Context())} }))
 	}))
 	r.Get("/internal/traces/{trace}", rest.Handle(recall))

@@ -10,12 +10,14 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/go-chi/chi/v5"
 
 	"github.com/chirper/chirper/internal/locator"
 	"github.com/chirper/chirper/internal/problem"
 	"github.com/chirper/chirper/internal/rest"
+	"github.com/chirper/chirper/internal/server"
 )
 
 // Gateway is the gateway's end.
@@ -67,6 +69,9 @@ func (g *Gateway) ask(ctx context.Context, instance locator.Instance, method, pa
 	ctx, giveUp := context.WithCancel(ctx)
 	defer giveUp()
 	defer g.Registry.OnSilence(instance, giveUp)()
+	if path != verifyPath {
+		defer time.AfterFunc(server.RequestTimeout+time.Second, giveUp).Stop()
+	}
 	err := locator.Call(ctx, method, instance.URL+path, g.Token(), nil, answer)
 	if _, sent := err.(*problem.Error); err != nil && !sent { //nolint:errorlint // Call does not wrap it.
 		return problem.New(problem.Unavailable, "%s did not answer", instance)
@@ -78,6 +83,9 @@ func (g *Gateway) ask(ctx context.Context, instance locator.Instance, method, pa
 func (g *Gateway) askAny(ctx context.Context, service, method, path string, answer any) error {
 	var err error = problem.New(problem.Unavailable, "the %s service is down", service)
 	for _, instance := range g.Registry.List().Of(service).Ready() {
+		if !slices.Contains(g.Registry.List(), instance) {
+			continue // It fell silent while another was asked.
+		}
 		if err = g.ask(ctx, instance, method, path, answer); !problem.Is(err, problem.Unavailable) {
 			break
 		}

@@ -29,7 +29,7 @@ func (g *Gateway) set(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	key, value, err := settings.Parse(param(r, "key"), body.Value, g.Registry.Names())
+	key, value, err := settings.Parse(param(r, "key"), body.Value, append(g.Registry.Names(), "gateway"))
 	if err != nil {
 		return err
 	}

@@ -9,6 +9,9 @@ import (
 	"github.com/chirper/chirper/internal/rest"
 )
 
+// verifyPath is the one route of an instance that takes as long as its work does.
+const verifyPath = "/internal/verify"
+
 func (g *Gateway) verify(w http.ResponseWriter, r *http.Request) error {
 	return rest.JSON(w, http.StatusOK, gather(g.Registry.Names(), func(service string) []eventstore.Verdict { return g.verifyService(r.Context(), service) }))
 }
@@ -29,9 +32,9 @@ func (g *Gateway) verifyService(ctx context.Context, name string) []eventstore.V
 		return nil
 	case service.Partitions == 0 && len(instances) > 1:
 		return gather(instances, func(i locator.Instance) []eventstore.Verdict {
-			return named(i.String(), func(answer any) error { return g.ask(ctx, i, http.MethodPost, "/internal/verify", answer) })
+			return named(i.String(), func(answer any) error { return g.ask(ctx, i, http.MethodPost, verifyPath, answer) })
 		})
 	default:
-		return named(name, func(answer any) error { return g.askAny(ctx, name, http.MethodPost, "/internal/verify", answer) })
+		return named(name, func(answer any) error { return g.askAny(ctx, name, http.MethodPost, verifyPath, answer) })
 	}
 }

@@ -62,6 +62,8 @@ func Parse(typedKey, typedValue string, services []string) (key, value string, e
 		return "", "", problem.New(problem.NotFound, "there is no setting %.60q: choose from %s", name, strings.Join(names, ", "))
 	case perService && !Kinds[i].PerService:
 		return "", "", problem.New(problem.Invalid, "%s is the same for all services: leave out %.60q", name, service+".")
+	case perService && service == "gateway" && name != LogLevel.Name:
+		return "", "", problem.New(problem.Invalid, "a gateway has no faults to set: name a service")
 	case perService && !slices.Contains(services, service):
 		return "", "", problem.New(problem.NotFound, "there is no service %.60q: choose from %s", service, strings.Join(services, ", "))
 	}

@@ -1,6 +1,7 @@
 package telemetry
 
 import (
+	"cmp"
 	"context"
 	"log/slog"
 	"net/http"
@@ -53,8 +54,9 @@ func Observe(service string, next http.Handler) http.Handler {
 		}
 		took.Observe(time.Since(begun).Seconds())
 		requests.WithLabelValues(service, method, route, strconv.Itoa(answer.status)).Inc()
-		span.SetName(strings.TrimSpace(r.Method + " " + route))
-		span.SetAttributes(attribute.String("url.path", r.URL.Path[:min(len(r.URL.Path), 200)]), attribute.Int("http.response.status_code", answer.status))
+		span.SetName(cmp.Or(strings.TrimSpace(method+" "+route), "HTTP"))
+		path := strings.Clone(r.URL.Path[:min(len(r.URL.Path), 200)]) // A part would keep the whole request line alive.
+		span.SetAttributes(attribute.String("url.path", path), attribute.Int("http.response.status_code", answer.status))
 		if answer.status >= http.StatusInternalServerError {
 			span.SetStatus(codes.Error, http.StatusText(answer.status))
 		}
