@@ -16,8 +16,8 @@ import (
 )
 
 // countsOnce kills a program that prints totals as "id=7", several times while events flow, and holds
-// its last totals against what the users did.
-func countsOnce(t *testing.T, system *systemtest.System, example func() *exec.Cmd) {
+// its last totals against what the users did. It counts for each "liker" or for each "author".
+func countsOnce(t *testing.T, system *systemtest.System, counted string, example func() *exec.Cmd) {
 	var printed string
 	var last *systemtest.Process
 	totals := whileLiking(t, system, func() {
@@ -35,9 +35,11 @@ func countsOnce(t *testing.T, system *systemtest.System, example func() *exec.Cm
 
 	// A total that is too high passes through the right one, so first see the end of each partition.
 	for partition := range 4 {
-		marker := apitest.New(system.URL).SignUp(t, testenv.UniqueIn("bird", partition))
-		marker.Like(t, marker.Post(t, "the end"))
-		await(t, last, marker.ID+`=1\b`)
+		anyone := apitest.New(system.URL)
+		author, liker := anyone.SignUp(t, testenv.UniqueIn("bird", partition)), anyone.SignUp(t, testenv.Unique("fan"))
+		liker.Follow(t, author.ID)
+		liker.Like(t, author.Post(t, "the end"))
+		await(t, last, map[string]string{"liker": liker.ID, "author": author.ID}[counted]+`=1\b`)
 	}
 	words := strings.Fields(printed + last.Log())
 	slices.Reverse(words)
@@ -53,7 +55,7 @@ func TestGoConsumer(t *testing.T) {
 	system, binary, db := shared.On(t, "sqlite"), build(t, ".", "./examples/go"), filepath.Join(t.TempDir(), "received.db")
 	token := system.Token(t, "streams")
 	refuses(t, command("", binary, "-url", system.URL, "-db", db), "CHIRPER_TOKEN")
-	countsOnce(t, system, func() *exec.Cmd { return command(token, binary, "-url", system.URL, "-db", db) })
+	countsOnce(t, system, "author", func() *exec.Cmd { return command(token, binary, "-url", system.URL, "-db", db) })
 }
 
 func TestPythonConsumer(t *testing.T) {
@@ -61,7 +63,8 @@ func TestPythonConsumer(t *testing.T) {
 	system, db := shared.On(t, "sqlite"), filepath.Join(t.TempDir(), "given.db")
 	token, args := system.Token(t, "streams"), []string{"../../examples/python/given.py", "--url", system.URL, "--db", db}
 	refuses(t, command("", python, args...), "CHIRPER_TOKEN")
-	countsOnce(t, system, func() *exec.Cmd { return command(token, python, args...) })
+	refuses(t, command(token, python, append(args, "--url", "localhost:9000")...), "--url takes")
+	countsOnce(t, system, "liker", func() *exec.Cmd { return command(token, python, args...) })
 
 	file, err := sql.Open("sqlite", db+"?_pragma=busy_timeout(5000)")
 	if err != nil {

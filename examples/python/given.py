@@ -18,7 +18,7 @@ from typing import Any
 from urllib.parse import urlencode
 
 import websockets
-from websockets.exceptions import WebSocketException
+from websockets.exceptions import InvalidURI, WebSocketException
 
 SCHEMA = """
 PRAGMA journal_mode = WAL;
@@ -70,6 +70,8 @@ async def main() -> None:
     while True:
         try:
             await follow(db, args.url)
+        except InvalidURI:
+            sys.exit("--url takes the gateway's URL, such as http://127.0.0.1:9000")
         except (OSError, asyncio.TimeoutError, WebSocketException) as error:
             # Older versions of websockets keep the status on the error itself.
             status = getattr(getattr(error, "response", error), "status_code", 503)

@@ -47,7 +47,7 @@ func Start(listener net.Listener, handler http.Handler) *Server {
 		Handler:           http.HandlerFunc(s.serve),
 		ReadHeaderTimeout: RequestTimeout,
 		IdleTimeout:       2 * time.Minute,
-		MaxHeaderBytes:    64 << 10,
+		MaxHeaderBytes:    256 << 10, // enough for a query with 5,000 user ids
 		ErrorLog:          slog.NewLogLogger(slog.Default().Handler(), slog.LevelWarn),
 		ConnState: func(conn net.Conn, state http.ConnState) {
 			if state == http.StateNew {

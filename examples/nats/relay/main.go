@@ -10,6 +10,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -30,13 +31,18 @@ var (
 	gateway = flag.String("url", "http://127.0.0.1:9000", "the gateway")
 	name    = flag.String("log", "like", "the log to relay")
 	server  = flag.String("nats", nats.DefaultURL, "the NATS server")
-	file    = flag.String("offsets", "relay.offsets", "the file for the offsets; each log needs its own")
+	file    = flag.String("offsets", "", "the file for the offsets (default LOG.offsets)")
 	window  = flag.Duration("window", time.Hour, "how long JetStream remembers ids, which it holds in memory")
 )
 
 func main() {
 	flag.Parse()
-	log.Fatal(run(context.Background()))
+	*file = cmp.Or(*file, *name+".offsets")
+	err := run(context.Background())
+	if errors.Is(err, eventstore.ErrEpochMismatch) || errors.Is(err, eventstore.ErrOffsetAhead) {
+		log.Fatalf("%v: delete %s to start again", err, *file)
+	}
+	log.Fatal(err)
 }
 
 func run(ctx context.Context) error {
@@ -49,7 +55,7 @@ func run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	config := jetstream.StreamConfig{Name: "CHIRPER", Subjects: []string{"chirper.>"}, Duplicates: *window, MaxAge: 7 * 24 * time.Hour}
+	config := jetstream.StreamConfig{Name: "CHIRPER", Subjects: []string{"chirper.>"}, Duplicates: *window, MaxAge: max(*window, 7*24*time.Hour)}
 	if _, err := js.CreateOrUpdateStream(ctx, config); err != nil {
 		return fmt.Errorf("create the stream, which needs nats-server --jetstream: %w", err)
 	}
