@@ -91,7 +91,7 @@ func TestEveryPageIsAccessibleInBothThemes(t *testing.T) {
 	visit("chirp", "/@"+lark.ID+"/chirps/"+posted.UUID, css(".likers .person"))
 	visit("people", "/people", css("main .reason"))
 	visit("trends", "/search", css("main .trends"))
-	visit("search", "/search?q="+lark.ID, chirp("Standing").find(".online-dot"))
+	visit("search", "/search?q="+lark.ID, css("main").having(".person .online-dot").having(".chirp"))
 	visit("tag", "/tags/river", chirp("dawn"))
 	visit("missing", "/nowhere", heading("no page here"))
 

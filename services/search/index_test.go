@@ -7,9 +7,9 @@ import (
 	"fmt"
 	"log/slog"
 	"os"
+	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/chirper/chirper/eventstore"
 	"github.com/chirper/chirper/internal/apitest"
@@ -22,7 +22,7 @@ func TestEventsThatComeAgainAreAppliedOnce(t *testing.T) {
 	w.delete(w.post("wren", "owl one"))
 	w.post("wren", "owl two")
 	w.chirps.deliver = func(_ context.Context, events []eventstore.Event, receive func([]eventstore.Event) error) error {
-		return receive(append(events, events[0]))
+		return receive(slices.Concat(events, events[:1]))
 	}
 	i := w.start()
 	i.wantFound("owl", "owl two")
@@ -92,12 +92,15 @@ func TestItNoticesFallingBehindAndHonoursChirperAfter(t *testing.T) {
 	i := w.start()
 	i.wantFound("owl", "owl one")
 	w.post("wren", "owl two")
+	author := i.With("Chirper-After", w.chirps.written)
+	if answer := author.Do("GET", chirpsAt("two"), nil); answer.Header.Get("Chirper-Stale") != "true" {
+		t.Errorf("an answer without the write is not stale: %s", answer)
+	}
 	i.awaitStale("owl one")
 
-	time.AfterFunc(50*time.Millisecond, release)
-	answer := i.With("Chirper-After", w.chirps.written).Do("GET", chirpsAt("two"), nil)
-	if answer.Header.Get("Chirper-Stale") != "" || len(apitest.As[[]apitest.Chirp](t, answer)) != 1 {
-		t.Errorf("it didn't wait: %s", answer)
+	release()
+	if found := apitest.Get[[]apitest.Chirp](t, author, chirpsAt("two")); len(found) != 1 {
+		t.Errorf("found %+v", found)
 	}
 }
 
@@ -172,6 +175,8 @@ func TestAnEventThatCannotBeReadShowsAsFailing(t *testing.T) {
 }
 
 func TestVerifyFindsEachKindOfDamage(t *testing.T) {
+	w := newWorld(t)
+	w.post("wren", "owl")
 	for damage, want := range map[string]string{
 		`DELETE FROM chirps`:                                                                "is missing",
 		`UPDATE chirps SET body = '{}'`:                                                     "should be",
@@ -181,8 +186,7 @@ func TestVerifyFindsEachKindOfDamage(t *testing.T) {
 		`INSERT INTO chirps_terms (rowid, terms) VALUES (1, '')`:                            "belong to nothing",
 		`UPDATE chirps_terms SET terms = 'bat'; UPDATE chirps_terms_content SET c0 = 'owl'`: "fts5",
 	} {
-		w := newWorld(t)
-		w.post("wren", "owl")
+		w.file += "+"
 		i := w.start().verified()
 		db, err := sql.Open("sqlite", w.file)
 		if err == nil {

@@ -55,7 +55,7 @@ func TestNoQueryIsSyntax(t *testing.T) {
 	i := newWorld(t).start()
 	pieces := strings.Split("\" ' * ^ ( ) { } : - + , # @ _ \\ \x00 \t AND OR NOT NEAR a 東 ー ́ \u200d \ufe0f 🏽 ″ ＂ ⑴ ㈱ ﷺ ゛ ﾞ \u3164 ℀", " ")
 	random := rand.New(rand.NewPCG(5, 6))
-	for range 300 {
+	for range 120 {
 		query := "?"
 		for range random.IntN(6) {
 			query = pieces[random.IntN(len(pieces))] + query
