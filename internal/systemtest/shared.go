@@ -17,9 +17,6 @@ import (
 type Shared struct {
 	Args []string
 
-	// OwnNode gives the system on Cassandra a node of its own, which tests may kill.
-	OwnNode bool
-
 	folder  string
 	mu      sync.Mutex
 	systems map[string]*System
@@ -60,9 +57,7 @@ func (s *Shared) On(t *testing.T, store string) *System {
 	if s.systems[store] == nil {
 		flag := store
 		if store == "cassandra" {
-			if node := testenv.CassandraNode(t); !s.OwnNode {
-				flag = "cassandra://" + node + "/" + testenv.Unique("test_")
-			}
+			flag = "cassandra://" + testenv.CassandraNode(t) + "/" + testenv.Unique("test_")
 		}
 		system, err := Launch(filepath.Join(s.folder, store), slices.Concat(s.Args, []string{"--store", flag})...)
 		if err != nil {
