@@ -47,7 +47,7 @@ func TestPresence(t *testing.T) {
 		apitest.Rest[any](t, owl.Dial(t, presencePath, apitest.JSON{"watch": "wren"}), websocket.StatusPolicyViolation)
 	})
 
-	t.Run("across instances, only answers and goodbyes are beats", func(t *testing.T) {
+	t.Run("across instances, being connected is being online", func(t *testing.T) {
 		one, two := s.urlOf(t, "presence", 1), s.urlOf(t, "presence", 2)
 		watcher := finch.At(two).Dial(t, presencePath, apitest.JSON{"watch": []string{wren.ID, robin.ID}})
 		next := func(user apitest.User, online bool) (lastSeen *time.Time) {
@@ -61,12 +61,8 @@ func TestPresence(t *testing.T) {
 		next(wren, false)
 		next(robin, false)
 
-		// Robin's socket stays open and never answers, as if the network had swallowed it.
-		robin.At(one).Dial(t, presencePath, nil)
-		came := next(robin, true)
-		if seen := next(robin, false); !seen.Equal(*came) {
-			t.Errorf("robin came at %v, and was last seen at %v", came, seen)
-		}
+		robin.At(one).Dial(t, presencePath, nil) // and never reads, yet stays online throughout
+		next(robin, true)
 
 		first := wren.At(one).Dial(t, presencePath, nil)
 		next(wren, true)
@@ -76,9 +72,6 @@ func TestPresence(t *testing.T) {
 		_ = second.Conn.Close(websocket.StatusNormalClosure, "")
 		if seen := next(wren, false); seen.Before(left) {
 			t.Errorf("wren left at %v, and was last seen at %v", left, seen)
-		}
-		if seen := apitest.Get[[]presence](t, finch.Client, presencePath+"?users="+finch.ID)[0].LastSeen; !seen.After(left) {
-			t.Errorf("finch has answered every ping, and was last seen at %v", seen)
 		}
 	})
 
@@ -120,7 +113,7 @@ func TestPresence(t *testing.T) {
 }
 
 // keepOpen is a tab that connects again whenever it must, and objects to hearing that anyone is
-// offline. It speaks often, which is a beat too, so that a busy machine doesn't make it late.
+// offline.
 func keepOpen(ctx context.Context, t *testing.T, user apitest.User, watch []string) {
 	options := &websocket.DialOptions{HTTPHeader: http.Header{"Authorization": {"Bearer " + user.Token}}}
 	pause := 50 * time.Millisecond
@@ -132,11 +125,7 @@ func keepOpen(ctx context.Context, t *testing.T, user apitest.User, watch []stri
 		if err != nil {
 			continue
 		}
-		go func() {
-			for wsjson.Write(ctx, ws, apitest.JSON{"watch": watch}) == nil && ctx.Err() == nil {
-				retry.Pause(ctx, 250*time.Millisecond)
-			}
-		}()
+		_ = wsjson.Write(ctx, ws, apitest.JSON{"watch": watch}) // If it fails, so does the read.
 		for heard := (presence{}); wsjson.Read(ctx, ws, &heard) == nil; {
 			if !heard.Online {
 				t.Errorf("%s was shown offline", heard.UserID)

@@ -2,35 +2,28 @@ package presence
 
 import (
 	"context"
-	"sync/atomic"
 	"time"
 
+	"github.com/chirper/chirper/internal/retry"
 	"github.com/chirper/chirper/internal/socket"
 	"github.com/chirper/chirper/internal/text"
 )
 
+// A gateway closes the connections of an instance that has been silent for this long.
+const cutOff = 1500 * time.Millisecond
+
 // A client is the far end of a connection, such as a [socket.Conn].
 type client interface {
 	Send(frame any) error
-	Ping() error
-	Silent() bool
+	Silent() bool // it was dropped for answering no ping
 }
 
 // attend keeps a user online, and tells them of those whom they watch, until the connection ends.
 func (h *hub) attend(ctx context.Context, user string, c client, frames <-chan []byte) error {
-	var last atomic.Pointer[time.Time]
-	beat := func() {
-		last.Store(new(time.Now()))
-		h.beat(user)
-	}
-	beat()
-	go h.ping(ctx, c, beat)
-	defer func() {
-		// Closing is a beat, unless it only confirms that the client had vanished.
-		if !c.Silent() && time.Since(*last.Load()) < h.board.grace() {
-			h.beat(user)
-		}
-	}()
+	ctx, hangUp := context.WithCancel(ctx)
+	defer hangUp()
+	h.beat(user)
+	go func() { defer hangUp(); h.keepBeating(ctx, user, c) }()
 
 	w := newWatcher()
 	defer h.watch(w, nil)
@@ -43,7 +36,6 @@ func (h *hub) attend(ctx context.Context, user string, c client, frames <-chan [
 			if err != nil {
 				return err
 			}
-			beat()
 			h.watch(w, users)
 		case <-settling:
 			settling = nil
@@ -57,17 +49,16 @@ func (h *hub) attend(ctx context.Context, user string, c client, frames <-chan [
 	}
 }
 
-// ping makes a beat of each answer. A browser answers by itself, even for a tab whose timers sleep.
-func (h *hub) ping(ctx context.Context, c client, beat func()) {
-	for due := time.Tick(h.board.interval); ; {
-		select {
-		case <-ctx.Done():
+// keepBeating beats once an interval, and once more when the connection closes, unless that only
+// confirms that the client had vanished.
+func (h *hub) keepBeating(ctx context.Context, user string, c client) {
+	for open := true; open; {
+		last := time.Now()
+		open = retry.Pause(ctx, h.board.interval)
+		if frozen := time.Since(last) > h.board.grace()+cutOff; frozen || c.Silent() {
 			return
-		case <-due:
 		}
-		if c.Ping() == nil {
-			beat()
-		}
+		h.beat(user)
 	}
 }
 

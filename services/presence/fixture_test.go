@@ -26,8 +26,10 @@ type instance struct {
 	frozen atomic.Bool // its reports don't get out
 }
 
-func start(t *testing.T) *instance {
-	i := &instance{hub: newHub(d), t: t}
+func start(t *testing.T) *instance { return startWith(t, d) }
+
+func startWith(t *testing.T, interval time.Duration) *instance {
+	i := &instance{hub: newHub(interval), t: t}
 	i.ctx, i.kill = context.WithCancel(t.Context())
 	go i.run(i.ctx)
 	return i
@@ -52,7 +54,7 @@ func pair(a, b *instance) {
 			defer to.lose("peer")
 			_ = from.report(from.ctx, func(frame any) error {
 				if !from.frozen.Load() {
-					to.hear("peer", frame.([]beat))
+					to.hear("peer", frame.(bulletin))
 				}
 				return nil
 			})
@@ -63,13 +65,13 @@ func pair(a, b *instance) {
 
 // A tab is a connection's client.
 type tab struct {
-	t                  *testing.T
-	ctx                context.Context
-	cancel             context.CancelFunc
-	frames             chan []byte
-	blackHoled, silent atomic.Bool
-	reading            chan struct{} // if set, it takes a frame only when this is closed
-	ended              chan error
+	t       *testing.T
+	ctx     context.Context
+	cancel  context.CancelFunc
+	frames  chan []byte
+	silent  atomic.Bool
+	reading chan struct{} // if set, it takes a frame only when this is closed
+	ended   chan error
 
 	mu   sync.Mutex
 	told []status
@@ -98,13 +100,6 @@ func (c *tab) close() {
 }
 
 func (c *tab) Silent() bool { return c.silent.Load() }
-
-func (c *tab) Ping() error {
-	if c.blackHoled.Load() {
-		<-c.ctx.Done()
-	}
-	return c.ctx.Err()
-}
 
 func (c *tab) Send(frame any) error {
 	c.mu.Lock()

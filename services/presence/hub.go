@@ -8,16 +8,21 @@ import (
 	"github.com/chirper/chirper/internal/retry"
 )
 
-// maxSettling keeps a long interval from making a new instance's watchers wait as long.
-const maxSettling = 3 * time.Second
+// A new instance settles in one interval, but leaves clients time to reconnect if that is short, and
+// doesn't make its watchers wait if it is long.
+const (
+	minSettling = time.Second
+	maxSettling = 3 * time.Second
+)
 
 // A hub is the board with a clock, shared by an instance's connections. Nothing in it waits for one.
 type hub struct {
 	tick time.Duration // between sweeps, and between reports to other instances
 
-	// settled is closed once people have had time to find a new instance. Until then, their absence
-	// says nothing.
+	// settled is closed once people have had time to find a new instance, or another has told it all.
+	// Until then, their absence says nothing.
 	settled chan struct{}
+	settle  func()
 
 	mu       sync.Mutex
 	board    *board
@@ -28,7 +33,8 @@ type hub struct {
 func newHub(interval time.Duration) *hub {
 	b := newBoard(interval, time.Now())
 	h := &hub{tick: b.slack / 5, settled: make(chan struct{}), board: b, watchers: map[string]map[*watcher]bool{}, reports: map[*report]bool{}}
-	time.AfterFunc(min(interval, maxSettling), func() { close(h.settled) })
+	h.settle = sync.OnceFunc(func() { close(h.settled) })
+	time.AfterFunc(min(max(interval, minSettling), maxSettling), h.settle)
 	return h
 }
 

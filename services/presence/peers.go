@@ -25,13 +25,21 @@ const (
 // A report holds the beats that another instance has yet to hear: at most one for each person.
 type report struct{ unsent map[string]time.Time }
 
+// A bulletin is one frame of a report.
+type bulletin struct {
+	Beats []beat `json:"beats"`
+
+	// Complete says that anyone of whom the report has had no recent beat is offline.
+	Complete bool `json:"complete"`
+}
+
 // report sends all that this instance knows, and then its own connections' beats at each tick. An
-// empty frame says that there were none.
+// empty bulletin says that there were none.
 func (h *hub) report(ctx context.Context, send func(frame any) error) error {
 	r := &report{unsent: map[string]time.Time{}}
 	h.mu.Lock()
 	h.reports[r] = true
-	beats := h.board.beats()
+	beats, sure := h.board.beats(), h.isSettled() && time.Now().After(h.board.expecting)
 	h.mu.Unlock()
 	defer func() {
 		h.mu.Lock()
@@ -40,7 +48,7 @@ func (h *hub) report(ctx context.Context, send func(frame any) error) error {
 	}()
 	for {
 		size := min(len(beats), beatsPerFrame)
-		if err := send(beats[:size]); err != nil {
+		if err := send(bulletin{beats[:size], sure && size == len(beats)}); err != nil {
 			return err
 		}
 		if beats = beats[size:]; len(beats) > 0 {
@@ -65,15 +73,18 @@ func (h *hub) unsent(r *report) []beat {
 }
 
 // hear takes one frame of another instance's report.
-func (h *hub) hear(peer string, beats []beat) {
+func (h *hub) hear(peer string, news bulletin) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	now := time.Now()
 	h.board.peers[peer] = now
-	for _, beat := range beats {
+	for _, beat := range news.Beats {
 		if h.board.hear(beat, now) {
 			h.changed(beat.UserID)
 		}
+	}
+	if news.Complete {
+		h.settle()
 	}
 }
 
@@ -127,11 +138,11 @@ func (s *service) follow(ctx context.Context, peer string) error {
 	defer s.hub.lose(peer)
 	ws.SetReadLimit(1 << 20)
 	for {
-		var beats []beat
-		if err := wsjson.Read(ctx, ws, &beats); err != nil {
+		var news bulletin
+		if err := wsjson.Read(ctx, ws, &news); err != nil {
 			return err
 		}
 		silence.Reset(patience)
-		s.hub.hear(peer, beats)
+		s.hub.hear(peer, news)
 	}
 }

@@ -31,6 +31,8 @@ type board struct {
 	left   *simplelru.LRU[string, time.Time]
 	peers  map[string]time.Time // when each of the other instances last reported
 	swept  time.Time
+
+	expecting time.Time // until when people may be on their way back from a lost instance
 }
 
 // A stay lasts until some time, unless another beat comes.
@@ -118,9 +120,10 @@ func (b *board) lose(peer string, now time.Time) {
 // excuse gives everyone time to connect again. It does so once for each beat, so that an instance
 // that keeps crashing keeps nobody online.
 func (b *board) excuse(now time.Time) {
+	b.expecting = now.Add(b.grace())
 	for user, old := range b.online {
 		if !old.excused {
-			b.online[user] = stay{old.lastBeat, now.Add(b.grace()), true}
+			b.online[user] = stay{old.lastBeat, b.expecting, true}
 		}
 	}
 }

@@ -65,20 +65,33 @@ func TestADropThatStaysAwayCausesExactlyOneEvent(t *testing.T) {
 	})
 }
 
-func TestAClientThatVanishesGoesOfflineOnce(t *testing.T) {
-	for name, droppedAfter := range map[string]time.Duration{"dropped early": d / 2, "dropped late": 3 * d} {
-		t.Run(name, func(t *testing.T) {
-			watching(t, func(t *testing.T, _ *instance, wren, finch *tab) {
-				wren.blackHoled.Store(true)
-				wren.silent.Store(droppedAfter < d) // A late close may be a proxy's.
-				time.AfterFunc(droppedAfter, wren.cancel)
-				pass(d + epsilon + tick)
-				finch.want("wren off")
-				pass(10 * d)
-				finch.want()
-			})
-		})
-	}
+func TestBeingDroppedForSilenceIsNoBeat(t *testing.T) {
+	watching(t, func(t *testing.T, _ *instance, wren, finch *tab) {
+		pass(d / 2)
+		wren.silent.Store(true)
+		wren.close()
+		pass(d/2 + epsilon + tick)
+		finch.want("wren off")
+		pass(10 * d)
+		finch.want()
+	})
+}
+
+func TestAShortIntervalLeavesThePageTimeToReconnect(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		const short, pagesLongestWait = 200 * time.Millisecond, 960 * time.Millisecond
+		restarted := startWith(t, short)
+		finch := restarted.connect("finch", "wren")
+		pass(pagesLongestWait)
+		restarted.connect("wren").close()
+		pass(short)
+		wren := restarted.connect("wren")
+		pass(time.Minute)
+		finch.want("wren on")
+		wren.close()
+		pass(time.Second)
+		finch.want("wren off")
+	})
 }
 
 func TestSeveralTabsAreOnePerson(t *testing.T) {
@@ -142,7 +155,17 @@ func TestARestartShowsNobodyOfflineWhoIsOnTheWayBack(t *testing.T) {
 	})
 }
 
-func TestANewInstanceLearnsAllThatAnOldOneKnows(t *testing.T) {
+func TestTwoNewInstancesDoNotSettleEachOther(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		a, b := start(t), start(t)
+		pair(a, b)
+		finch := a.connect("finch", "wren")
+		pass(maxSettling - time.Millisecond)
+		finch.want()
+	})
+}
+
+func TestANewInstanceLearnsAllThatAnOldOneKnowsAtOnce(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		old := settled(t)
 		for i := range 2 * beatsPerFrame {
@@ -157,7 +180,6 @@ func TestANewInstanceLearnsAllThatAnOldOneKnows(t *testing.T) {
 		pair(old, fresh)
 		old.kill()
 		finch := fresh.connect("finch", "wren", "robin")
-		pass(maxSettling)
 		if seen := finch.want("wren on", "robin off")[1].LastSeen; seen == nil || !seen.Equal(left) {
 			t.Errorf("robin was last seen at %v; want %v", seen, left)
 		}

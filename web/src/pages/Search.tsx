@@ -1,4 +1,4 @@
-import { useEffect, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useState } from "preact/hooks";
 import { FoundChirps } from "../components/Found.tsx";
 import { Icon } from "../components/Icon.tsx";
 import { PageHeader } from "../components/PageHeader.tsx";
@@ -16,7 +16,7 @@ export function Search({ page, query }: { page: "search" | "people"; query: stri
   const [typed, setTyped] = useState(query);
   const wanted = query.trim();
 
-  useEffect(() => setTyped(query), [query]);
+  useLayoutEffect(() => setTyped(query), [query]);
 
   // The address follows the box, so that going back finds the search as it was left.
   useEffect(() => {

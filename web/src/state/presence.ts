@@ -14,7 +14,7 @@ const mostWatched = 5000;
 const askAgain = 30_000;
 
 /** Shorter than the time that a new instance gives people to come back. */
-const longestWait = 2000;
+const longestWait = 800;
 
 /** The people on the screen, each with the number of places that show them. */
 const shown = new Map<string, { places: number; presence: Signal<Presence | undefined> }>();
