@@ -38,10 +38,13 @@ func checkCassandraNodes(store string, nodes int) error {
 // cassandraIn is where a data folder keeps its local Cassandra.
 func cassandraIn(data string) string { return filepath.Join(data, "cassandra") }
 
+// sqliteIn is where a data folder keeps a service's SQLite file.
+func sqliteIn(data, service string) string { return filepath.Join(data, service+".db") }
+
 // openStore opens one service's own store: a file in the data folder, or a keyspace at a URL.
 func openStore(ctx context.Context, store, data, service string) (eventstore.Store, error) {
 	if store == "sqlite" {
-		return sqlite.Open(ctx, filepath.Join(data, service+".db"))
+		return sqlite.Open(ctx, sqliteIn(data, service))
 	}
 	config, err := cassandra.ParseURL(store)
 	if err != nil {

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -24,15 +23,25 @@ func exportCommand() *cobra.Command {
 		Example: "  chirper export > backup.jsonl",
 	}
 	cmd.PreRunE = func(cmd *cobra.Command, _ []string) error {
-		data, store := cmd.Flag("data").Value.String(), cmd.Flag("store").Value.String()
-		if _, err := os.Stat(data); err != nil && !strings.Contains(store, "://") {
-			return fmt.Errorf("there is nothing to export in %s: name the data folder with --data", data)
-		}
-		return nil
+		return checkExport(cmd.Flag("data").Value.String(), tidy(cmd.Flag("store").Value.String()))
 	}
 	return transferCommand(cmd, "exported", func(ctx context.Context, all stores, progress func(int64)) error {
 		return eventstore.Export(ctx, cmd.OutOrStdout(), all, progress)
 	})
+}
+
+// checkExport comes before a local store is opened, which would create it.
+func checkExport(data, store string) error {
+	paths := map[string]string{"sqlite": sqliteIn(data, logNames[0]), "cassandra": cassandraIn(data)}
+	if _, err := os.Stat(paths[store]); err == nil || paths[store] == "" {
+		return nil
+	}
+	for other, path := range paths {
+		if _, err := os.Stat(path); err == nil {
+			return fmt.Errorf("%s has no %s store: export it with --store %s", data, store, other)
+		}
+	}
+	return fmt.Errorf("there is nothing to export in %s: name the data folder with --data", data)
 }
 
 func importCommand() *cobra.Command {
@@ -42,8 +51,14 @@ func importCommand() *cobra.Command {
 		Example: "  chirper import --data moved --store cassandra < backup.jsonl",
 	}
 	return transferCommand(cmd, "imported", func(ctx context.Context, all stores, progress func(int64)) error {
-		defer context.AfterFunc(ctx, func() { _ = os.Stdin.Close() })()
-		return eventstore.Import(ctx, cmd.InOrStdin(), all, progress)
+		// Nothing interrupts a read of standard input, but Ctrl-C can close this pipe.
+		file, feed := io.Pipe()
+		go func() {
+			_, err := io.Copy(feed, cmd.InOrStdin())
+			_ = feed.CloseWithError(err)
+		}()
+		defer context.AfterFunc(ctx, func() { _ = feed.CloseWithError(ctx.Err()) })()
+		return eventstore.Import(ctx, file, all, progress)
 	})
 }
 

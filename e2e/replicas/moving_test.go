@@ -48,6 +48,9 @@ func TestASystemMovesFromSQLiteToCassandra(t *testing.T) {
 	if err := old.Stop(); err != nil {
 		t.Fatal(err)
 	}
+	if _, err := old.Run("export", "--store", "cassandra"); err == nil || !strings.Contains(err.Error(), "--store sqlite") {
+		t.Errorf("an export from the wrong store gave %v", err)
+	}
 	file, data := old.MustRun(t, "export"), t.TempDir()
 	for _, refusal := range []string{"", "not empty"} {
 		load := systemtest.Command("import", "--data", data, "--store", cassandra)
