@@ -13,6 +13,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/chirper/chirper/internal/apitest"
@@ -105,8 +106,30 @@ func TestABrokenPromiseFails(t *testing.T) {
 	if rows := regexp.MustCompile(`read the feed +FAILS`).FindAllString(stdout, -1); len(rows) != 2 || strings.Contains(stdout, "Every promise held") {
 		t.Errorf("it printed:\n%s", stdout)
 	}
-	if chirps := apitest.Get[[]apitest.Chirp](t, apitest.New(system.URL), "/api/chirps/demo-kestrel"); len(chirps) > 0 {
-		t.Errorf("it left %v", chirps)
+	chirps := system.MustRun(t, "tail", "chirp", "--no-follow")
+	count := func(event string) int {
+		return len(regexp.MustCompile(event+`.*demo-kestrel`).FindAllString(chirps, -1))
+	}
+	if posted, deleted := count("ChirpPosted"), count("ChirpDeleted"); posted == 0 || deleted != posted {
+		t.Errorf("it posted %d chirps and deleted %d", posted, deleted)
+	}
+
+	// Now both tables are of the good design, and the consumer is never really paused.
+	system.MustRun(t, "set", "mode", "async")
+	var paused atomic.Bool
+	routes.HandleFunc("POST /api/operator/consumers/pause/", func(http.ResponseWriter, *http.Request) { paused.Store(true) })
+	routes.HandleFunc("POST /api/operator/consumers/resume/", func(http.ResponseWriter, *http.Request) { paused.Store(false) })
+	operator := apitest.New(system.URL).Bearer(system.Token(t, "operator"))
+	routes.HandleFunc("GET /api/operator/consumers", func(w http.ResponseWriter, r *http.Request) {
+		body := string(operator.Do(r.Method, r.URL.Path, nil).Body)
+		if paused.Load() {
+			body = strings.ReplaceAll(body, `"state":"running"`, `"state":"paused"`)
+		}
+		_, _ = w.Write([]byte(body))
+	})
+	_, err = system.Run("demo", "--url", proxy.URL, "--token", system.Token(t, "operator"))
+	if err == nil || !strings.Contains(err.Error(), "no failure spread") || !strings.Contains(err.Error(), "read on while paused") {
+		t.Errorf("got %v", err)
 	}
 }
 

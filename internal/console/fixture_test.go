@@ -40,6 +40,7 @@ type fixture struct {
 	sent, probes, flocks atomic.Int64
 	lastSent             atomic.Pointer[http.Request]
 	after                int64
+	unprepared           error
 }
 
 func newFixture(t *testing.T, gateways ...string) *fixture {
@@ -92,7 +93,7 @@ func (f *fixture) RoundTrip(r *http.Request) (*http.Response, error) {
 	return w.Result(), nil
 }
 
-func (f *fixture) Prepare(context.Context) error { return nil }
+func (f *fixture) Prepare(context.Context) error { return f.unprepared }
 
 func (f *fixture) Run(context.Context) []probe.Result {
 	f.probes.Add(1)

@@ -30,7 +30,13 @@ func (c *Console) probe(w *watch) {
 	prepared := make(chan struct{})
 	c.work.Go(func() {
 		defer close(prepared)
-		_ = retry.Forever(w.life, func(func()) error { return c.config.Prober.Prepare(w.life) }) // It ends with the watch.
+		_ = retry.Forever(w.life, func(func()) error { // It fails only when the watch ends.
+			err := c.config.Prober.Prepare(w.life)
+			c.mu.Lock()
+			defer c.mu.Unlock()
+			w.unprepared = err
+			return err
+		})
 	})
 	select {
 	case <-prepared:

@@ -1,6 +1,7 @@
 package console
 
 import (
+	"cmp"
 	"context"
 	"net/http"
 	"slices"
@@ -30,10 +31,11 @@ type watch struct {
 	seen        time.Time          // when a page that is in view last asked
 	stopTraffic context.CancelFunc // nil while there is none
 
-	latest  *state
-	samples []sample
-	probes  []probe.Result
-	changed broadcast.Signal
+	latest     *state
+	samples    []sample
+	probes     []probe.Result
+	unprepared error // why the probes have no accounts
+	changed    broadcast.Signal
 }
 
 // state answers once there is a sample later than ?after=, with all such samples. A page that is out
@@ -75,6 +77,9 @@ func (c *Console) news(after int64, inView bool) (*state, <-chan struct{}, error
 	}
 	answer := *w.latest
 	answer.Samples, answer.Probes, answer.Traffic = slices.Clone(w.samples[first:]), w.probes, w.stopTraffic != nil
+	if w.unprepared != nil {
+		answer.Problem = cmp.Or(answer.Problem, "the probes can't get ready: "+w.unprepared.Error())
+	}
 	return &answer, nil, nil
 }
 

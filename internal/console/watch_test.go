@@ -1,6 +1,8 @@
 package console
 
 import (
+	"errors"
+	"strings"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -58,6 +60,17 @@ func TestAnOrderShowsWithoutWaitingForTheNextSecond(t *testing.T) {
 		f.do("PUT", "/api/operator/settings/mode", `{"value": "sync"}`)
 		if _, last := f.next(); last.Seconds != 0.1 {
 			t.Errorf("the next sample came after %g s", last.Seconds)
+		}
+	})
+}
+
+func TestThePageLearnsWhyTheProbesHaveNoAccounts(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		f := newFixture(t)
+		f.unprepared = errors.New("the id is taken")
+		f.next()
+		if s, _ := f.next(); !strings.HasSuffix(s.Problem, "the id is taken") {
+			t.Errorf("the problem is %q", s.Problem)
 		}
 	})
 }

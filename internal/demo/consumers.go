@@ -2,6 +2,7 @@ package demo
 
 import (
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"net/http"
@@ -13,13 +14,12 @@ import (
 	"github.com/chirper/chirper/eventstore"
 	"github.com/chirper/chirper/internal/client"
 	"github.com/chirper/chirper/internal/operator"
+	"github.com/chirper/chirper/internal/probe"
 	"github.com/chirper/chirper/internal/problem"
-	"github.com/chirper/chirper/internal/seed"
 )
 
 const (
 	consumer = "chirp/like-counts"
-	liker    = "demo-kestrel"
 	likes    = 5
 )
 
@@ -37,7 +37,7 @@ type Resumed struct {
 func (s *story) resume(ctx context.Context) (err error) {
 	waiting, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
-	user, err := client.Client{URL: s.gateway.URL}.Join(waiting, liker, "Demo Kestrel", seed.Password)
+	user, err := probe.NewAccount("demo-kestrel", rand.Text()).Join(waiting, client.Client{URL: s.gateway.URL})
 	if err != nil {
 		return err
 	}
@@ -45,9 +45,9 @@ func (s *story) resume(ctx context.Context) (err error) {
 	defer func() { err = errors.Join(err, deleteAll(ctx, user, chirps)) }()
 	for i := range likes {
 		id := uuid.NewString()
-		chirps = append(chirps, "/api/chirps/"+liker+"/"+id)
+		chirps = append(chirps, "/api/chirps/"+user.ID+"/"+id)
 		post := client.Fields{"uuid": id, "message": fmt.Sprintf("Demo chirp %d, to be liked while chirp is dead.", i+1)}
-		if err := user.Insist(waiting, http.MethodPost, "/api/chirps/"+liker, post, nil); err != nil {
+		if err := user.Insist(waiting, http.MethodPost, "/api/chirps/"+user.ID, post, nil); err != nil {
 			return err
 		}
 	}
@@ -97,7 +97,7 @@ func (s *story) likeWithoutChirp(ctx context.Context, user client.User, chirps [
 	s.say("  pause it         its offsets are %s", before.Offsets)
 	if err := s.without(ctx, "chirp", func() error {
 		for _, path := range chirps {
-			if err := order(ctx, user.Client, http.MethodPut, path+"/likes/"+liker, nil); err != nil {
+			if err := order(ctx, user.Client, http.MethodPut, path+"/likes/"+user.ID, nil); err != nil {
 				return err
 			}
 		}
@@ -115,6 +115,10 @@ func (s *story) likeWithoutChirp(ctx context.Context, user client.User, chirps [
 	s.say("  start chirp      its offsets are %s, from its store: %d events behind", restored.Offsets, restored.Lag)
 	if !covers(restored.Offsets, before.Offsets) {
 		s.broke("%s went back from %s to %s", consumer, before.Offsets, restored.Offsets)
+	}
+	// Other users' likes may have been in the last batch when the pause came, but never ours.
+	if restored.Lag < likes {
+		s.broke("%s is only %d events behind after %d likes, so it read on while paused", consumer, restored.Lag, likes)
 	}
 	return nil
 }

@@ -6,6 +6,7 @@ package demo
 
 import (
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"io"
@@ -42,7 +43,7 @@ type story struct {
 
 // Run tells the story on out. An error means that it couldn't be told; a broken promise is in the result.
 func Run(ctx context.Context, system System, out io.Writer) (_ Result, err error) {
-	s := &story{hands: newHands(system), Result: Result{Broken: []string{}}, prober: probe.New(system.URL), out: out}
+	s := &story{hands: newHands(system), Result: Result{Broken: []string{}}, prober: probe.New(system.URL, rand.Text()), out: out}
 	services, mode, err := s.inspect(ctx)
 	if err != nil {
 		return Result{}, err
@@ -58,6 +59,9 @@ func Run(ctx context.Context, system System, out io.Writer) (_ Result, err error
 		return Result{}, err
 	}
 	s.say("\n  A \"-\" is the dead service's own job, which has to wait for it. FAILS is someone else's.")
+	if spreadIn(s.Sync) == 0 {
+		s.broke("no failure spread under mode sync, so the two tables compare nothing")
+	}
 
 	s.chapter("2. Chirper's design: each answers from its own data (mode async)",
 		"Each service follows the others' logs, and keeps a copy of what it needs.")

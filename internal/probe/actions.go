@@ -13,6 +13,7 @@ import (
 
 func (p *Prober) actions(c *cast) []action {
 	p.draft = cmp.Or(p.draft, uuid.NewString())
+	author, reader, writer := p.author.ID, p.reader.ID, p.writer.ID
 	var (
 		likes  = "/api/chirps/" + author + "/" + standingUUID + "/likes"
 		follow = "/api/users/" + writer + "/friends/" + author
@@ -26,7 +27,7 @@ func (p *Prober) actions(c *cast) []action {
 		{name: Like, do: send(c.reader, http.MethodPut, likes+"/"+reader, nil), undo: send(c.reader, http.MethodDelete, likes+"/"+reader, nil)},
 		{name: Likers, do: get(c.reader, likes)},
 		{name: Follow, do: send(c.writer, http.MethodPut, follow, nil), undo: send(c.writer, http.MethodDelete, follow, nil)},
-		{name: SignIn, do: send(p.visitor, http.MethodPost, "/api/login", client.Fields{"userId": reader, "password": password})},
+		{name: SignIn, do: send(p.visitor, http.MethodPost, "/api/login", client.Fields{"userId": reader, "password": p.reader.Password})},
 		{name: Notifications, do: get(c.reader, "/api/activity/"+reader+"/notifications")},
 		{name: Search, do: get(c.reader, "/api/search/chirps?q=probes")},
 		{name: Presence, do: get(c.reader, "/api/presence?users="+author)},
@@ -35,7 +36,7 @@ func (p *Prober) actions(c *cast) []action {
 
 func (p *Prober) deleteDraft(as client.Client) func(context.Context) error {
 	return func(ctx context.Context) error {
-		err := as.Do(ctx, http.MethodDelete, "/api/chirps/"+writer+"/"+p.draft, nil, nil)
+		err := as.Do(ctx, http.MethodDelete, "/api/chirps/"+p.writer.ID+"/"+p.draft, nil, nil)
 		if err == nil || problem.Is(err, problem.NotFound) {
 			p.draft = ""
 		}

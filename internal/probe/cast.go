@@ -3,12 +3,7 @@ package probe
 import (
 	"context"
 	"net/http"
-	"strings"
 	"time"
-
-	"golang.org/x/sync/errgroup"
-	"golang.org/x/text/cases"
-	"golang.org/x/text/language"
 
 	"github.com/chirper/chirper/internal/client"
 	"github.com/chirper/chirper/internal/problem"
@@ -17,13 +12,7 @@ import (
 // Prefix begins the id of each account that the probes use.
 const Prefix = "probe-"
 
-// The writer's deleted chirps pile up, so it is an account that no probe reads.
 const (
-	author = Prefix + "egret" // has one chirp that stays
-	reader = Prefix + "heron" // follows the author, reads and likes
-	writer = Prefix + "crane" // posts and follows
-
-	password     = "chirper-demo"
 	standingUUID = "9f0be5a0-0000-4000-8000-000000000001"
 
 	// renewal leaves a friend token most of its hour, so that liking outlasts an outage of friend.
@@ -44,17 +33,17 @@ func (p *Prober) Prepare(ctx context.Context) error {
 	}
 	c := p.cast.Load()
 	standing := client.Fields{"uuid": standingUUID, "message": "The probes read and like this chirp to see what works."}
-	if err := c.author.Insist(ctx, http.MethodPost, "/api/chirps/"+author, standing, nil); err != nil {
+	if err := c.author.Insist(ctx, http.MethodPost, "/api/chirps/"+p.author.ID, standing, nil); err != nil {
 		return err
 	}
 
 	// A prober that was killed may have left its draft behind.
 	var drafts []struct{ UUID string }
-	if err := c.writer.Do(ctx, http.MethodGet, "/api/chirps/"+writer, nil, &drafts); err != nil && !client.Passing(err) {
+	if err := c.writer.Do(ctx, http.MethodGet, "/api/chirps/"+p.writer.ID, nil, &drafts); err != nil && !client.Passing(err) {
 		return err
 	}
 	for _, draft := range drafts {
-		err := c.writer.Insist(ctx, http.MethodDelete, "/api/chirps/"+writer+"/"+draft.UUID, nil, nil)
+		err := c.writer.Insist(ctx, http.MethodDelete, "/api/chirps/"+p.writer.ID+"/"+draft.UUID, nil, nil)
 		if err != nil && !problem.Is(err, problem.NotFound) {
 			return err
 		}
@@ -63,28 +52,14 @@ func (p *Prober) Prepare(ctx context.Context) error {
 }
 
 func (p *Prober) signIn(ctx context.Context) error {
-	users, err := join(ctx, p.visitor, author, reader, writer)
+	users, err := joinAll(ctx, p.visitor, p.author, p.reader, p.writer)
 	if err != nil {
 		return err
 	}
 	c := &cast{author: users[0].Client, reader: users[1].Client, writer: users[2].Client, since: time.Now()}
-	if c.reader.FriendToken, err = users[1].Follow(ctx, author); err != nil {
+	if c.reader.FriendToken, err = users[1].Follow(ctx, p.author.ID); err != nil {
 		return err
 	}
 	p.cast.Store(c)
 	return nil
-}
-
-// join signs in demo accounts all at once, and names "probe-egret" "Probe Egret".
-func join(ctx context.Context, visitor client.Client, ids ...string) ([]client.User, error) {
-	users := make([]client.User, len(ids))
-	group, ctx := errgroup.WithContext(ctx)
-	for i, id := range ids {
-		group.Go(func() (err error) {
-			name := cases.Title(language.English).String(strings.ReplaceAll(id, "-", " "))
-			users[i], err = visitor.Join(ctx, id, name, password)
-			return err
-		})
-	}
-	return users, group.Wait()
 }

@@ -43,14 +43,28 @@ type Prober struct {
 	visitor client.Client
 	cast    atomic.Pointer[cast]
 
+	author Account // has one chirp that stays
+	reader Account // follows the author, reads and likes
+	writer Account // posts and follows; its deleted chirps pile up, so no probe reads it
+
 	round sync.Mutex // held for a round, since two at once would undo each other's writes
 	draft string     // the uuid that the post probe uses, until that chirp is known to be deleted
 
 	flock flock
 }
 
-// New returns a prober of the system behind a gateway. It sends nothing yet.
-func New(gatewayURL string) *Prober { return &Prober{visitor: client.Client{URL: gatewayURL}} }
+// New returns a prober of the system behind a gateway. It sends nothing yet. Probers with the same secret
+// have the same accounts.
+func New(gatewayURL, secret string) *Prober {
+	p := &Prober{
+		visitor: client.Client{URL: gatewayURL},
+		author:  NewAccount(Prefix+"egret", secret), reader: NewAccount(Prefix+"heron", secret), writer: NewAccount(Prefix+"crane", secret),
+	}
+	for _, bird := range birds {
+		p.flock.accounts = append(p.flock.accounts, NewAccount(bird, secret))
+	}
+	return p
+}
 
 // Run tries each thing once, all at the same time, and returns the results in a fixed order. No probe
 // needs another to have worked, and what one writes it takes back. Until [Prober.Prepare] has signed

@@ -24,9 +24,17 @@ func failures(results []probe.Result) (names []string) {
 	return names
 }
 
+func TestAnAccountCanBeKnownOnlyFromTheSecret(t *testing.T) {
+	own, other, sibling := probe.NewAccount("probe-crane", "one"), probe.NewAccount("probe-crane", "two"), probe.NewAccount("probe-egret", "one")
+	if own != probe.NewAccount("probe-crane", "one") || own.ID == other.ID || own.Password == other.Password ||
+		strings.HasSuffix(sibling.ID, strings.TrimPrefix(own.ID, "probe-crane")) {
+		t.Errorf("%v, %v and %v", own, other, sibling)
+	}
+}
+
 func TestProber(t *testing.T) {
 	system := systemtest.Start(t, "--no-seed")
-	prober, visitor := probe.New(system.URL), apitest.New(system.URL)
+	prober, visitor := probe.New(system.URL, "a secret"), apitest.New(system.URL)
 	awaitFailures := func(t *testing.T, want ...string) {
 		t.Helper()
 		testenv.Eventually(t, "the failures to be "+strings.Join(want, ", "), func() bool { return slices.Equal(failures(prober.Run(t.Context())), want) })
@@ -59,10 +67,11 @@ func TestProber(t *testing.T) {
 	})
 
 	t.Run("another prober takes the accounts over and tidies up", func(t *testing.T) {
-		writer := visitor.SignIn(t, "probe-crane", "chirper-demo")
+		crane := probe.NewAccount("probe-crane", "a secret")
+		writer := visitor.SignIn(t, crane.ID, crane.Password)
 		left := writer.Post(t, "left behind")
-		apitest.Get[any](t, writer.Client, "/api/chirps/probe-crane")
-		if err := probe.New(system.URL).Prepare(t.Context()); err != nil {
+		apitest.Get[any](t, writer.Client, "/api/chirps/"+crane.ID)
+		if err := probe.New(system.URL, "a secret").Prepare(t.Context()); err != nil {
 			t.Fatal(err)
 		}
 		visitor.Do(http.MethodGet, left.Path(), nil).Want(t, http.StatusNotFound)

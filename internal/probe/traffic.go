@@ -4,7 +4,6 @@ import (
 	"context"
 	"math/rand/v2"
 	"net/http"
-	"slices"
 	"sync"
 	"time"
 
@@ -23,6 +22,8 @@ var birds = []string{"demo-swift", "demo-plover", "demo-dunlin", "demo-linnet", 
 // A flock is what the demo traffic knows. It outlasts a run, so that traffic can be turned off and on
 // while friend is down.
 type flock struct {
+	accounts []Account
+
 	mu           sync.Mutex
 	users        []client.User
 	friendTokens map[[2]string]string // by follower and friend
@@ -55,14 +56,14 @@ func (f *flock) gather(ctx context.Context, visitor client.Client) []client.User
 	if users != nil {
 		return users
 	}
-	if retry.Forever(ctx, func(func()) (err error) { users, err = join(ctx, visitor, birds...); return err }) != nil {
+	if retry.Forever(ctx, func(func()) (err error) { users, err = joinAll(ctx, visitor, f.accounts...); return err }) != nil {
 		return nil
 	}
 	f.mu.Lock()
 	f.users, f.friendTokens = users, map[[2]string]string{}
 	f.mu.Unlock()
 	for _, u := range users {
-		for _, friend := range others(u) {
+		for _, friend := range f.others(u) {
 			_ = f.follow(ctx, u, friend)
 		}
 	}
@@ -70,7 +71,7 @@ func (f *flock) gather(ctx context.Context, visitor client.Client) []client.User
 }
 
 func (f *flock) act(ctx context.Context, u client.User) error {
-	friend := pick(others(u))
+	friend := pick(f.others(u))
 	switch dice := rand.N(100); {
 	case dice < 10:
 		return f.post(ctx, u, compose(friend))
@@ -131,11 +132,15 @@ func (f *flock) like(ctx context.Context, u client.User) error {
 	return err
 }
 
-func others(u client.User) []string {
-	return slices.DeleteFunc(slices.Clone(birds), func(id string) bool { return id == u.ID })
+func (f *flock) others(u client.User) (ids []string) {
+	for _, account := range f.accounts {
+		if account.ID != u.ID {
+			ids = append(ids, account.ID)
+		}
+	}
+	return ids
 }
 
-// pick returns the zero value from an empty list.
 func pick[T any](list []T) (one T) {
 	if len(list) == 0 {
 		return one

@@ -2,6 +2,7 @@ import { Icon, Logo } from "../src/components/Icon.tsx";
 import { toast } from "../src/state/toast.ts";
 import { Consumers } from "./Consumers.tsx";
 import { Faults } from "./Faults.tsx";
+import { capital } from "./format.ts";
 import { History } from "./history/History.tsx";
 import { polling, setSetting, setTraffic, state } from "./live.ts";
 import { Overview } from "./overview/Overview.tsx";
@@ -25,7 +26,7 @@ export function App() {
   const lost = polling.problem.value;
   const trouble = lost
     ? `${lost.sentence} If it was started again, open the link that it printed.`
-    : now?.problem;
+    : capital(now?.problem ?? "");
   const faultsOn = now ? faults(now).length : 0;
 
   return (

@@ -57,7 +57,8 @@ export function Trace({ id }: { id: string }) {
   const begin = Math.min(...spans.map(startOf));
   const total = Math.max(0.001, ...spans.map((span) => startOf(span) + span.millis - begin));
   const percent = (millis: number) => `${(100 * millis) / total}%`;
-  const request = spans.find(({ service }) => service === "gateway");
+  const consumed = spans.some(({ kind }) => kind === "consumer");
+  const request = spans.find(({ service }) => consumed && service === "gateway");
   return (
     <>
       <ol
