@@ -157,7 +157,8 @@ func (p *picture) supervise(list []supervisor.Status) {
 // targets are the URLs of the metrics of every process that may answer.
 func (p *picture) targets() (urls []string) {
 	for _, in := range p.instances {
-		if in.metrics != "" && !(in.Supervised && (in.State == supervisor.Down || in.State == supervisor.Frozen)) {
+		silent := in.Supervised && (in.State == supervisor.Down || in.State == supervisor.Frozen)
+		if in.metrics != "" && !silent {
 			urls = append(urls, in.metrics)
 		}
 	}
