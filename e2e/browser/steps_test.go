@@ -15,13 +15,14 @@ func signedIn(t *testing.T, base string, a apitest.User) *tab {
 	t.Helper()
 	b := newBrowser(t, base)
 	b.open("/icon.svg")
-	eval[chromedp.Void](b, fmt.Sprintf(`
-		localStorage["chirper.v1.session"] = JSON.stringify(%[1]s);
+	// A busy machine may refuse the first tries.
+	b.await(`(
+		localStorage["chirper.v1.session"] = JSON.stringify(%[1]s),
 		fetch("/api/login", {
 			method: "POST",
 			headers: {"Content-Type": "application/json"},
 			body: JSON.stringify({userId: %[1]s, password: %[2]s}),
-		})`, quote(a.ID), quote(apitest.Password)))
+		}).then(answer => answer.ok))`, quote(a.ID), quote(apitest.Password))
 	b.open("/")
 	b.awaitFeed()
 	return b
