@@ -23,7 +23,8 @@ func chaosCommand() *cobra.Command {
 		Long: `Break a system at random while users write, then check that nothing was lost or doubled.
 
 It starts a throw-away system. With --data, or --url and --token, it breaks that running system instead,
-and leaves its users and their chirps there.`,
+and leaves its users and their chirps there. These must be on the command line: CHIRPER_DATA and
+CHIRPER_URL don't point it at a system.`,
 		Args: takes(),
 	}
 	system, asJSON, flags := targetOf(cmd), jsonFlag(cmd), cmd.Flags()
@@ -45,6 +46,9 @@ and leaves its users and their chirps there.`,
 		}
 		// A variable that was set for other commands must not aim this one at a system.
 		if !typed(flags, "data") && !typed(flags, "url") {
+			if typed(flags, "token") {
+				return errors.New("--token is for a running system: add --url, or leave it out")
+			}
 			return configureOwn(&config.Own)
 		}
 		if typed(flags, "store") || typed(flags, "cassandra-nodes") || typed(flags, "replicas") {

@@ -106,11 +106,13 @@ func TestCtrlCLeavesNothing(t *testing.T) {
 
 func TestBadFlagsNameTheRemedy(t *testing.T) {
 	for args, want := range map[string]string{
-		"--duration 0s":                    "--duration must be from 1s to 30m",
-		"--duration 31m":                   "--duration must be from 1s to 30m",
-		"--replicas 0":                     "--replicas must be from 1",
-		"--cassandra-nodes 3":              "add --store cassandra",
-		"--store postgres":                 "--store is sqlite, cassandra or a URL",
+		"--duration 0s":       "--duration must be from 1s to 30m",
+		"--duration 31m":      "--duration must be from 1s to 30m",
+		"--replicas 0":        "--replicas must be from 1",
+		"--cassandra-nodes 3": "add --store cassandra",
+		"--store postgres":    "--store is sqlite, cassandra or a URL",
+		"--token secret":      "add --url",
+		"--store cassandra://127.0.0.1:1/" + strings.Repeat("k", 27): "at most 26 characters",
 		"--data nowhere":                   "no system is running in nowhere",
 		"--data nowhere --store cassandra": "describe a throw-away system",
 	} {
@@ -118,6 +120,9 @@ func TestBadFlagsNameTheRemedy(t *testing.T) {
 		cmd.Dir = t.TempDir()
 		if _, err := systemtest.Output(cmd); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %q", args, err, want)
+		}
+		if left, _ := filepath.Glob(filepath.Join(cmd.Dir, ".chirper", "chaos", "*")); left != nil {
+			t.Errorf("%s left %q", args, left)
 		}
 	}
 }

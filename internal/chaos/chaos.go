@@ -5,6 +5,7 @@
 package chaos
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -73,12 +74,11 @@ func Run(ctx context.Context, config Config) (*report.Report, error) {
 
 	r := newRun(config, evidence)
 	err = r.run(ctx)
-	if ctx.Err() != nil {
-		return nil, errors.Join(ctx.Err(), os.RemoveAll(dir))
-	} else if err != nil && config.Running != nil {
+	if err = cmp.Or(ctx.Err(), err); err != nil {
+		if log, _ := os.Stat(filepath.Join(evidence, systemLogName)); log != nil && log.Size() > 0 && ctx.Err() == nil {
+			return nil, fmt.Errorf("%w: see the system's log in %s", err, evidence)
+		}
 		return nil, errors.Join(err, os.RemoveAll(dir))
-	} else if err != nil {
-		return nil, fmt.Errorf("%w: see the system's log in %s", err, evidence)
 	}
 
 	result := report.New(report.Setup{Seed: config.Seed, Duration: config.Duration, System: r.system.about}, &r.history, r.results, r.settledIn)

@@ -12,6 +12,9 @@ import (
 	"github.com/chirper/chirper/internal/localcassandra"
 )
 
+// longestPrefix is what a store URL allows.
+const longestPrefix = 32
+
 // A store is where the services keep their data.
 type store struct {
 	url  string
@@ -30,12 +33,16 @@ func (s *ownSystem) addDatabase(ctx context.Context, run string, say func(string
 		}
 		part := cluster.Part()
 		s.parts.Add(part)
-		about, storeURL = fmt.Sprintf("%d local Cassandra node(s)", part.Instances), cluster.URL()
+		about, storeURL = fmt.Sprintf("a local Cassandra cluster of %d", part.Instances), cluster.URL()
 	default:
 		// Keyspaces of its own keep the run away from any system that uses the same URL.
 		base, options, _ := strings.Cut(s.Store, "?")
 		base = strings.TrimSuffix(base, "/") + "_" + run
-		about, storeURL = "Cassandra, in the keyspaces "+base[strings.LastIndex(base, "/")+1:]+"_*", base+"?"+options
+		prefix := base[strings.LastIndex(base, "/")+1:]
+		if len(prefix) > longestPrefix {
+			return store{}, fmt.Errorf("a run adds to the keyspace prefix in --store, so give one of at most %d characters", longestPrefix-len("_"+run))
+		}
+		about, storeURL = "Cassandra, in the keyspaces "+prefix+"_*", base+"?"+options
 	}
 	s.about = fmt.Sprintf("%d gateways and %d of each service, on %s", gateways, s.Replicas, about)
 

@@ -20,7 +20,7 @@ import (
 // that lived through the faults. The history is checked against logs that are read after all of those
 // were killed, so that nothing counts that was only in memory.
 func (r *run) judge(ctx context.Context, unmended []error, stopListeners func()) {
-	recovery := check.Result{Name: "recovery", Claim: "once all is mended, the system answers every retry and catches up by itself", Unit: "steps"}
+	recovery := check.Result{Name: "recovery", Claim: "once all is mended, the system takes new writes, answers every retry and catches up by itself", Unit: "steps"}
 	step := func(do func(context.Context) error) bool {
 		ctx, cancel := context.WithTimeout(ctx, r.allowance())
 		defer cancel()
@@ -34,6 +34,7 @@ func (r *run) judge(ctx context.Context, unmended []error, stopListeners func())
 	for _, err := range unmended {
 		recovery.Fail(nil, "%v", err)
 	}
+	step(r.crowd.Resume)
 	step(r.flush)
 	settled := step(r.operator.settle)
 	r.settledIn = time.Since(mended)

@@ -15,6 +15,7 @@ import (
 
 	"github.com/chirper/chirper/internal/chaos/clients"
 	"github.com/chirper/chirper/internal/chaos/proxy"
+	"github.com/chirper/chirper/internal/localcassandra"
 	"github.com/chirper/chirper/internal/supervisor"
 	"github.com/chirper/chirper/internal/token"
 )
@@ -47,7 +48,7 @@ func start(ctx context.Context, own Own, dir, run string, say func(string)) (_ *
 		return nil, err
 	}
 	s.token = token.NewKeys(secret).Scoped(token.Operator, 24*time.Hour)
-	if s.log, err = newSystemLog(filepath.Join(dir, "system.log")); err != nil {
+	if s.log, err = newSystemLog(filepath.Join(dir, systemLogName)); err != nil {
 		return nil, err
 	}
 	s.parts = supervisor.New(s.log.print)
@@ -73,9 +74,10 @@ func start(ctx context.Context, own Own, dir, run string, say func(string)) (_ *
 
 func (s *ownSystem) boot(ctx context.Context, run string, say func(string)) error {
 	store, err := s.addDatabase(ctx, run, say)
-	if err == nil {
-		err = s.addGateways()
+	if err != nil {
+		return err
 	}
+	err = s.addGateways()
 	for _, name := range s.Services {
 		err = errors.Join(err, s.addService(name, store))
 	}
@@ -85,9 +87,12 @@ func (s *ownSystem) boot(ctx context.Context, run string, say func(string)) erro
 	ctx, cancel := context.WithTimeout(ctx, 2*mendPatience)
 	defer cancel()
 	if s.Store == "cassandra" {
-		if err := s.parts.Boot(ctx, databasePart); err != nil {
+		done := localcassandra.Starting(say)
+		err := s.parts.Boot(ctx, databasePart)
+		if done(); err != nil {
 			return err
 		}
+		say("starting the services, which first create their tables")
 	}
 	return s.parts.Boot(ctx, s.served()...)
 }

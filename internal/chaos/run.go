@@ -76,6 +76,11 @@ func (r *run) run(ctx context.Context) (err error) {
 	close(stop)
 	acting.Wait()
 	if ctx.Err() != nil {
+		if r.Running != nil {
+			for _, err := range faults.unmended {
+				r.Say("left broken: " + err.Error())
+			}
+		}
 		return ctx.Err()
 	}
 

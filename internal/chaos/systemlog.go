@@ -11,7 +11,10 @@ import (
 	"github.com/chirper/chirper/internal/chaos/check"
 )
 
-const maxLogBytes = 64 << 20
+const (
+	systemLogName = "system.log"
+	maxLogBytes   = 64 << 20
+)
 
 // alarming is what the supervisor says of a process that died unasked, and what Go says of a bug.
 var alarming = regexp.MustCompile(`^is down \(|^panic: |^fatal error: |http: panic serving|WARNING: DATA RACE`)

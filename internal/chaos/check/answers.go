@@ -8,7 +8,7 @@ import (
 
 // Answers checks each try by itself, and against the other tries of its operation.
 func Answers(h *history.History) Result {
-	r := Result{Name: "answers", Claim: "a repeat gets the first answer, a read by offset shows its write, and every failure is a 503", Unit: "requests"}
+	r := Result{Name: "answers", Claim: "a repeat gets the first answer, a read by offset shows its write, and no request gets an error that it should not", Unit: "requests"}
 	for _, op := range h.Ops {
 		first := op.Result()
 		for _, try := range op.Tries {

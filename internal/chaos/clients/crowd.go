@@ -69,17 +69,35 @@ func (c *Crowd) Ops() []*history.Op {
 
 // Gather signs the accounts up and in. Each then follows all the others and posts.
 func (c *Crowd) Gather(ctx context.Context) error {
-	for _, step := range []func(context.Context, string) error{c.join, c.greet} {
-		all, ctx := errgroup.WithContext(ctx)
-		for _, user := range c.accounts {
-			all.Go(func() error { return step(ctx, user) })
-		}
-		if err := all.Wait(); err != nil {
+	if err := c.eachAccount(ctx, c.join); err != nil {
+		return err
+	}
+	err := c.eachAccount(ctx, c.greet)
+	slices.Sort(c.first)
+	return err
+}
+
+// Resume has each account follow, post and like anew. A system that only refuses breaks no other rule.
+func (c *Crowd) Resume(ctx context.Context) error {
+	return c.eachAccount(ctx, func(ctx context.Context, user string) error {
+		next := c.accounts[(slices.Index(c.accounts, user)+1)%len(c.accounts)]
+		if _, err := c.complete(ctx, c.write(history.Follow, user, next)); err != nil {
 			return err
 		}
+		posted, err := c.complete(ctx, c.write(history.Post, user, ""))
+		if err == nil {
+			_, err = c.complete(ctx, c.write(history.Like, user, user+"/"+posted.Answer.UUID))
+		}
+		return err
+	})
+}
+
+func (c *Crowd) eachAccount(ctx context.Context, do func(ctx context.Context, user string) error) error {
+	var all errgroup.Group
+	for _, user := range c.accounts {
+		all.Go(func() error { return do(ctx, user) })
 	}
-	slices.Sort(c.first)
-	return nil
+	return all.Wait()
 }
 
 func (c *Crowd) join(ctx context.Context, user string) error {
@@ -119,7 +137,7 @@ func (c *Crowd) complete(ctx context.Context, op *history.Op) (response, error) 
 			return res, nil
 		}
 		if !passes(res.Status) || !retry.Pause(ctx, 200*time.Millisecond) {
-			return res, fmt.Errorf("%s: %s", op, res.Error)
+			return res, fmt.Errorf("%s does not succeed: %s", op, res.Error)
 		}
 	}
 }

@@ -1,0 +1,32 @@
+package clients
+
+import (
+	"context"
+	"net/http"
+	"net/http/httptest"
+	"strings"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/chirper/chirper/internal/problem"
+)
+
+func TestASystemThatRefusesLikesForEverHasNotRecovered(t *testing.T) {
+	ctx, giveUp := context.WithCancel(t.Context())
+	defer giveUp()
+	var refusals atomic.Int32
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if !strings.Contains(r.URL.Path, "/likes/") {
+			return
+		}
+		if refusals.Add(1) > int32(2*len(birds)) {
+			giveUp()
+		}
+		problem.Write(w, problem.New(problem.Unavailable, "no"))
+	}))
+	defer server.Close()
+	if err := NewCrowd(NewAPI([]string{server.URL}, time.Now()), 1, "run", nil).Resume(ctx); err == nil || !strings.Contains(err.Error(), "does not succeed") {
+		t.Errorf("got %v", err)
+	}
+}
