@@ -129,13 +129,13 @@ func explain(r *Result, e history.Event, byEffect map[effect][]*history.Op) {
 		return
 	}
 	// Many writes may ask for the same like or follow. The suspect is one that was refused or sent twice.
-	i := slices.IndexFunc(ops, func(op *history.Op) bool { return op.Result().Outcome != history.Done })
-	if i >= 0 {
+	switch i := slices.IndexFunc(ops, func(op *history.Op) bool { return op.Result().Outcome != history.Done }); {
+	case i >= 0:
 		r.Fail(ops[i], "it was refused, and %s at %s belongs to no other write", e.Type, e.Place())
-	} else if len(ops) > 0 {
+	case len(ops) > 0:
 		i = max(0, slices.IndexFunc(ops, func(op *history.Op) bool { return len(op.Tries) > 1 }))
 		r.Fail(ops[i], "it took effect twice: %s at %s belongs to no other write", e.Type, e.Place())
-	} else {
+	default:
 		r.Fail(nil, "nobody asked for the %s of %s at %s", e.Type, e.Key, e.Place())
 	}
 }
