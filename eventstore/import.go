@@ -17,7 +17,7 @@ import (
 
 const (
 	maxLine         = 32 << 20
-	parallelAppends = 32
+	parallelAppends = 2 // Consecutive slots share a Cassandra partition, so more would only contend in Paxos.
 )
 
 // Import reads what [Export] wrote into stores that have no such logs yet. Entity indexes are made

@@ -100,6 +100,13 @@ func TestAServiceThatIsDownIs503AndAnUnknownRouteIs404(t *testing.T) {
 	}
 }
 
+func TestAnOrderForAServiceThatTheGatewayHasNotSeenYetIs503(t *testing.T) {
+	c, _ := startGateway(t, gateway.Config{})
+	operator := c.Bearer(token.NewKeys([]byte(secret)).Scoped(token.Operator, time.Minute))
+	operator.Do("POST", "/api/operator/consumers/resume/echo/any", nil).WantProblem(t, 503, problem.Unavailable)
+	operator.Do("POST", "/api/operator/consumers/resume/other/any", nil).WantProblem(t, 404, problem.NotFound)
+}
+
 func TestAnInstanceServesThroughEveryGatewayAndAsAStaticEntry(t *testing.T) {
 	first, stopFirst := startGateway(t, gateway.Config{})
 	second, _ := startGateway(t, gateway.Config{})

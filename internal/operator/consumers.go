@@ -76,6 +76,9 @@ func (g *Gateway) order(w http.ResponseWriter, r *http.Request) error {
 	if _, known := orders[order]; !known {
 		return problem.New(problem.NotFound, "there is no order %.60q: choose from pause, resume, skip, rebuild", order)
 	}
+	if !service.Ready && slices.Contains(g.Registry.Names(), service.Service) { // This gateway has never seen it.
+		return problem.New(problem.Unavailable, "the %s service is down", service.Service)
+	}
 	if _, known := service.Consumers[name]; !known {
 		return problem.New(problem.NotFound, "there is no consumer %.80q: choose from %s", service.Service+"/"+name, g.consumerNames())
 	}

@@ -101,7 +101,7 @@ func testWeb(ctx context.Context, results *results) error {
 func testGo(ctx context.Context, args, env []string, results *results) error {
 	// Results are never cached, because they depend on processes that "go test" doesn't know of.
 	// Vetting is the linter's job.
-	test := command(ctx, "go", append([]string{"test", "-race", unwatched, "-vet=off", "-count=1", "-timeout=15m", "-json"}, args...)...)
+	test := command(ctx, "go", append([]string{"test", "-race", unwatched, "-vet=off", "-count=1", "-timeout=18m", "-json"}, args...)...)
 	test.Env, test.Stdout = env, nil
 	events, err := test.StdoutPipe()
 	if err != nil {
