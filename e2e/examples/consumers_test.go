@@ -18,14 +18,14 @@ import (
 // countsOnce kills a program that prints totals as "id=7", several times while events flow, and holds
 // its last totals against what the users did. It counts for each "liker" or for each "author".
 func countsOnce(t *testing.T, system *systemtest.System, counted string, example func() *exec.Cmd) {
-	var printed string
+	var printed strings.Builder
 	var last *systemtest.Process
 	totals := whileLiking(t, system, func() {
 		for range 4 {
 			p := systemtest.Spawn(t, example())
 			await(t, p, `(.*=.*\n){3}`)
 			kill(t, p)
-			printed += p.Log()
+			printed.WriteString(p.Log())
 		}
 		last = systemtest.Spawn(t, example())
 		await(t, last, `(.*=.*\n){2}`)
@@ -41,7 +41,7 @@ func countsOnce(t *testing.T, system *systemtest.System, counted string, example
 		liker.Like(t, author.Post(t, "the end"))
 		await(t, last, map[string]string{"liker": liker.ID, "author": author.ID}[counted]+`=1\b`)
 	}
-	words := strings.Fields(printed + last.Log())
+	words := strings.Fields(printed.String() + last.Log())
 	slices.Reverse(words)
 	for _, want := range totals {
 		id, _, _ := strings.Cut(want, "=")

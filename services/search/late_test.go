@@ -2,10 +2,6 @@ package search
 
 import (
 	"fmt"
-	"os/exec"
-	"runtime/debug"
-	"slices"
-	"strings"
 	"testing"
 	"time"
 
@@ -36,14 +32,6 @@ func (w *world) startAndCatchUp() instance {
 
 func TestStartedAfter100000ChirpsItFindsTheFirst(t *testing.T) {
 	t.Parallel()
-	// The race detector makes SQLite many times slower, and has the other tests to look at.
-	if info, _ := debug.ReadBuildInfo(); slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
-		out, err := exec.CommandContext(t.Context(), "go", "test", "-race=false", "-count=1", "-v", "-run", t.Name()).CombinedOutput()
-		if err != nil || !strings.Contains(string(out), "--- PASS: "+t.Name()) {
-			t.Fatalf("%v\n%s", err, out)
-		}
-		return
-	}
 	i := withChirps(t, 100_000).startAndCatchUp()
 	i.wantFound("song 0", "song 0 #t0")
 	i.wantFound("99999", "song 99999 #t1")
