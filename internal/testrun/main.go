@@ -14,15 +14,17 @@ import (
 	"os/exec"
 	"os/signal"
 	"path/filepath"
+	"slices"
 	"syscall"
 
 	"github.com/chirper/chirper/internal/localcassandra"
 	"github.com/chirper/chirper/internal/tether"
 )
 
-// unwatched keeps the race detector out of SQLite's translated C, which does its own locking and would
-// run many times slower.
-const unwatched = "-gcflags=modernc.org/...=-race=false"
+// race keeps the detector out of SQLite's translated C, which does its own locking and would run many
+// times slower. The driver must stay in: it compiles generic code of the standard library, the linker
+// may pick its copy for everyone, and an unwatched sync.Map makes races appear that aren't there.
+var race = []string{"-race", "-gcflags=modernc.org/sqlite/lib=-race=false", "-gcflags=modernc.org/libc=-race=false"}
 
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
@@ -49,7 +51,7 @@ func run(ctx context.Context, args []string) error {
 	}
 
 	binary := filepath.Join(scratch, "chirper")
-	if err := tether.Run(command(ctx, "go", "build", "-race", unwatched, "-buildvcs=false", "-o", binary, "./cmd/chirper")); err != nil {
+	if err := tether.Run(command(ctx, "go", slices.Concat([]string{"build", "-buildvcs=false", "-o", binary}, race, []string{"./cmd/chirper"})...)); err != nil {
 		return fmt.Errorf("build chirper: %w", err)
 	}
 	// Some tests start a Cassandra node of their own, which is gone before its optimising compiler pays off.
@@ -101,7 +103,7 @@ func testWeb(ctx context.Context, results *results) error {
 func testGo(ctx context.Context, args, env []string, results *results) error {
 	// Results are never cached, because they depend on processes that "go test" doesn't know of.
 	// Vetting is the linter's job.
-	test := command(ctx, "go", append([]string{"test", "-race", unwatched, "-vet=off", "-count=1", "-timeout=18m", "-json"}, args...)...)
+	test := command(ctx, "go", slices.Concat([]string{"test", "-vet=off", "-count=1", "-timeout=18m", "-json"}, race, args)...)
 	test.Env, test.Stdout = env, nil
 	events, err := test.StdoutPipe()
 	if err != nil {
