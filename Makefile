@@ -3,7 +3,7 @@ GOLANGCI_LINT ?= .tools/$(GOLANGCI_LINT_VERSION)/golangci-lint
 
 .PHONY: test lint web
 
-# Every test, under the race detector and on both stores. For some: make test ARGS='-run Durable ./e2e/...'
+# Every test, on both stores. For some: make test ARGS='-run Durable ./e2e/...'
 test:
 	@go run ./internal/testrun $(ARGS)
 

@@ -410,13 +410,18 @@ components:
     Beats:
       summary: The latest signs of life that an instance knows of.
       payload:
-        type: array
-        items:
-          type: object
-          required: [userId, at]
-          properties:
-            userId: {$ref: "#/components/schemas/UserId"}
-            at: {type: string, format: date-time}
+        type: object
+        required: [beats, complete]
+        properties:
+          complete: {type: boolean, description: Anyone of whom there has been no recent beat is offline.}
+          beats:
+            type: array
+            items:
+              type: object
+              required: [userId, at]
+              properties:
+                userId: {$ref: "#/components/schemas/UserId"}
+                at: {type: string, format: date-time}
     Hello:
       summary: A stream's first frame.
       payload:

@@ -20,6 +20,9 @@ const (
 
 	// linger is how long the work goes on after a page last asked, which is enough for a reload.
 	linger = 8 * time.Second
+
+	// With demo traffic on, it also outlasts a tab in the background, whose timers may fire once a minute.
+	trafficLinger = 90 * time.Second
 )
 
 var errStopping = problem.New(problem.Unavailable, "the console is stopping")
@@ -135,7 +138,7 @@ func (c *Console) publish(w *watch) (wanted bool) {
 	defer c.mu.Unlock()
 	w.latest, w.samples = latest, append(w.samples[max(0, len(w.samples)+1-maxSamples):], sample)
 	w.changed.Notify()
-	if time.Since(w.asked) > linger {
+	if idle := time.Since(w.asked); idle > trafficLinger || idle > linger && w.stopTraffic == nil {
 		c.watch = nil
 	}
 	return c.watch == w

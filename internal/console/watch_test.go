@@ -28,7 +28,7 @@ func TestWithNoPageOpenItDoesNothing(t *testing.T) {
 			if s, _ := f.next(); !s.Traffic || f.flocks.Load() != 1 || len(s.Probes) != 1 {
 				t.Fatalf("with a page open: traffic %t, %d flocks, probes %v", s.Traffic, f.flocks.Load(), s.Probes)
 			}
-			time.Sleep(linger + 2*surveyEvery)
+			time.Sleep(trafficLinger + 2*surveyEvery)
 			idles("after it closes")
 		}
 	})

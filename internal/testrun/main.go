@@ -1,7 +1,7 @@
-// Testrun is "make test": it sets up what the tests need, runs them all under the race detector, and
+// Testrun is "make test": it sets up what the tests need, runs them all, and
 // names what had to be skipped. With CI=true, a skip is a failure.
 //
-// Arguments go to "go test" in place of ./... and leave out the web page's unit tests:
+// Arguments go to "go test" in place of ./..., under the race detector, and leave out the web page's unit tests:
 //
 //	go run ./internal/testrun -run Durable ./e2e/faults
 package main
@@ -14,17 +14,11 @@ import (
 	"os/exec"
 	"os/signal"
 	"path/filepath"
-	"slices"
 	"syscall"
 
 	"github.com/chirper/chirper/internal/localcassandra"
 	"github.com/chirper/chirper/internal/tether"
 )
-
-// race keeps the detector out of SQLite's translated C, which does its own locking and would run many
-// times slower. The driver must stay in: it compiles generic code of the standard library, the linker
-// may pick its copy for everyone, and an unwatched sync.Map makes races appear that aren't there.
-var race = []string{"-race", "-gcflags=modernc.org/sqlite/lib=-race=false", "-gcflags=modernc.org/libc=-race=false"}
 
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
@@ -45,17 +39,16 @@ func run(ctx context.Context, args []string) error {
 	results := newResults(os.Stdout)
 
 	var webErr error
+	passes := []pass{{flags: race, args: args}}
 	if len(args) == 0 {
-		args = []string{"./..."}
+		if passes, err = allPasses(ctx); err != nil {
+			return err
+		}
 		webErr = testWeb(ctx, results)
 	}
 
-	binary := filepath.Join(scratch, "chirper")
-	if err := tether.Run(command(ctx, "go", slices.Concat([]string{"build", "-buildvcs=false", "-o", binary}, race, []string{"./cmd/chirper"})...)); err != nil {
-		return fmt.Errorf("build chirper: %w", err)
-	}
 	// Some tests start a Cassandra node of their own, which is gone before its optimising compiler pays off.
-	env := append(os.Environ(), "CHIRPER_TEST_BINARY="+binary, "JDK_JAVA_OPTIONS=-XX:TieredStopAtLevel=1")
+	env := append(os.Environ(), "JDK_JAVA_OPTIONS=-XX:TieredStopAtLevel=1")
 
 	if os.Getenv("CHIRPER_TEST_CASSANDRA") == "" {
 		switch node, err := startCassandra(ctx, filepath.Join(scratch, "cassandra")); {
@@ -69,7 +62,10 @@ func run(ctx context.Context, args []string) error {
 		}
 	}
 
-	goErr := testGo(ctx, args, env, results)
+	var goErr error
+	for _, p := range passes {
+		goErr = errors.Join(goErr, p.run(ctx, filepath.Join(scratch, "chirper"), env, results))
+	}
 	if results.listSkips() && os.Getenv("CI") == "true" {
 		return errors.Join(webErr, goErr, errors.New("CI must skip nothing"))
 	}
@@ -96,25 +92,6 @@ func testWeb(ctx context.Context, results *results) error {
 		if err := tether.Run(npm); err != nil {
 			return fmt.Errorf("npm %s in web/: %w", args[0], err)
 		}
-	}
-	return nil
-}
-
-func testGo(ctx context.Context, args, env []string, results *results) error {
-	// Results are never cached, because they depend on processes that "go test" doesn't know of.
-	// Vetting is the linter's job.
-	test := command(ctx, "go", slices.Concat([]string{"test", "-vet=off", "-count=1", "-timeout=18m", "-json"}, race, args)...)
-	test.Env, test.Stdout = env, nil
-	events, err := test.StdoutPipe()
-	if err != nil {
-		return err
-	}
-	if err := tether.Start(test); err != nil {
-		return err
-	}
-	defer context.AfterFunc(ctx, func() { _ = events.Close() })()
-	if err := errors.Join(results.read(events), test.Wait()); err != nil {
-		return fmt.Errorf("go test: %w", err)
 	}
 	return nil
 }
