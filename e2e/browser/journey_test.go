@@ -58,12 +58,13 @@ func journey(t *testing.T, system *systemtest.System) {
 	lark.click(navLink("Home"))
 	heron.click(navLink("Home"))
 	heron.see(chirp("Up before dawn"))
-	heron.post("Fishing with @" + larkID + " at the #River https://example.org/reeds")
+	river := testenv.Unique("River") // A tag's page has everyone's chirps, and tests share the system.
+	heron.post("Fishing with @" + larkID + " at the #" + river + " https://example.org/reeds")
 	lark.see(chirp("Fishing").find(`a[href="/@` + larkID + `"]`))
 	lark.see(chirp("Fishing").find(`a[href="https://example.org/reeds"]`))
 	lark.see(unreadBadge.saying("1"))
-	lark.click(chirp("Fishing").find(`a[href="/tags/river"]`))
-	lark.see(heading("#river"))
+	lark.click(chirp("Fishing").find(`a[href="/tags/` + strings.ToLower(river) + `"]`))
+	lark.see(heading("#" + strings.ToLower(river)))
 	lark.count(chirp(""), 1)
 	lark.back()
 
