@@ -5,7 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"os/exec"
+	"runtime"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/chirper/chirper/internal/tether"
@@ -48,8 +50,8 @@ func (p pass) run(ctx context.Context, binary string, env []string, results *res
 	}
 
 	// Results are never cached, because they depend on processes that "go test" doesn't know of.
-	// Vetting is the linter's job.
-	test := command(ctx, "go", slices.Concat([]string{"test", "-vet=off", "-count=1", "-timeout=15m", "-json"}, p.flags, p.args)...)
+	// Vetting is the linter's job. Suites often wait, so one more runs than there are cores.
+	test := command(ctx, "go", slices.Concat([]string{"test", "-vet=off", "-p=" + strconv.Itoa(runtime.NumCPU()+1), "-count=1", "-timeout=15m", "-json"}, p.flags, p.args)...)
 	test.Env, test.Stdout = env, nil
 	events, err := test.StdoutPipe()
 	if err != nil {
