@@ -3,20 +3,27 @@ package eventstore
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"net/http"
 	"net/url"
 	"strconv"
 	"strings"
+	"syscall"
+	"time"
 
 	"github.com/coder/websocket"
 
 	"github.com/chirper/chirper/internal/problem"
+	"github.com/chirper/chirper/internal/retry"
 )
 
 const (
 	// A connection that says nothing for this long is taken for dead, whatever TCP thinks.
 	silence = 4 * heartbeatInterval
+
+	// Locate may name a process that has gone for this long, when a gateway has only just started.
+	staleAddress = 2 * time.Second
 
 	maxFrame = 16 << 20
 )
@@ -103,16 +110,12 @@ func (r *Remote) readEvents(ctx context.Context, ws *websocket.Conn, epoch strin
 }
 
 func (r *Remote) connect(ctx context.Context, query url.Values) (*websocket.Conn, frame, error) {
-	streamURL, token, err := r.Locate(ctx)
-	if err != nil {
-		return nil, frame{}, r.unavailable(err)
+	ws, err := r.dial(ctx, query)
+	for begun := time.Now(); errors.Is(err, syscall.ECONNREFUSED) && time.Since(begun) < staleAddress && retry.Pause(ctx, staleAddress/20); {
+		ws, err = r.dial(ctx, query)
 	}
-	dial, cancel := context.WithTimeout(ctx, silence)
-	defer cancel()
-	options := &websocket.DialOptions{HTTPHeader: http.Header{"Authorization": {"Bearer " + token}}}
-	ws, res, err := websocket.Dial(dial, streamURL+"?"+query.Encode(), options) //nolint:bodyclose // Dial has.
 	if err != nil {
-		return nil, frame{}, r.refusal(res, err)
+		return nil, frame{}, err
 	}
 	ws.SetReadLimit(maxFrame)
 	hello, err := r.readFrame(ctx, ws)
@@ -120,6 +123,21 @@ func (r *Remote) connect(ctx context.Context, query url.Values) (*websocket.Conn
 		_ = ws.CloseNow()
 	}
 	return ws, hello, err
+}
+
+func (r *Remote) dial(ctx context.Context, query url.Values) (*websocket.Conn, error) {
+	streamURL, token, err := r.Locate(ctx)
+	if err != nil {
+		return nil, r.unavailable(err)
+	}
+	ctx, cancel := context.WithTimeout(ctx, silence)
+	defer cancel()
+	options := &websocket.DialOptions{HTTPHeader: http.Header{"Authorization": {"Bearer " + token}}}
+	ws, res, err := websocket.Dial(ctx, streamURL+"?"+query.Encode(), options) //nolint:bodyclose // Dial has.
+	if err != nil {
+		return nil, r.refusal(res, err)
+	}
+	return ws, nil
 }
 
 func (r *Remote) readFrame(ctx context.Context, ws *websocket.Conn) (f frame, err error) {

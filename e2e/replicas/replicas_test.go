@@ -3,7 +3,9 @@
 package replicas_test
 
 import (
+	"database/sql"
 	"fmt"
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -69,12 +71,31 @@ func TestKillingOneInstanceFailsNoRequest(t *testing.T) {
 	})
 }
 
+// freezeBetweenWrites leaves the other instance able to write. On SQLite the two share the file's lock.
+func freezeBetweenWrites(t *testing.T, system *System, service string) {
+	t.Cleanup(func() { system.MustRun(t, "thaw", service+"/1") })
+	testenv.Eventually(t, service+" is frozen without the lock", func() bool {
+		system.MustRun(t, "thaw", service+"/1")
+		system.MustRun(t, "freeze", service+"/1")
+		if system.Store != "sqlite" {
+			return true
+		}
+		file, err := sql.Open("sqlite", filepath.Join(system.Data, service+".db")+"?_pragma=busy_timeout(500)")
+		if err != nil {
+			t.Fatal(err)
+		}
+		defer file.Close()
+		_, err = file.ExecContext(t.Context(), "BEGIN IMMEDIATE; ROLLBACK")
+		return err == nil
+	})
+}
+
 // The frozen instances wake with requests, proposals and batches in hand that others have long since done.
 func TestAFrozenInstanceCorruptsNothing(t *testing.T) {
 	systems.Each(t, func(t *testing.T, system *System) {
 		traffic := system.Traffic(t)
 		for _, service := range services {
-			system.MustRun(t, "freeze", service+"/1")
+			freezeBetweenWrites(t, system, service)
 		}
 		thawAt := time.Now().Add(10 * time.Second)
 		for time.Now().Before(thawAt) {
