@@ -14,6 +14,8 @@ type loaded[S any] struct {
 	State S     `json:"state"`
 	Seq   int64 `json:"seq"` // of the last record applied
 
+	Moved idFilter `json:"moved"` // the commands whose receipts a snapshot has moved to rows of their own
+
 	receipts      map[string]receipt // by command id: those since the snapshot, and any looked up
 	snapshotBytes int                // zero if there is no snapshot
 	bytesSince    int

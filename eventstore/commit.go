@@ -53,7 +53,7 @@ func (c *commit) end() mark {
 
 func decodeCommit(slot int64, data []byte) (*commit, error) {
 	c := &commit{slot: slot, size: len(data)}
-	if err := json.Unmarshal(data, c); err != nil {
+	if err := decodeOwn(data, c); err != nil {
 		return nil, fmt.Errorf("slot %d is damaged: %w", slot, err)
 	}
 	if len(c.Records) == 0 {

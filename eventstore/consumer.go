@@ -5,8 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"log/slog"
-	"maps"
-	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -26,6 +24,7 @@ type Consumer struct {
 
 	control   control
 	progress  progress
+	caches    caches
 	failures  sync.Map // of each lane that is held up, its Failure
 	lastError atomic.Pointer[Failure]
 }
@@ -71,6 +70,7 @@ func (c *Consumer) Run(ctx context.Context, owns func(partition int) bool) {
 	var polling sync.WaitGroup
 	defer polling.Wait()
 	polling.Go(func() { c.pollOrders(ctx) })
+	polling.Go(func() { c.checkCaches(ctx) })
 	var heads Cursor
 	_ = retry.Forever(ctx, func(func()) (err error) {
 		if err = c.CreateTables(ctx); err == nil {
@@ -81,28 +81,35 @@ func (c *Consumer) Run(ctx context.Context, owns func(partition int) bool) {
 		}
 		return err
 	})
-	owned := slices.DeleteFunc(slices.Collect(maps.Keys(heads.Offsets)), func(p int) bool { return owns != nil && !owns(p) })
+	owned := map[int]bool{}
+	for partition := range heads.Offsets {
+		owned[partition] = owns == nil || owns(partition)
+	}
 	for ctx.Err() == nil {
 		c.obey(ctx, owned)
 	}
 }
 
 // obey works by the present orders until there is a new one.
-func (c *Consumer) obey(ctx context.Context, partitions []int) {
+func (c *Consumer) obey(ctx context.Context, owned map[int]bool) {
 	var work sync.WaitGroup
 	defer work.Wait()
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	changed, o := c.control.changed.Next(), c.control.current()
 	for generation := o.serving; generation <= o.newest && !o.paused; generation++ {
-		for _, partition := range partitions {
-			work.Go(func() { c.consume(ctx, lane{generation, partition}) })
+		for partition, mine := range owned {
+			if mine {
+				work.Go(func() { c.consume(ctx, lane{generation, partition}) })
+			} else if c.caches.tables != nil {
+				work.Go(func() { c.shadow(ctx, lane{generation, partition}) })
+			}
 		}
 	}
-	if slices.Contains(partitions, 0) && o.rebuilding() && !o.paused {
+	if owned[0] && o.rebuilding() && !o.paused {
 		work.Go(func() { c.insist(ctx, o, c.finishRebuild) })
 	}
-	if slices.Contains(partitions, 0) && o.oldest < o.serving {
+	if owned[0] && o.oldest < o.serving {
 		work.Go(func() { c.insist(ctx, o, c.dropOldest) })
 	}
 	select {
@@ -114,21 +121,17 @@ func (c *Consumer) obey(ctx context.Context, partitions []int) {
 func (c *Consumer) consume(ctx context.Context, l lane) {
 	defer c.leave(l)
 	_ = retry.Forever(ctx, func(progressed func()) error {
-		from, err := c.stored(ctx, l.generation)
-		if err == nil {
-			from.Only = []int{l.partition}
-			err = c.source.Follow(ctx, from, func(events []Event) error {
-				// A stop lets the batch finish, so that its offset is stored.
-				ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), 2*storeTimeout)
-				defer cancel()
-				if err := c.apply(ctx, l.generation, events); err != nil {
-					return err
-				}
-				c.failures.Delete(l)
-				progressed()
-				return nil
-			})
-		}
+		err := c.follow(ctx, l, func(events []Event) error {
+			// A stop lets the batch finish, so that its offset is stored.
+			ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), 2*storeTimeout)
+			defer cancel()
+			if err := c.apply(ctx, l.generation, events); err != nil {
+				return err
+			}
+			c.failures.Delete(l)
+			progressed()
+			return nil
+		})
 		if ctx.Err() == nil {
 			if c.noteFailure(l, err); !passing(err) {
 				slog.Error("a consumer is stuck", "consumer", c.name, "partition", l.partition, "error", err)
@@ -136,6 +139,17 @@ func (c *Consumer) consume(ctx context.Context, l lane) {
 		}
 		return err
 	})
+}
+
+// follow delivers a lane's events from its stored offset on.
+func (c *Consumer) follow(ctx context.Context, l lane, receive func([]Event) error) error {
+	from, err := c.stored(ctx, l.generation)
+	if err != nil {
+		return err
+	}
+	from.Only = []int{l.partition}
+	c.caches.jump(l, from.Offsets[l.partition])
+	return c.source.Follow(ctx, from, receive)
 }
 
 // apply handles events of one partition. If one fails, those before it still count.
@@ -154,7 +168,10 @@ func (c *Consumer) apply(ctx context.Context, generation int, events []Event) (e
 	if err := b.flush(ctx, c.store); err != nil {
 		return err
 	}
-	return c.storeOffset(ctx, generation, events[len(events)-1])
+	last := events[len(events)-1]
+	c.caches.pass(b, last)
+	c.progress.note(generation, last.Partition, last.Offset)
+	return c.storeOffset(ctx, generation, last)
 }
 
 func (c *Consumer) handle(ctx context.Context, b *Batch, e Event) error {

@@ -137,11 +137,11 @@ type everyOtherScan struct {
 	scans int
 }
 
-func (s *everyOtherScan) Scan(ctx context.Context, table eventstore.TableID, key string, r eventstore.Range) ([]eventstore.Row, error) {
+func (s *everyOtherScan) Scan(ctx context.Context, table eventstore.TableID, keys []string, r eventstore.Range) ([]eventstore.Row, error) {
 	if s.scans++; s.scans%2 == 0 {
 		return nil, errInjected
 	}
-	return s.Store.Scan(ctx, table, key, r)
+	return s.Store.Scan(ctx, table, keys, r)
 }
 
 // The index is written in no order, and a writer may die halfway.
@@ -152,7 +152,7 @@ func TestALoadGetsFromTheLogWhatTheIndexLacks(t *testing.T) {
 		writer := start(t, patchyIndex{store}, config)
 		writer.countMany(t, "key", "", 5)
 		testenv.Eventually(t, "a part of the index", func() bool {
-			rows, _ := store.Scan(t.Context(), eventstore.TableID{Name: "entities"}, config.Name+":key", eventstore.Range{Limit: 9})
+			rows, _ := store.Scan(t.Context(), eventstore.TableID{Name: "entities"}, []string{config.Name + ":key"}, eventstore.Range{Limit: 9})
 			return len(rows) > 0
 		})
 		if got := reader.total(t, "key"); got != 5 {

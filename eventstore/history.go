@@ -73,7 +73,7 @@ func (ix *index) eachRecord(ctx context.Context, key string, visit func(record) 
 	checkpoint := *ix.checkpoint.Load()
 	for before := int64(-pageOfRecords); seq-before == pageOfRecords; {
 		before = seq
-		rows, err := ix.store.Scan(ctx, indexTable, ix.rowKey(key), Range{After: recordSort(seq), Before: afterRecords, Limit: pageOfRecords})
+		rows, err := ix.store.Scan(ctx, indexTable, []string{ix.rowKey(key)}, Range{After: recordSort(seq), Before: afterRecords, Limit: pageOfRecords})
 		records := make([]record, len(rows))
 		for i, row := range rows {
 			err = errors.Join(err, json.Unmarshal(row.Value, &records[i]))

@@ -13,7 +13,7 @@ import (
 )
 
 // indexPause lets commits pile up, so that their rows are written many at a time.
-const indexPause = 250 * time.Millisecond
+const indexPause = time.Second
 
 // indexTable has, under each entity's key, copies of its records, its snapshot, and the receipts
 // that the snapshot covers. All of it can be made again from the log.

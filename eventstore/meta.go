@@ -81,12 +81,3 @@ func (m *meta) usable() error {
 	}
 	return nil
 }
-
-// mustJSON encodes this package's own types, which can't fail.
-func mustJSON(v any) []byte {
-	data, err := json.Marshal(v)
-	if err != nil {
-		panic(err)
-	}
-	return data
-}

@@ -14,7 +14,7 @@ import (
 
 const (
 	pageOfCommits = 64
-	recentBytes   = 1 << 20 // of each partition's newest commits, kept so that live readers cost no query
+	recentBytes   = 4 << 20 // of each partition's newest commits, kept so that live readers cost no query
 	holeTries     = 10
 	holePause     = 100 * time.Millisecond
 )

@@ -42,10 +42,10 @@ func (p *progress) note(generation, partition int, offset int64) {
 	}
 }
 
-func (p *progress) covers(wanted Offsets) bool {
+func (p *progress) covers(wanted Offsets) (generation int, covered bool) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	return p.offsets.lag(wanted) == 0
+	return p.generation, p.offsets.lag(wanted) == 0
 }
 
 func (p *progress) serving() (generation int, trusted bool) {
@@ -74,11 +74,7 @@ func (p *progress) moveTo(generation int, offsets Offsets, force bool) (moved bo
 // storeOffset uses the offset as the row's version, so that a stored offset never moves back.
 func (c *Consumer) storeOffset(ctx context.Context, generation int, last Event) error {
 	value := mustJSON(storedOffset{Epoch: last.Epoch, Partition: last.Partition, Offset: last.Offset})
-	err := c.store.Put(ctx, TableID{offsetsTable, generation}, []Row{{c.name, strconv.Itoa(last.Partition), value, last.Offset}})
-	if err == nil {
-		c.progress.note(generation, last.Partition, last.Offset)
-	}
-	return err
+	return c.store.Put(ctx, TableID{offsetsTable, generation}, []Row{{c.name, strconv.Itoa(last.Partition), value, last.Offset}})
 }
 
 // Stored returns the consumer's stored offsets. Its tables hold every event up to there.
@@ -87,11 +83,13 @@ func (c *Consumer) Stored(ctx context.Context) (Cursor, error) {
 	if err != nil {
 		return Cursor{}, err
 	}
-	return c.stored(ctx, generation)
+	stored, err := c.stored(ctx, generation)
+	c.caches.reach(ctx, generation, stored.Offsets)
+	return stored, err
 }
 
 func (c *Consumer) stored(ctx context.Context, generation int) (Cursor, error) {
-	rows, err := c.store.Scan(ctx, TableID{offsetsTable, generation}, c.name, Range{Limit: MaxPartitions})
+	rows, err := c.store.Scan(ctx, TableID{offsetsTable, generation}, []string{c.name}, Range{Limit: MaxPartitions})
 	cursor := Cursor{Offsets: Offsets{}}
 	for _, row := range rows {
 		var stored storedOffset
@@ -107,13 +105,19 @@ func (c *Consumer) stored(ctx context.Context, generation int) (Cursor, error) {
 // Await waits until the tables hold every event up to the wanted offsets, whichever process applies
 // them.
 func (c *Consumer) Await(ctx context.Context, wanted Offsets) error {
-	for asked := false; ; asked = !asked {
+	// A consumer with caches hears of every lane's progress without asking.
+	for asked := c.caches.tables != nil; ; asked = !asked {
 		moved := c.progress.moved.Next()
-		if c.progress.covers(wanted) {
+		if generation, covered := c.progress.covers(wanted); covered {
+			c.caches.reach(ctx, generation, wanted)
 			return nil
 		}
 		if !asked {
-			if _, err := c.Stored(ctx); err != nil {
+			generation, err := c.serving(ctx)
+			if err == nil {
+				_, err = c.stored(ctx, generation)
+			}
+			if err != nil {
 				return err
 			}
 			continue

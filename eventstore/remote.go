@@ -2,7 +2,6 @@ package eventstore
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"net/http"
@@ -150,7 +149,7 @@ func (r *Remote) readFrame(ctx context.Context, ws *websocket.Conn) (f frame, er
 	if err != nil {
 		return f, r.unavailable(err)
 	}
-	err = json.Unmarshal(data, &f)
+	err = decodeOwn(data, &f)
 	return f, err
 }
 

@@ -43,22 +43,29 @@ func (c *cache[S]) restore(ctx context.Context, head mark, entities map[string]*
 	})
 }
 
-// restoreSnapshots returns the entities that the index knows of. It takes one query, which is all
-// that a batch of new entities costs.
+// restoreSnapshots returns the entities of which the index may have more. It takes one query, which
+// is all that an entity costs if it is new or has one record.
 func (c *cache[S]) restoreSnapshots(ctx context.Context, entities map[string]*loaded[S]) (map[string]*loaded[S], error) {
 	var keys []string
 	for key := range entities {
 		keys = append(keys, c.rowKey(key))
 	}
 	snapshot := snapshotSort(c.entities.entity.Version)
-	rows, err := c.store.Get(ctx, indexTable, keys, []string{recordSort(1), snapshot})
+	rows, err := c.store.Get(ctx, indexTable, keys, []string{recordSort(1), recordSort(2), snapshot})
 	indexed := map[string]*loaded[S]{}
 	for _, row := range rows {
 		key := strings.TrimPrefix(row.Key, c.rowKey(""))
 		e := entities[key]
-		indexed[key] = e
 		if row.Sort == snapshot {
 			e.snapshotBytes, e.err = len(row.Value), json.Unmarshal(row.Value, e)
+		}
+		if row.Sort != recordSort(1) {
+			indexed[key] = e
+		}
+	}
+	for _, row := range rows {
+		if key := strings.TrimPrefix(row.Key, c.rowKey("")); indexed[key] == nil {
+			c.applyRow(entities[key], row)
 		}
 	}
 	return indexed, err
@@ -67,23 +74,29 @@ func (c *cache[S]) restoreSnapshots(ctx context.Context, entities map[string]*lo
 // replayIndex stops at a gap: the index is being written there, so the tail has the rest.
 func (c *cache[S]) replayIndex(ctx context.Context, key string, e *loaded[S]) error {
 	for e.err == nil {
-		rows, err := c.store.Scan(ctx, indexTable, c.rowKey(key), Range{After: recordSort(e.Seq), Before: afterRecords, Limit: pageOfRecords})
+		rows, err := c.store.Scan(ctx, indexTable, []string{c.rowKey(key)}, Range{After: recordSort(e.Seq), Before: afterRecords, Limit: pageOfRecords})
 		if err != nil {
 			return err
 		}
 		for _, row := range rows {
-			var rec record
-			if e.err = json.Unmarshal(row.Value, &rec); e.err != nil || rec.Seq != e.Seq+1 {
-				return nil
-			}
-			if e.err = c.apply(e, rec); e.err != nil {
+			if !c.applyRow(e, row) {
 				return nil
 			}
 		}
 		if len(rows) < pageOfRecords {
 			break
 		}
-		c.snapshot(ctx, key, e) // If a long history runs out of time, the next load goes on from here.
+		c.snapshot(ctx, map[string]*loaded[S]{key: e}) // If a long history runs out of time, the next load goes on from here.
 	}
 	return nil
+}
+
+// applyRow reports whether the row had the entity's next record, and that was applied.
+func (c *cache[S]) applyRow(e *loaded[S], row Row) bool {
+	var rec record
+	if e.err = decodeOwn(row.Value, &rec); e.err != nil || rec.Seq != e.Seq+1 {
+		return false
+	}
+	e.err = c.apply(e, rec)
+	return e.err == nil
 }

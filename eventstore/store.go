@@ -33,8 +33,9 @@ type Store interface {
 	// Get returns, in any order, the rows that have one of the keys and one of the sort keys.
 	Get(ctx context.Context, table TableID, keys, sorts []string) ([]Row, error)
 
-	// Scan returns the rows of one key that lie in the range, ordered by the bytes of their sort keys.
-	Scan(ctx context.Context, table TableID, key string, r Range) ([]Row, error)
+	// Scan returns, for each of the keys, its rows that lie in the range, ordered by the bytes of their
+	// sort keys. The rows of different keys may be mixed. No key is given twice.
+	Scan(ctx context.Context, table TableID, keys []string, r Range) ([]Row, error)
 
 	// Walk visits every row, in any order.
 	Walk(ctx context.Context, table TableID, visit func(Row)) error
@@ -82,7 +83,7 @@ func storable(key string) bool {
 type Range struct {
 	After, Before string // exclusive; empty means unbounded
 	Descending    bool
-	Limit         int // at least 1
+	Limit         int // for each key; at least 1
 }
 
 // Past returns what is left of the range for a reader that has come as far as sort.

@@ -71,12 +71,11 @@ func (r *reader) stream(ctx context.Context, conn *socket.Conn) error {
 	l := r.log
 	heads := func() []int64 { return l.known().Offsets.list(l.Partitions()) }
 	send := func(events []Event) error {
+		frames := make([]frame, len(events))
 		for i := range events {
-			if err := conn.Send(frame{Kind: "event", Event: &events[i]}); err != nil {
-				return err
-			}
+			frames[i] = frame{Kind: "event", Event: &events[i]}
 		}
-		return nil
+		return socket.SendEach(conn, frames)
 	}
 	heartbeat := time.NewTicker(heartbeatInterval)
 	defer heartbeat.Stop()

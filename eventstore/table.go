@@ -3,7 +3,6 @@ package eventstore
 import (
 	"context"
 	"encoding/json"
-	"fmt"
 )
 
 // deleted is the value of a deleted row. The row stays, with its version, so that a late repeat of
@@ -17,6 +16,7 @@ const deleted = "null"
 type Table[V any] struct {
 	consumer *Consumer
 	name     string
+	cache    *tableCache[V]
 }
 
 // An Entry is a row of a Table.
@@ -73,63 +73,4 @@ func (t *Table[V]) Update(ctx context.Context, b *Batch, key, sort string, updat
 		}
 	}
 	return t.Put(b, key, sort, update(value))
-}
-
-// Get returns, in any order, the rows that have one of the keys and one of the sort keys.
-func (t *Table[V]) Get(ctx context.Context, keys, sorts []string) ([]Entry[V], error) {
-	var rows []Row
-	err := t.consumer.read(ctx, func(generation int) (err error) {
-		rows, err = t.consumer.store.Get(ctx, TableID{t.name, generation}, keys, sorts)
-		return err
-	})
-	if err != nil {
-		return nil, err
-	}
-	return t.appendEntries(nil, rows)
-}
-
-// Lookup is Get for a table with one row a key, whose sort key is empty.
-func (t *Table[V]) Lookup(ctx context.Context, keys ...string) (map[string]Entry[V], error) {
-	entries, err := t.Get(ctx, keys, []string{""})
-	byKey := make(map[string]Entry[V], len(entries))
-	for _, entry := range entries {
-		byKey[entry.Key] = entry
-	}
-	return byKey, err
-}
-
-// Scan returns the rows of a key that lie in the range. It returns fewer than the limit only if there
-// are no more, however many deleted rows are in the way.
-func (t *Table[V]) Scan(ctx context.Context, key string, r Range) (entries []Entry[V], err error) {
-	for wanted := r.Limit; ; r.Limit = max(r.Limit, min(4*r.Limit, pageOfRecords)) {
-		var rows []Row
-		err := t.consumer.read(ctx, func(generation int) (err error) {
-			rows, err = t.consumer.store.Scan(ctx, TableID{t.name, generation}, key, r)
-			return err
-		})
-		if err != nil {
-			return nil, err
-		}
-		if entries, err = t.appendEntries(entries, rows); err != nil {
-			return nil, err
-		}
-		if len(rows) < r.Limit || len(entries) >= wanted {
-			return entries[:min(len(entries), wanted)], nil
-		}
-		r = r.Past(rows[len(rows)-1].Sort)
-	}
-}
-
-func (t *Table[V]) appendEntries(entries []Entry[V], rows []Row) ([]Entry[V], error) {
-	for _, row := range rows {
-		if string(row.Value) == deleted {
-			continue
-		}
-		entry := Entry[V]{Key: row.Key, Sort: row.Sort, Version: row.Version}
-		if err := json.Unmarshal(row.Value, &entry.Value); err != nil {
-			return nil, fmt.Errorf("row %q %q of table %s: %w", row.Key, row.Sort, t.name, err)
-		}
-		entries = append(entries, entry)
-	}
-	return entries, nil
 }

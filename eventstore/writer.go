@@ -82,9 +82,7 @@ func (w *writer[S]) round(batch []*request[S]) (again []*request[S]) {
 	}
 	if len(d.Records) > 0 {
 		w.at = d.slot
-		for key, e := range entities {
-			w.snapshot(ctx, key, e)
-		}
+		w.snapshot(ctx, entities)
 	}
 	return batch
 }

@@ -24,6 +24,17 @@ func newFarewell(service io.ReadWriteCloser) *farewell {
 	return &farewell{WriteCloser: service, frames: bufio.NewReader(service)}
 }
 
+// WriteTo and ReadFrom keep the proxy from giving each socket two buffers of 32 KiB.
+func (f *farewell) WriteTo(client io.Writer) (int64, error) { return relay(client, f, f.frames.Size()) }
+
+func (f *farewell) ReadFrom(client io.Reader) (int64, error) {
+	return relay(f.WriteCloser, client, 512)
+}
+
+func relay(to io.Writer, from io.Reader, buffer int) (int64, error) {
+	return io.CopyBuffer(struct{ io.Writer }{to}, struct{ io.Reader }{from}, make([]byte, buffer))
+}
+
 func (f *farewell) Read(p []byte) (int, error) {
 	if f.left == 0 {
 		if err := f.startFrame(); err != nil {

@@ -23,6 +23,7 @@ func (m *Member) routes() http.Handler {
 		s.internal.ServeHTTP(w, r)
 		return nil
 	}))
+	telemetry.MountProfiles(own.With(m.keys.Require(token.Operator)))
 	own.Get("/metrics", func(w http.ResponseWriter, r *http.Request) {
 		telemetry.Metrics(m.state.Load().operated).ServeHTTP(w, r)
 	})

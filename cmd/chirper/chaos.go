@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"time"
 
@@ -16,7 +15,7 @@ import (
 )
 
 func chaosCommand() *cobra.Command {
-	config := chaos.Config{Logs: logNames, Own: chaos.Own{Services: serviceNames}, Say: func(line string) { fmt.Fprintln(os.Stderr, line) }}
+	config := chaos.Config{Logs: logNames, Own: chaos.Own{Services: serviceNames, Serve: serveItself}, Say: func(line string) { fmt.Fprintln(os.Stderr, line) }}
 	cmd := &cobra.Command{
 		Use:   "chaos",
 		Short: "Break a system at random while users write, then check that nothing was lost or doubled",
@@ -27,8 +26,7 @@ and leaves its users and their chirps there. These must be on the command line: 
 CHIRPER_URL don't point it at a system.`,
 		Args: takes(),
 	}
-	system, asJSON, flags := targetOf(cmd), jsonFlag(cmd), cmd.Flags()
-	flags.Lookup("data").DefValue = ""
+	system, asJSON, flags := otherTargetOf(cmd, "store", "cassandra-nodes", "replicas"), jsonFlag(cmd), cmd.Flags()
 	flags.Uint64Var(&config.Seed, "seed", 0, "picks the schedule of faults (default a random one)")
 	flags.DurationVar(&config.Duration, "duration", time.Minute, "how long the faults go on")
 	flags.StringVar(&config.Out, "out", filepath.Join(defaultData, "chaos"), "the folder for the timeline, and for the evidence of a failure")
@@ -36,29 +34,18 @@ CHIRPER_URL don't point it at a system.`,
 	flags.IntVar(&config.Own.Nodes, "cassandra-nodes", 0, "with --store cassandra: 1 or 3 (default 1)")
 	flags.IntVar(&config.Own.Replicas, "replicas", 2, "instances of each service")
 
-	findSystem := cmd.PreRunE
-	cmd.PreRunE = func(cmd *cobra.Command, args []string) error {
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		if config.Duration < time.Second || config.Duration > chaos.MaxDuration {
 			return fmt.Errorf("--duration must be from 1s to %gm, not %s", chaos.MaxDuration.Minutes(), config.Duration)
 		}
 		if !flags.Changed("seed") {
 			config.Seed = rand.Uint64N(1_000_000)
 		}
-		// A variable that was set for other commands must not aim this one at a system.
-		if !typed(flags, "data") && !typed(flags, "url") {
-			if typed(flags, "token") {
-				return errors.New("--token is for a running system: add --url, or leave it out")
-			}
-			return configureOwn(&config.Own)
+		if system.url != "" {
+			config.Running = &chaos.Running{URL: system.url, Token: system.token, Control: system.control}
+		} else if err := configureOwn(&config.Own); err != nil {
+			return err
 		}
-		if typed(flags, "store") || typed(flags, "cassandra-nodes") || typed(flags, "replicas") {
-			return errors.New("--store, --cassandra-nodes and --replicas describe a throw-away system: leave them out, or leave out --data and --url")
-		}
-		err := findSystem(cmd, args)
-		config.Running = &chaos.Running{URL: system.url, Token: system.token, Control: system.control}
-		return err
-	}
-	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		result, err := chaos.Run(cmd.Context(), config)
 		if err != nil {
 			return err
@@ -83,11 +70,5 @@ func configureOwn(own *chaos.Own) (err error) {
 	if own.Replicas < 1 || own.Replicas > maxReplicas {
 		return fmt.Errorf("--replicas must be from 1 to %d, not %d", maxReplicas, own.Replicas)
 	}
-	binary, err := os.Executable()
-	own.Serve = func(name string, flags ...string) *exec.Cmd {
-		cmd := exec.Command(binary, append([]string{"serve", name}, flags...)...)
-		cmd.Env = environmentWithoutFlags()
-		return cmd
-	}
-	return err
+	return nil
 }

@@ -24,23 +24,8 @@ It starts a throw-away system. With --data, or --url and --token, it uses that r
 and leaves it as it was, but for four demo accounts and one chirp.`,
 		Args: takes(),
 	}
-	system, asJSON, flags := targetOf(cmd), jsonFlag(cmd), cmd.Flags()
-	flags.Lookup("data").DefValue = ""
+	system, asJSON, flags := otherTargetOf(cmd, "store"), jsonFlag(cmd), cmd.Flags()
 	store := flags.String("store", "sqlite", "sqlite, cassandra (starts a local node) or a cassandra:// URL, whose keyspaces stay")
-
-	// A variable that was set for other commands must not aim this one at a system.
-	pointed := func() bool { return typed(flags, "data") || typed(flags, "url") }
-	findSystem := cmd.PreRunE
-	cmd.PreRunE = func(cmd *cobra.Command, args []string) (err error) {
-		switch {
-		case !pointed():
-			*store, err = parseStore(*store)
-			return err
-		case typed(flags, "store"):
-			return errors.New("--store describes a throw-away system: leave it out, or leave out --data and --url")
-		}
-		return findSystem(cmd, args)
-	}
 
 	cmd.RunE = func(cmd *cobra.Command, _ []string) (err error) {
 		// As in "chirper demo | head", a closed pipe would end the process before it has cleaned up.
@@ -49,7 +34,10 @@ and leaves it as it was, but for four demo accounts and one chirp.`,
 		if *asJSON {
 			out = os.Stderr
 		}
-		if !pointed() {
+		if system.url == "" {
+			if *store, err = parseStore(*store); err != nil {
+				return err
+			}
 			own, err := demo.Launch(cmd.Context(), *store, environmentWithoutFlags(), out)
 			if err != nil {
 				return err

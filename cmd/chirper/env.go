@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"os"
+	"os/exec"
 	"slices"
 	"strings"
 
@@ -39,4 +40,14 @@ func typed(flags *pflag.FlagSet, name string) bool {
 // environmentWithoutFlags is for a child, which would take this command's flags for its own.
 func environmentWithoutFlags() []string {
 	return slices.DeleteFunc(os.Environ(), func(entry string) bool { return strings.HasPrefix(entry, envPrefix) })
+}
+
+// serveItself returns this program's "serve", for a throw-away system.
+func serveItself(name string, flags ...string) *exec.Cmd {
+	binary, err := os.Executable()
+	cmd := exec.Command(binary, append([]string{"serve", name}, flags...)...)
+	if cmd.Env = environmentWithoutFlags(); err != nil {
+		cmd.Err = err
+	}
+	return cmd
 }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net"
 	"net/http"
+	_ "net/http/pprof" // for telemetry.MountProfiles
 	"net/url"
 	"os"
 	"path/filepath"
@@ -56,7 +57,7 @@ func serveCommand() *cobra.Command {
 	flags.StringVar(&s.advertise, "advertise", "", "the host:port at which other parts reach a service, or a gateway's internal port (default from where it listens)")
 	flags.DurationVar(&s.presenceInterval, "presence-interval", defaultPresenceInterval, "presence: how often a connection says that its user is online")
 	flags.StringVar(&s.logFormat, "log-format", "text", "text or json")
-	flags.StringVar(&s.internalAddr, "internal-addr", "127.0.0.1:0", "a gateway: where to serve /metrics")
+	flags.StringVar(&s.internalAddr, "internal-addr", "127.0.0.1:0", "a gateway: where to serve /metrics and /debug/pprof/")
 	flags.StringSliceVar(&s.static, "static", nil, "a gateway: NAME=URL of an instance that does not register by itself")
 	flags.Float64Var(&s.writeRate, "write-rate", 20, "a gateway: writes a second for each user; 0 is no limit")
 	flags.BoolVar(&s.classic, "classic", false, "a gateway: serve Lagom's clients, which have no passwords (loopback only)")
@@ -161,20 +162,21 @@ func (s *serve) runGateway(ctx context.Context, keys *token.Keys) (err error) {
 	if err != nil {
 		return err
 	}
-	if config.Metrics, err = s.serveInternal(); err != nil {
+	if config.Metrics, err = s.serveInternal(keys); err != nil {
 		return err
 	}
 	return gateway.Run(ctx, listener, config)
 }
 
 // serveInternal gives a gateway what a service's own port is: one that the public can't reach.
-func (s *serve) serveInternal() (metricsURL string, err error) {
+func (s *serve) serveInternal(keys *token.Keys) (metricsURL string, err error) {
 	listener, err := net.Listen("tcp", strings.TrimSpace(s.internalAddr))
 	if err != nil {
 		return "", fmt.Errorf("%w: choose another address with --internal-addr", err)
 	}
 	routes := rest.NewRouter()
 	routes.Method(http.MethodGet, "/metrics", telemetry.Metrics())
+	telemetry.MountProfiles(routes.With(keys.Require(token.Operator)))
 	server.Start(listener, routes)
 	base, err := server.URL(listener, s.advertise)
 	return base + "/metrics", err

@@ -44,6 +44,30 @@ func targetOf(cmd *cobra.Command) *target {
 	return &t
 }
 
+// otherTargetOf is targetOf for a command that starts a throw-away system unless it is pointed at one,
+// and then leaves the target's URL empty. Its own flags are those that describe a throw-away system.
+func otherTargetOf(cmd *cobra.Command, own ...string) *target {
+	t, flags := targetOf(cmd), cmd.Flags()
+	flags.Lookup("data").DefValue = ""
+	find := cmd.PreRunE
+	cmd.PreRunE = func(cmd *cobra.Command, args []string) error {
+		// A variable that was set for other commands must not aim this one at a system.
+		if !typed(flags, "data") && !typed(flags, "url") {
+			if t.url = ""; typed(flags, "token") {
+				return errors.New("--token is for a running system: add --url, or leave it out")
+			}
+			return nil
+		}
+		for _, name := range own {
+			if typed(flags, name) {
+				return fmt.Errorf("--%s describes a throw-away system: leave it out, or leave out --data and --url", name)
+			}
+		}
+		return find(cmd, args)
+	}
+	return t
+}
+
 func (t *target) findByData() error {
 	urls, err := readDevURLs(t.data)
 	if err != nil {

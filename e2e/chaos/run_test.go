@@ -114,7 +114,7 @@ func TestBadFlagsNameTheRemedy(t *testing.T) {
 		"--token secret":      "add --url",
 		"--store cassandra://127.0.0.1:1/" + strings.Repeat("k", 27): "at most 26 characters",
 		"--data nowhere":                   "no system is running in nowhere",
-		"--data nowhere --store cassandra": "describe a throw-away system",
+		"--data nowhere --store cassandra": "--store describes a throw-away system",
 	} {
 		cmd := systemtest.Command(append([]string{"chaos"}, strings.Fields(args)...)...)
 		cmd.Dir = t.TempDir()

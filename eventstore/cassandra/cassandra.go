@@ -50,10 +50,10 @@ func Open(ctx context.Context, config Config, name string) (*Store, error) {
 	if !identifier.MatchString(name) {
 		return nil, fmt.Errorf("%q can't be part of a keyspace's name", name)
 	}
-	cluster := config.cluster()
+	cluster := config.Cluster()
 	s := &Store{
 		nodes: newNodes(config.dc), dialer: &dialer{Dialer: cluster.Dialer},
-		keyspace: config.prefix + "_" + name, serial: gocql.Consistency(cluster.SerialConsistency), segmentSlots: segmentSlots,
+		keyspace: config.Keyspace(name), serial: gocql.Consistency(cluster.SerialConsistency), segmentSlots: segmentSlots,
 	}
 	cluster.PoolConfig.HostSelectionPolicy, cluster.Dialer = s.nodes, s.dialer
 	session, err := cluster.CreateSession()

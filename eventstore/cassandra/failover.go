@@ -13,6 +13,9 @@ const (
 	// patience is how long a node may send nothing at all, with a query waiting, before the next
 	// is asked too.
 	patience = 400 * time.Millisecond
+
+	pageRows = 5000
+	unpaged  = 0
 )
 
 // ask returns the first answer that any node gives to a statement, which must be safe to run twice.
@@ -75,7 +78,7 @@ func (s *Store) exec(ctx context.Context, try func(context.Context) error) error
 
 // each visits the rows of a query. Each page is asked for by itself, so a node that fails halfway
 // costs no row and repeats none.
-func each[T any](ctx context.Context, s *Store, columns func(*T) []any, visit func(T), statement string, values ...any) error {
+func each[T any](ctx context.Context, s *Store, pageSize int, columns func(*T) []any, visit func(T), statement string, values ...any) error {
 	type page struct {
 		rows []T
 		next []byte
@@ -83,7 +86,7 @@ func each[T any](ctx context.Context, s *Store, columns func(*T) []any, visit fu
 	for last := (page{}); ; {
 		from := last.next
 		got, err := ask(ctx, s, func(ctx context.Context) (p page, _ error) {
-			rows := s.query(ctx, statement, values...).PageState(from).Iter()
+			rows := s.query(ctx, statement, values...).PageSize(pageSize).PageState(from).Iter()
 			for p.next = rows.PageState(); ; {
 				var row T // A new one each time, or Scan reuses the last one's bytes.
 				if !rows.Scan(columns(&row)...) {

@@ -47,7 +47,7 @@ func (s *Store) Settle(ctx context.Context, slot eventstore.Slot) error {
 
 // Commits implements [eventstore.Store]. It stops at the end of a segment.
 func (s *Store) Commits(ctx context.Context, from eventstore.Slot, limit int) (commits []eventstore.Commit, err error) {
-	err = each(ctx, s,
+	err = each(ctx, s, pageRows,
 		func(c *eventstore.Commit) []any { return []any{&c.Number, &c.Data} },
 		func(c eventstore.Commit) { commits = append(commits, c) },
 		`SELECT slot, data FROM `+s.table("commits")+` WHERE log = ? AND part = ? AND segment = ? AND slot >= ? LIMIT ?`,

@@ -18,8 +18,6 @@ const (
 	rowOverhead     = 128
 	parallelBatches = 4
 	valuesPerIn     = 100
-
-	selectRows = `SELECT key, sort, value, WRITETIME(value), generation FROM `
 )
 
 // CreateTable implements [eventstore.Store].
@@ -63,15 +61,12 @@ func inBatches(rows []eventstore.Row) (batches [][]eventstore.Row) {
 
 // Get implements [eventstore.Store].
 func (s *Store) Get(ctx context.Context, table eventstore.TableID, keys, sorts []string) (rows []eventstore.Row, err error) {
-	keys, sorts = distinct(keys), distinct(sorts)
-	for keys := range slices.Chunk(keys, valuesPerIn) {
-		for sorts := range slices.Chunk(sorts, valuesPerIn) {
-			err := s.rows(ctx, table, func(row eventstore.Row) { rows = append(rows, row) },
-				` WHERE generation = ? AND key IN ? AND sort IN ?`, table.Generation, keys, sorts)
-			if err != nil {
-				return nil, err
-			}
+	for sorts := range slices.Chunk(distinct(sorts), valuesPerIn) {
+		more, err := s.ofKeys(ctx, table, distinct(keys), ` AND sort IN ?`, sorts)
+		if err != nil {
+			return nil, err
 		}
+		rows = append(rows, more...)
 	}
 	return rows, nil
 }
@@ -79,8 +74,8 @@ func (s *Store) Get(ctx context.Context, table eventstore.TableID, keys, sorts [
 func distinct(values []string) []string { return slices.Compact(slices.Sorted(slices.Values(values))) }
 
 // Scan implements [eventstore.Store].
-func (s *Store) Scan(ctx context.Context, table eventstore.TableID, key string, r eventstore.Range) (rows []eventstore.Row, err error) {
-	where, values := ` WHERE generation = ? AND key = ?`, []any{table.Generation, key}
+func (s *Store) Scan(ctx context.Context, table eventstore.TableID, keys []string, r eventstore.Range) ([]eventstore.Row, error) {
+	where, values := "", []any{}
 	if r.After != "" {
 		where, values = where+` AND sort > ?`, append(values, r.After)
 	}
@@ -90,13 +85,39 @@ func (s *Store) Scan(ctx context.Context, table eventstore.TableID, key string, 
 	if r.Descending {
 		where += ` ORDER BY sort DESC`
 	}
-	err = s.rows(ctx, table, func(row eventstore.Row) { rows = append(rows, row) }, where+` LIMIT ?`, append(values, r.Limit)...)
-	return rows, err
+	return s.ofKeys(ctx, table, keys, where+` PER PARTITION LIMIT ?`, append(values, r.Limit)...)
+}
+
+// ofKeys asks for many keys in each statement. Its answers aren't paged, which Cassandra refuses to do
+// for a statement with both IN and ORDER BY.
+func (s *Store) ofKeys(ctx context.Context, table eventstore.TableID, keys []string, where string, values ...any) ([]eventstore.Row, error) {
+	chunks := slices.Collect(slices.Chunk(keys, valuesPerIn))
+	found := make([][]eventstore.Row, len(chunks))
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(parallelBatches)
+	for i, keys := range chunks {
+		group.Go(func() error {
+			return each(ctx, s, unpaged, rowColumns, func(row eventstore.Row) { found[i] = append(found[i], row) },
+				`SELECT key, sort, value, WRITETIME(value) FROM `+s.table(table.Name)+` WHERE generation = ? AND key IN ?`+where,
+				append([]any{table.Generation, keys}, values...)...)
+		})
+	}
+	err := group.Wait()
+	return slices.Concat(found...), err
+}
+
+func rowColumns(row *eventstore.Row) []any {
+	return []any{&row.Key, &row.Sort, &row.Value, &row.Version}
 }
 
 // Walk implements [eventstore.Store]. It reads the whole table, a page at a time.
 func (s *Store) Walk(ctx context.Context, table eventstore.TableID, visit func(eventstore.Row)) error {
-	return s.rows(ctx, table, visit, "")
+	columns := func(row *storedRow) []any { return append(rowColumns(&row.Row), &row.generation) }
+	return each(ctx, s, pageRows, columns, func(row storedRow) {
+		if row.generation == table.Generation {
+			visit(row.Row)
+		}
+	}, `SELECT key, sort, value, WRITETIME(value), generation FROM `+s.table(table.Name))
 }
 
 // Drop implements [eventstore.Store]. Its tombstones outrank every version.
@@ -104,7 +125,7 @@ func (s *Store) Drop(ctx context.Context, table eventstore.TableID) error {
 	remove := fmt.Sprintf(`DELETE FROM %s USING TIMESTAMP %d WHERE generation = ? AND key = ?`, s.table(table.Name), int64(math.MaxInt64-1))
 	var group errgroup.Group
 	group.SetLimit(parallelBatches)
-	err := each(ctx, s, func(row *storedRow) []any { return []any{&row.generation, &row.Key} }, func(row storedRow) {
+	err := each(ctx, s, pageRows, func(row *storedRow) []any { return []any{&row.generation, &row.Key} }, func(row storedRow) {
 		if row.generation == table.Generation {
 			group.Go(func() error {
 				return s.exec(ctx, func(ctx context.Context) error { return s.query(ctx, remove, row.generation, row.Key).Exec() })
@@ -117,15 +138,4 @@ func (s *Store) Drop(ctx context.Context, table eventstore.TableID) error {
 type storedRow struct {
 	eventstore.Row
 	generation int
-}
-
-func (s *Store) rows(ctx context.Context, table eventstore.TableID, visit func(eventstore.Row), where string, values ...any) error {
-	columns := func(row *storedRow) []any {
-		return []any{&row.Key, &row.Sort, &row.Value, &row.Version, &row.generation}
-	}
-	return each(ctx, s, columns, func(row storedRow) {
-		if row.generation == table.Generation {
-			visit(row.Row)
-		}
-	}, selectRows+s.table(table.Name)+where, values...)
 }

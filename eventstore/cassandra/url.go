@@ -113,7 +113,11 @@ func (c *Config) parseOptions(query string) error {
 	return nil
 }
 
-func (c Config) cluster() *gocql.ClusterConfig {
+// Keyspace returns the name of the keyspace that [Open] uses for a name.
+func (c Config) Keyspace(name string) string { return c.prefix + "_" + name }
+
+// Cluster returns the driver's settings, for a program that has statements of its own to run.
+func (c Config) Cluster() *gocql.ClusterConfig {
 	cluster := gocql.NewCluster(c.hosts...)
 	cluster.Port = cmp.Or(c.port, cluster.Port)
 	cluster.ProtoVersion = 4 // An unknown outcome of Paxos then arrives as a write timeout.

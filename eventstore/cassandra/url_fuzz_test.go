@@ -26,7 +26,7 @@ func FuzzParseURL(f *testing.F) {
 		if inCQL := c.prefix + " " + c.replicationMap(); !plain.MatchString(inCQL) {
 			t.Errorf("CQL would get %q", inCQL)
 		}
-		if port := c.cluster().Port; len(c.hosts) == 0 || port < 1 || port > 65535 {
+		if port := c.Cluster().Port; len(c.hosts) == 0 || port < 1 || port > 65535 {
 			t.Errorf("the hosts are %q and the port is %d", c.hosts, port)
 		}
 		for range 20 { // Options come out of a map in any order.

@@ -13,7 +13,7 @@ func TestParseURL(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	cluster := c.cluster()
+	cluster := c.Cluster()
 	if auth := cluster.Authenticator.(gocql.PasswordAuthenticator); auth.Username != "ops" || auth.Password != "p@ss/word" {
 		t.Errorf("credentials: %+v", auth)
 	}

@@ -53,8 +53,8 @@ func (s *Store) Get(ctx context.Context, table eventstore.TableID, keys, sorts [
 }
 
 // Scan implements [eventstore.Store].
-func (s *Store) Scan(ctx context.Context, table eventstore.TableID, key string, r eventstore.Range) (rows []eventstore.Row, err error) {
-	where, args := `AND key = ?`, []any{key}
+func (s *Store) Scan(ctx context.Context, table eventstore.TableID, keys []string, r eventstore.Range) (rows []eventstore.Row, err error) {
+	where, args := `AND key = ?`, []any{table.Generation, "each key"}
 	if r.After != "" {
 		where, args = where+` AND sort > ?`, append(args, r.After)
 	}
@@ -65,8 +65,20 @@ func (s *Store) Scan(ctx context.Context, table eventstore.TableID, key string, 
 	if r.Descending {
 		where += ` DESC`
 	}
-	err = s.rows(ctx, table, func(row eventstore.Row) { rows = append(rows, row) }, where+` LIMIT ?`, append(args, r.Limit)...)
-	return rows, err
+	scan, err := s.read.PrepareContext(ctx, selectRows(table)+where+` LIMIT ?`)
+	if err != nil {
+		return nil, unavailable(err)
+	}
+	defer scan.Close()
+	args = append(args, r.Limit)
+	for _, key := range keys {
+		args[1] = key
+		found, err := scan.QueryContext(ctx, args...) //nolint:rowserrcheck // each does.
+		if err = each(found, err, asRows(func(row eventstore.Row) { rows = append(rows, row) })); err != nil {
+			return nil, err
+		}
+	}
+	return rows, nil
 }
 
 // Walk implements [eventstore.Store].
@@ -81,12 +93,20 @@ func (s *Store) Drop(ctx context.Context, table eventstore.TableID) error {
 }
 
 func (s *Store) rows(ctx context.Context, table eventstore.TableID, visit func(eventstore.Row), where string, args ...any) error {
-	return s.query(ctx, func(rows *sql.Rows) error {
+	return s.query(ctx, asRows(visit), selectRows(table)+where, append([]any{table.Generation}, args...)...)
+}
+
+func selectRows(table eventstore.TableID) string {
+	return `SELECT key, sort, value, version FROM ` + quote(table.Name) + ` WHERE generation = ? `
+}
+
+func asRows(visit func(eventstore.Row)) func(*sql.Rows) error {
+	return func(rows *sql.Rows) error {
 		var row eventstore.Row
 		if err := rows.Scan(&row.Key, &row.Sort, &row.Value, &row.Version); err != nil {
 			return err
 		}
 		visit(row)
 		return nil
-	}, `SELECT key, sort, value, version FROM `+quote(table.Name)+` WHERE generation = ? `+where, append([]any{table.Generation}, args...)...)
+	}
 }

@@ -25,6 +25,7 @@ func Run(t *testing.T, open func() (eventstore.Store, error)) {
 		{"ResumeFromEveryOffset", testResumeFromEveryOffset},
 		{"TheHighestVersionWins", testHighestVersionWins},
 		{"Scan", testScan},
+		{"ScanManyKeys", testScanManyKeys},
 		{"ManyAndLargeRows", testManyRows},
 		{"KeysAreOnlyText", testKeysAreText},
 		{"GenerationsAreApart", testGenerations},

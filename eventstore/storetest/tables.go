@@ -68,7 +68,7 @@ func testScan(t *testing.T, store eventstore.Store) {
 		{Limit: 9, After: "b", Before: "a"}:       "",
 		{Limit: 9, Before: "B", Descending: true}: "",
 	} {
-		rows, err := store.Scan(t.Context(), id, "key", r)
+		rows, err := store.Scan(t.Context(), id, []string{"key"}, r)
 		check(t, err)
 		var sorts []string
 		for _, row := range rows {
@@ -76,6 +76,29 @@ func testScan(t *testing.T, store eventstore.Store) {
 		}
 		if got := strings.Join(sorts, " "); got != want {
 			t.Errorf("%+v gave %q; want %q", r, got, want)
+		}
+	}
+}
+
+func testScanManyKeys(t *testing.T, store eventstore.Store) {
+	id, keys := generation(7), []string{"absent"}
+	var rows, want []eventstore.Row
+	for i := range 250 {
+		key := fmt.Sprint(i)
+		keys, want = append(keys, key), append(want, row(key, "c", "1", 1), row(key, "b", "1", 1))
+		rows = append(rows, row(key, "a", "1", 1), row(key, "d", "1", 1))
+	}
+	put(t, store, id, append(rows, want...)...)
+	got, err := store.Scan(t.Context(), id, keys, eventstore.Range{Before: "d", Descending: true, Limit: 2})
+	check(t, err)
+	sameRows(t, got, want...)
+	order := map[string]string{}
+	for _, r := range got {
+		order[r.Key] += r.Sort
+	}
+	for key, sorts := range order {
+		if sorts != "cb" {
+			t.Fatalf("the rows of %s came as %s", key, sorts)
 		}
 	}
 }

@@ -45,6 +45,6 @@ func (w wrapped) Get(ctx context.Context, table eventstore.TableID, keys, sorts 
 	return result(w.around, "get", func() ([]eventstore.Row, error) { return w.Store.Get(ctx, table, keys, sorts) })
 }
 
-func (w wrapped) Scan(ctx context.Context, table eventstore.TableID, key string, r eventstore.Range) ([]eventstore.Row, error) {
-	return result(w.around, "scan", func() ([]eventstore.Row, error) { return w.Store.Scan(ctx, table, key, r) })
+func (w wrapped) Scan(ctx context.Context, table eventstore.TableID, keys []string, r eventstore.Range) ([]eventstore.Row, error) {
+	return result(w.around, "scan", func() ([]eventstore.Row, error) { return w.Store.Scan(ctx, table, keys, r) })
 }

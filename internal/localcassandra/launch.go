@@ -37,6 +37,9 @@ func (c *Cluster) Launch(ctx context.Context, progress func(string)) error {
 	return fmt.Errorf("%w: see system.log under %s", err, c.dir)
 }
 
+// List describes the processes of a cluster that was launched.
+func (c *Cluster) List(ctx context.Context) []supervisor.Status { return c.parts.List(ctx) }
+
 // Stop ends the nodes of a cluster that was launched, and waits until they are gone.
 func (c *Cluster) Stop() { c.parts.Shutdown() }
 

@@ -14,6 +14,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/go-chi/chi/v5"
+	fastjson "github.com/segmentio/encoding/json"
 
 	"github.com/chirper/chirper/eventstore"
 	"github.com/chirper/chirper/internal/problem"
@@ -127,7 +128,7 @@ func Decode[T any](w http.ResponseWriter, r *http.Request) (value T, err error) 
 
 // JSON answers with a value.
 func JSON(w http.ResponseWriter, status int, value any) error {
-	body, err := json.Marshal(value)
+	body, err := fastjson.Marshal(value)
 	if err != nil {
 		return err
 	}

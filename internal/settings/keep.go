@@ -19,7 +19,7 @@ const (
 
 // Load merges the copy that is in a service's store, so that settings outlast a stop of the whole system.
 func (s *Settings) Load(ctx context.Context, store eventstore.Store) error {
-	rows, err := store.Scan(ctx, table, rowKey, eventstore.Range{Limit: maxKeys})
+	rows, err := store.Scan(ctx, table, []string{rowKey}, eventstore.Range{Limit: maxKeys})
 	for _, row := range rows {
 		change := Change{Version: row.Version}
 		if err := json.Unmarshal(row.Value, &change.Value); err != nil {

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/coder/websocket"
+	fastjson "github.com/segmentio/encoding/json"
 
 	"github.com/chirper/chirper/internal/problem"
 )
@@ -29,6 +30,7 @@ type Conn struct {
 	Frames chan []byte
 
 	ws       *websocket.Conn
+	cork     cork
 	madeRoom atomic.Bool // the peer read while a write was waiting for it
 	silent   atomic.Bool
 }
@@ -45,12 +47,13 @@ func Serve(w http.ResponseWriter, r *http.Request, talk func(context.Context, *C
 		problem.Write(w, problem.New(problem.Invalid, "this route is a WebSocket: connect with a WebSocket client"))
 		return
 	}
-	ws, err := websocket.Accept(w, r, nil)
+	c := &Conn{Frames: make(chan []byte, 1)}
+	ws, err := websocket.Accept(corking{w, &c.cork}, r, nil)
 	if err != nil {
 		return // Accept has answered.
 	}
 	ws.SetReadLimit(maxClientFrame)
-	c := &Conn{ws: ws, Frames: make(chan []byte, 1)}
+	c.ws = ws
 
 	ctx, gone := context.WithCancel(r.Context())
 	defer gone()
@@ -73,7 +76,7 @@ func Serve(w http.ResponseWriter, r *http.Request, talk func(context.Context, *C
 
 // Send writes v as one frame, and waits while the peer is slow.
 func (c *Conn) Send(v any) error {
-	frame, err := json.Marshal(v)
+	frame, err := fastjson.Marshal(v)
 	if err != nil {
 		return err
 	}
@@ -86,6 +89,18 @@ func (c *Conn) Send(v any) error {
 		c.madeRoom.Store(true)
 	}
 	return err
+}
+
+// SendEach writes a frame for each value, in few system calls.
+func SendEach[T any](c *Conn, values []T) error {
+	defer c.cork.more.Store(false)
+	for i := range values {
+		c.cork.more.Store(i < len(values)-1)
+		if err := c.Send(&values[i]); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // Receive waits for the client's next frame and decodes it into v.

@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"time"
 
+	"github.com/go-chi/chi/v5"
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/promauto"
 	"github.com/prometheus/client_golang/prometheus/promhttp"
@@ -42,6 +43,10 @@ func Metrics(more ...prometheus.Collector) http.Handler {
 	own.MustRegister(more...)
 	return promhttp.HandlerFor(prometheus.Gatherers{prometheus.DefaultGatherer, own}, promhttp.HandlerOpts{DisableCompression: true})
 }
+
+// MountProfiles serves pprof, in a program that imports net/http/pprof. This package doesn't, since that
+// would also put it on the default server of every program that joins the system.
+func MountProfiles(router chi.Router) { router.Handle("/debug/pprof/*", http.DefaultServeMux) }
 
 // StoreCall makes a call to the database, and counts it unless its caller gave up.
 func StoreCall(op string, call func() error) error {

@@ -53,8 +53,8 @@ func (a apart) Get(ctx context.Context, table eventstore.TableID, keys, sorts []
 	return a.Store.Get(ctx, a.table(table), keys, sorts)
 }
 
-func (a apart) Scan(ctx context.Context, table eventstore.TableID, key string, r eventstore.Range) ([]eventstore.Row, error) {
-	return a.Store.Scan(ctx, a.table(table), key, r)
+func (a apart) Scan(ctx context.Context, table eventstore.TableID, keys []string, r eventstore.Range) ([]eventstore.Row, error) {
+	return a.Store.Scan(ctx, a.table(table), keys, r)
 }
 
 func (a apart) Walk(ctx context.Context, table eventstore.TableID, visit func(eventstore.Row)) error {

@@ -6,19 +6,17 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/chirper/chirper/eventstore"
 	"github.com/chirper/chirper/services/chirp/chirpapi"
 )
 
-const parallelScans = 16
+// cachedRows is about how many a first page reads from all its authors together.
+const cachedRows = 3000
 
 type entry = eventstore.Entry[chirpapi.ChirpPosted]
 
 // A strand is what is left to merge of one author's timeline.
 type strand struct {
-	author  string
 	rest    eventstore.Range // still to be read, unless its limit is 0
 	entries []entry
 }
@@ -41,12 +39,14 @@ func (t *Timelines) merged(ctx context.Context, authors []string, r eventstore.R
 		for err == nil && len(strands) > 0 {
 			s := strands[len(strands)-1]
 			strands = strands[:len(strands)-1]
+			author := s.entries[0].Key
 			if !yield(s.entries[0], nil) {
 				return
 			}
 			if s.entries = s.entries[1:]; len(s.entries) == 0 && s.rest.Limit > 0 {
 				s.rest.Limit = min(2*s.rest.Limit, r.Limit+1)
-				err = t.read(ctx, s)
+				s.entries, err = t.chirps.Scan(ctx, author, s.rest)
+				s = newStrand(s.entries, s.rest)
 			}
 			if len(s.entries) > 0 {
 				i, _ := slices.BinarySearchFunc(strands, s, order)
@@ -59,26 +59,26 @@ func (t *Timelines) merged(ctx context.Context, authors []string, r eventstore.R
 	}
 }
 
-// open reads the start of each timeline: less of each, the more there are.
-func (t *Timelines) open(ctx context.Context, authors []string, r eventstore.Range) ([]*strand, error) {
-	r.Limit = min(r.Limit+1, 2+3*r.Limit/max(1, len(authors)))
-	strands := make([]*strand, len(authors))
-	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(parallelScans)
-	for i, author := range authors {
-		strands[i] = &strand{author: author, rest: r}
-		group.Go(func() error { return t.read(ctx, strands[i]) })
+// open reads the start of each timeline: less of each, the more there are. The first page is cached, so
+// there it pays to read deep.
+func (t *Timelines) open(ctx context.Context, authors []string, r eventstore.Range) (strands []*strand, err error) {
+	rows := 3 * r.Limit
+	if r.After == "" && r.Before == "" {
+		rows = cachedRows
 	}
-	err := group.Wait()
-	return slices.DeleteFunc(strands, func(s *strand) bool { return len(s.entries) == 0 }), err
+	r.Limit = min(r.Limit+1, 2+rows/max(1, len(authors)))
+	lists, err := t.chirps.ScanEach(ctx, authors, r)
+	for _, entries := range lists {
+		if len(entries) > 0 {
+			strands = append(strands, newStrand(entries, r))
+		}
+	}
+	return strands, err
 }
 
-func (t *Timelines) read(ctx context.Context, s *strand) (err error) {
-	s.entries, err = t.chirps.Scan(ctx, s.author, s.rest)
-	if len(s.entries) < s.rest.Limit {
-		s.rest.Limit = 0
-	} else {
-		s.rest = s.rest.Past(s.entries[len(s.entries)-1].Sort)
+func newStrand(entries []entry, read eventstore.Range) *strand {
+	if len(entries) < read.Limit {
+		return &strand{entries: entries}
 	}
-	return err
+	return &strand{entries: entries, rest: read.Past(entries[len(entries)-1].Sort)}
 }

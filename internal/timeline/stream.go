@@ -99,9 +99,8 @@ func (s *Stream) unsent(ctx context.Context, authors []string, r eventstore.Rang
 }
 
 func (s *Stream) send(ctx context.Context, chirps ...Chirp) error {
-	err := s.timelines.Fill(ctx, s.reader, chirps)
-	for i := 0; i < len(chirps) && err == nil; i++ {
-		err = s.conn.Send(chirps[i])
+	if err := s.timelines.Fill(ctx, s.reader, chirps); err != nil {
+		return err
 	}
-	return err
+	return socket.SendEach(s.conn, chirps)
 }

@@ -7,6 +7,7 @@ package timeline
 import (
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	"github.com/chirper/chirper/eventstore"
@@ -64,9 +65,9 @@ func New(store eventstore.Store, chirpLog, likeLog eventstore.Source) *Timelines
 		Counts: eventstore.NewConsumer(store, "like-counts", likeLog),
 	}
 	t.Tail = live.NewTail(t.Chirps)
-	t.chirps = eventstore.NewTable[chirpapi.ChirpPosted](t.Chirps, "timelines")
-	t.counts = eventstore.NewTable[int](t.Counts, "like_counts")
-	t.liked = eventstore.NewTable[bool](t.Counts, "liked")
+	t.chirps = eventstore.NewTable[chirpapi.ChirpPosted](t.Chirps, "timelines").Cached(64 << 20)
+	t.counts = eventstore.NewTable[int](t.Counts, "like_counts").Cached(16 << 20)
+	t.liked = eventstore.NewTable[bool](t.Counts, "liked").Cached(16 << 20)
 
 	eventstore.On(t.Chirps, func(_ context.Context, b *eventstore.Batch, e chirpapi.ChirpPosted) error {
 		return t.chirps.Put(b, e.UserID, place(e.Timestamp, b.Event.Key), e)
@@ -127,20 +128,23 @@ func (t *Timelines) Fill(ctx context.Context, reader string, chirps []Chirp) err
 		c := &chirps[i]
 		c.Likes, c.LikesOffset, c.Name = counts[key].Value, counts[key].Version, names[c.UserID]
 		if reader != "" {
-			c.Liked = new(liked[key])
+			c.Liked = new(liked(key))
 		}
 	}
 	return nil
 }
 
-func (t *Timelines) likedBy(ctx context.Context, reader string, keys []string) (map[string]bool, error) {
-	if reader == "" {
+// likedBy reads all of a reader's likes if they are few, since that can be cached.
+func (t *Timelines) likedBy(ctx context.Context, reader string, keys []string) (liked func(key string) bool, err error) {
+	const few = 256
+	if reader == "" || len(keys) == 0 {
 		return nil, nil
 	}
-	entries, err := t.liked.Get(ctx, []string{reader}, keys)
-	liked := map[string]bool{}
-	for _, entry := range entries {
-		liked[entry.Sort] = true
+	likes, err := t.liked.Scan(ctx, reader, eventstore.Range{Limit: few})
+	if len(likes) == few {
+		likes, err = t.liked.Get(ctx, []string{reader}, keys)
 	}
-	return liked, err
+	return func(key string) bool {
+		return slices.ContainsFunc(likes, func(like eventstore.Entry[bool]) bool { return like.Sort == key })
+	}, err
 }

@@ -1,0 +1,98 @@
+package bench
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"math"
+	"net/http"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+
+	"github.com/prometheus/procfs"
+
+	"github.com/chirper/chirper/internal/operator"
+)
+
+// usage is what /proc says of a process. Where there is no /proc, all is zero.
+type usage struct{ cpuSeconds, bytes float64 }
+
+// usages returns that of each part, and of this process as "load".
+func (b *bench) usages(ctx context.Context) map[string]usage {
+	all := map[string]usage{}
+	add := func(name string, pid int) {
+		if process, err := procfs.NewProc(pid); err == nil {
+			stat, _ := process.Stat()
+			all[name] = usage{all[name].cpuSeconds + stat.CPUTime(), all[name].bytes + float64(stat.ResidentMemory())}
+		}
+	}
+	if b.Running == nil {
+		add("load", os.Getpid())
+		for _, p := range append(b.own.list(ctx), b.database.list(ctx)...) {
+			add(p.Service, p.PID)
+		}
+	}
+	return all
+}
+
+// megabytes is the resident memory of some parts together.
+func (b *bench) megabytes(ctx context.Context, parts ...string) (total float64) {
+	all := b.usages(ctx)
+	for _, part := range parts {
+		total += all[part].bytes / 1e6
+	}
+	return total
+}
+
+// watchCPU returns what notes the CPU that each part has spent since, for each of some operations.
+func (b *bench) watchCPU(ctx context.Context) (spent func(operations int)) {
+	var profiling sync.WaitGroup
+	if b.Profile && b.people != nil {
+		profiling.Go(func() { b.profileAll(ctx) })
+	}
+	before := b.usages(ctx)
+	return func(operations int) {
+		b.current.CPU = map[string]float64{}
+		for part, now := range b.usages(ctx) {
+			b.current.CPU[part] = math.Round(1e6 * (now.cpuSeconds - before[part].cpuSeconds) / float64(max(1, operations)))
+		}
+		profiling.Wait()
+	}
+}
+
+// profileAll stores a CPU profile of each part, as SCENARIO-PART.pprof.
+func (b *bench) profileAll(ctx context.Context) {
+	var system operator.System
+	if err := b.operator.Do(ctx, http.MethodGet, "/api/operator/system", nil, &system); err != nil {
+		b.say("no profiles: %v", err)
+		return
+	}
+	urls := map[string]string{gatewayPart: strings.TrimSuffix(system.Metrics, "/metrics")}
+	for _, service := range system.Services {
+		if len(service.Instances) > 0 && service.Name != barePart {
+			urls[service.Name] = service.Instances[0].URL
+		}
+	}
+	var all sync.WaitGroup
+	for part, url := range urls {
+		all.Go(func() {
+			if err := b.profile(ctx, url, filepath.Join(b.Out, b.current.Name+"-"+filepath.Base(part)+".pprof")); err != nil {
+				b.say("no profile of %s: %v", part, err)
+			}
+		})
+	}
+	all.Wait()
+}
+
+func (b *bench) profile(ctx context.Context, url, path string) error {
+	return send(ctx, http.MethodGet, fmt.Sprintf("%s/debug/pprof/profile?seconds=%.0f", url, max(1, b.Duration.Seconds())), b.operator.Token, nil, nil,
+		func(res *http.Response) error {
+			content, err := io.ReadAll(res.Body)
+			if err != nil {
+				return err
+			}
+			return os.WriteFile(path, content, 0o600)
+		})
+}
