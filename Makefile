@@ -5,7 +5,7 @@ GOLANGCI_LINT ?= .tools/$(GOLANGCI_LINT_VERSION)/golangci-lint
 
 # Every test, on both stores. For some: make test ARGS='-run Durable ./e2e/...'
 test:
-	@go run ./internal/testrun $(ARGS)
+	@go run ./internal/testing/testrun $(ARGS)
 
 # Without cgo, as the binary is shipped.
 lint: $(GOLANGCI_LINT) web/node_modules

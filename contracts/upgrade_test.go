@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"github.com/chirper/chirper/eventstore"
-	"github.com/chirper/chirper/internal/testenv"
+	"github.com/chirper/chirper/internal/testing/testenv"
 )
 
 // PhotoAdded is no longer written. It stays for the upgrade to read.

@@ -15,7 +15,7 @@ type Batch struct {
 
 	generation int
 	orders     orders
-	spans      []trace.Span // one for each event, which ends when its rows and its offset are stored
+	spans      []trace.Span // one for each event, which ends when its rows are stored
 	rows       map[rowID]Row
 	written    []rowID
 	told       []func() error // each waits for a command to be committed

@@ -3,8 +3,6 @@ package eventstore
 import (
 	"context"
 	"encoding/json"
-	"errors"
-	"log/slog"
 	"sync"
 	"sync/atomic"
 
@@ -116,74 +114,4 @@ func (c *Consumer) obey(ctx context.Context, owned map[int]bool) {
 	case <-changed:
 	case <-ctx.Done():
 	}
-}
-
-func (c *Consumer) consume(ctx context.Context, l lane) {
-	defer c.leave(l)
-	_ = retry.Forever(ctx, func(progressed func()) error {
-		err := c.follow(ctx, l, func(events []Event) error {
-			// A stop lets the batch finish, so that its offset is stored.
-			ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), 2*storeTimeout)
-			defer cancel()
-			if err := c.apply(ctx, l.generation, events); err != nil {
-				return err
-			}
-			c.failures.Delete(l)
-			progressed()
-			return nil
-		})
-		if ctx.Err() == nil {
-			if c.noteFailure(l, err); !passing(err) {
-				slog.Error("a consumer is stuck", "consumer", c.name, "partition", l.partition, "error", err)
-			}
-		}
-		return err
-	})
-}
-
-// follow delivers a lane's events from its stored offset on.
-func (c *Consumer) follow(ctx context.Context, l lane, receive func([]Event) error) error {
-	from, err := c.stored(ctx, l.generation)
-	if err != nil {
-		return err
-	}
-	from.Only = []int{l.partition}
-	c.caches.jump(l, from.Offsets[l.partition])
-	return c.source.Follow(ctx, from, receive)
-}
-
-// apply handles events of one partition. If one fails, those before it still count.
-func (c *Consumer) apply(ctx context.Context, generation int, events []Event) (err error) {
-	b := c.newBatch(generation)
-	defer func() { b.endSpans(err) }()
-	for i, e := range events {
-		if err := c.handle(ctx, b, e); err != nil {
-			if i > 0 {
-				// Again, in a batch that the failed handler has not written to.
-				err = errors.Join(err, c.apply(ctx, generation, events[:i]))
-			}
-			return err
-		}
-	}
-	if err := b.flush(ctx, c.store); err != nil {
-		return err
-	}
-	last := events[len(events)-1]
-	c.caches.pass(b, last)
-	c.progress.note(generation, last.Partition, last.Offset)
-	return c.storeOffset(ctx, generation, last)
-}
-
-func (c *Consumer) handle(ctx context.Context, b *Batch, e Event) error {
-	if len(c.handlers[e.Type]) == 0 || b.orders.skips(b.generation, e.ID) {
-		return nil
-	}
-	b.Event = e
-	ctx = b.startSpan(ctx, c.name, c.source.Name())
-	for _, handle := range c.handlers[e.Type] {
-		if err := handle(ctx, b); err != nil {
-			return &eventError{e, err}
-		}
-	}
-	return nil
 }

@@ -11,7 +11,7 @@ import (
 	"testing"
 
 	"github.com/chirper/chirper/eventstore"
-	"github.com/chirper/chirper/internal/testenv"
+	"github.com/chirper/chirper/internal/testing/testenv"
 )
 
 // Two instances consume at once. One of them can never store an offset, so it delivers again and again,

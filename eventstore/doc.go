@@ -19,7 +19,7 @@
 // # Entities
 //
 // An [Entity] is a state and a function that applies an event to it. A [Decision] looks at the state
-// and returns an answer and new events. Both are pure, so they are tested without a store. [Execute]
+// and returns an answer and new events. Neither does I/O, so they are tested without a store. [Execute]
 // runs a decision and answers once its commit has won a slot.
 //
 // Winning the slot proves that nobody else wrote in between, so the decision saw the current state. A
@@ -44,6 +44,8 @@
 // be compared. And events should carry totals ("7 likes") rather than steps ("one more"); where they
 // don't, there is [Table.Update]. [Consumer.Verify] checks the tables against a fresh fold of the log.
 //
+// [Table.Cached] keeps what is read often in memory, and forgets a key when any process writes to it.
+//
 // An operator can [Consumer.Pause] one, [Consumer.Skip] an event that it fails on, or [Consumer.Rebuild]
 // its tables while the old ones serve.
 //
@@ -55,6 +57,6 @@
 //
 // # Reading the source
 //
-// Start with store.go (what a database must do) and commit.go (what is stored). Then writer.go for
-// the write path, reader.go for the read path, and consumer.go.
+// Start with store.go (what a database must do) and commit.go (what is stored). Then entity.go and
+// writer.go for the write path, reader.go for the read path, and consumer.go and lane.go.
 package eventstore

@@ -166,27 +166,3 @@ func newCommand[S, A any](ctx context.Context, cmd Command, decide Decision[S, A
 	req.fingerprint = base64.RawURLEncoding.EncodeToString(hash[:12])
 	return req, err
 }
-
-func (es *Entities[S]) encode(payload Payload) (storedEvent, error) {
-	if es.types[payload.EventType()] == nil {
-		return storedEvent{}, fmt.Errorf("event type %s is missing from Entity.Events", payload.EventType())
-	}
-	data, err := json.Marshal(payload)
-	return storedEvent{Type: payload.EventType(), Data: data}, err
-}
-
-// decode fails on an unknown type: a decision on a state that lacks an event could be wrong.
-func (es *Entities[S]) decode(stored storedEvent) (Payload, error) {
-	e, err := es.log.upgrade(stored)
-	if err != nil {
-		return nil, err
-	}
-	if es.types[e.Type] == nil {
-		return nil, fmt.Errorf("event type %s is missing from Entity.Events", e.Type)
-	}
-	payload := reflect.New(es.types[e.Type])
-	if err := json.Unmarshal(e.Data, payload.Interface()); err != nil {
-		return nil, fmt.Errorf("decode %s: %w", e.Type, err)
-	}
-	return payload.Elem().Interface().(Payload), nil
-}

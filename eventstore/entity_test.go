@@ -11,7 +11,7 @@ import (
 	"testing"
 
 	"github.com/chirper/chirper/eventstore"
-	"github.com/chirper/chirper/internal/testenv"
+	"github.com/chirper/chirper/internal/testing/testenv"
 )
 
 // The first command's receipt is found in the log's tail, in the index, and behind a snapshot in turn.

@@ -39,4 +39,10 @@ func Reject(code, format string, args ...any) error {
 	return &Rejection{Code: code, Detail: fmt.Sprintf(format, args...)}
 }
 
+// Refuse returns a decision that fails with err. A command that was answered before never gets that far,
+// so a check that may pass and later fail, such as a token's, can't take an answer back.
+func Refuse[S, A any](err error) Decision[S, A] {
+	return func(S) (answer A, _ []Payload, _ error) { return answer, nil, err }
+}
+
 func (r *Rejection) Error() string { return r.Detail }

@@ -7,7 +7,7 @@ import (
 	"go.opentelemetry.io/otel/propagation"
 
 	"github.com/chirper/chirper/eventstore"
-	"github.com/chirper/chirper/internal/testenv"
+	"github.com/chirper/chirper/internal/testing/testenv"
 )
 
 func TestHistoryIsTheStateAsOfAnEventWithNothingPrivate(t *testing.T) {

@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/chirper/chirper/eventstore"
-	"github.com/chirper/chirper/internal/testenv"
+	"github.com/chirper/chirper/internal/testing/testenv"
 )
 
 // The keys "a" and "b" lie in partition 1 of 2, and "d" in partition 0.

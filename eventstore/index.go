@@ -21,7 +21,7 @@ var indexTable = TableID{Name: "entities"}
 
 func recordSort(seq int64) string     { return fmt.Sprintf("record/%012d", seq) }
 func receiptSort(id string) string    { return "receipt/" + id }
-func snapshotSort(version int) string { return "snapshot/" + strconv.Itoa(version) }
+func snapshotSort(version int) string { return "state/" + strconv.Itoa(version) }
 
 const afterRecords = "record0" // '0' follows '/'
 

@@ -108,7 +108,7 @@ func (l *Log) Err() error {
 }
 
 // Own names the partitions whose upkeep falls to this process; by default, all. It saves repeated
-// work and nothing else: any process may write to any partition.
+// work and nothing else: any process may write to any partition. Package member calls it, and Watch.
 func (l *Log) Own(owns func(partition int) bool) { l.owns.Store(&owns) }
 
 func (l *Log) mine(partition int) bool {
@@ -177,23 +177,6 @@ func (l *Log) catchUp(ctx context.Context, seen Offsets) (err error) {
 		}
 	}
 	return err
-}
-
-// upgrade returns a stored event in its newest shape. An upgrade to another type may lead to the next.
-func (l *Log) upgrade(e storedEvent) (storedEvent, error) {
-	upgrade := l.config.Upgrades[e.Type]
-	if upgrade == nil {
-		return e, nil
-	}
-	payload, err := upgrade(e.Data)
-	if err != nil {
-		return e, fmt.Errorf("upgrade %s: %w", e.Type, err)
-	}
-	newer := storedEvent{Type: payload.EventType(), Offset: e.Offset}
-	if newer.Data, err = json.Marshal(payload); err != nil || newer.Type == e.Type {
-		return newer, err
-	}
-	return l.upgrade(newer)
 }
 
 func createTables(ctx context.Context, store Store, names ...string) error {

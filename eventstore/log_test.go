@@ -14,7 +14,7 @@ import (
 	"testing/synctest"
 
 	"github.com/chirper/chirper/eventstore"
-	"github.com/chirper/chirper/internal/testenv"
+	"github.com/chirper/chirper/internal/testing/testenv"
 )
 
 // One reader tails from the start while two processes write. Another joins halfway, over a socket, and

@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"github.com/chirper/chirper/eventstore"
-	"github.com/chirper/chirper/internal/testenv"
+	"github.com/chirper/chirper/internal/testing/testenv"
 )
 
 func awaitStatus(t *testing.T, c *eventstore.Consumer, what string, holds func(eventstore.Status) bool) (s eventstore.Status) {

@@ -55,7 +55,7 @@ func (p *partition) advance(c *commit) {
 		p.bytes -= p.recent[0].size
 		p.recent[0], p.recent = nil, p.recent[1:]
 	}
-	p.grew.Notify()
+	p.grew.Notify() // This wakes each [reader].
 }
 
 // refresh reads on until it finds an empty slot.

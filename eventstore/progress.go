@@ -73,6 +73,8 @@ func (p *progress) moveTo(generation int, offsets Offsets, force bool) (moved bo
 
 // storeOffset uses the offset as the row's version, so that a stored offset never moves back.
 func (c *Consumer) storeOffset(ctx context.Context, generation int, last Event) error {
+	ctx, cancel := context.WithTimeout(ctx, storeTimeout)
+	defer cancel()
 	value := mustJSON(storedOffset{Epoch: last.Epoch, Partition: last.Partition, Offset: last.Offset})
 	return c.store.Put(ctx, TableID{offsetsTable, generation}, []Row{{c.name, strconv.Itoa(last.Partition), value, last.Offset}})
 }

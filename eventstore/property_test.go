@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/chirper/chirper/eventstore"
-	"github.com/chirper/chirper/internal/testenv"
+	"github.com/chirper/chirper/internal/testing/testenv"
 )
 
 // dice are seeded, and shared by goroutines.

@@ -118,3 +118,18 @@ func (r *run[V]) add(table string, rows []Row, most int) error {
 	}
 	return nil
 }
+
+// read runs a query on the generation that serves, and again if that has changed meanwhile.
+func (c *Consumer) read(ctx context.Context, query func(generation int) error) error {
+	generation, err := c.serving(ctx)
+	for err == nil {
+		if err := query(generation); err != nil {
+			return err
+		}
+		queried := generation
+		if generation, err = c.serving(ctx); generation == queried {
+			break
+		}
+	}
+	return err
+}

@@ -45,7 +45,7 @@ func (req *request[S]) take() bool {
 	return req.stage.CompareAndSwap(waiting, taken) || req.stage.Load() == taken
 }
 
-// ask refuses at once if the queue is full.
+// ask hands a request to [writer.run]. It refuses at once if the queue is full.
 func (w *writer[S]) ask(ctx context.Context, req *request[S]) reply {
 	select {
 	case w.queue <- req:

@@ -15,21 +15,6 @@ const (
 	keepFor  = trustFor + 2*time.Second
 )
 
-// read runs a query on the generation that serves, and again if that has changed meanwhile.
-func (c *Consumer) read(ctx context.Context, query func(generation int) error) error {
-	generation, err := c.serving(ctx)
-	for err == nil {
-		if err := query(generation); err != nil {
-			return err
-		}
-		queried := generation
-		if generation, err = c.serving(ctx); generation == queried {
-			break
-		}
-	}
-	return err
-}
-
 func (c *Consumer) serving(ctx context.Context) (int, error) {
 	if generation, trusted := c.progress.serving(); trusted {
 		return generation, nil

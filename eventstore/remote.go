@@ -47,11 +47,11 @@ func (r *Remote) Name() string { return r.Log }
 
 // Heads implements [Source].
 func (r *Remote) Heads(ctx context.Context) (Cursor, error) {
-	ws, hello, err := r.connect(ctx, url.Values{"after": {"head"}})
+	c, hello, err := r.connect(ctx, url.Values{"after": {"head"}})
 	if err != nil {
 		return Cursor{}, err
 	}
-	_ = ws.CloseNow()
+	c.close()
 	heads := Cursor{Epoch: hello.Epoch, Offsets: Offsets{}}
 	for partition, head := range hello.Heads {
 		heads.Offsets[partition] = head
@@ -65,19 +65,18 @@ func (r *Remote) Follow(ctx context.Context, from Cursor, receive func([]Event) 
 	for _, partition := range from.Only {
 		only = append(only, strconv.Itoa(partition))
 	}
-	ws, hello, err := r.connect(ctx, url.Values{"after": {from.Offsets.String()}, "epoch": {from.Epoch}, "partitions": {strings.Join(only, ",")}})
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	c, hello, err := r.connect(ctx, url.Values{"after": {from.Offsets.String()}, "epoch": {from.Epoch}, "partitions": {strings.Join(only, ",")}})
 	if err != nil {
 		return err
 	}
-	defer ws.CloseNow()
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
 
 	arrived := make(chan Event, maxDelivery/4)
 	var lost error
 	go func() {
 		defer close(arrived)
-		lost = r.readEvents(ctx, ws, hello.Epoch, arrived)
+		lost = r.readEvents(ctx, c, hello.Epoch, arrived)
 	}()
 	for first := range arrived {
 		if ctx.Err() != nil {
@@ -90,38 +89,37 @@ func (r *Remote) Follow(ctx context.Context, from Cursor, receive func([]Event) 
 	return lost
 }
 
-func (r *Remote) readEvents(ctx context.Context, ws *websocket.Conn, epoch string, arrived chan<- Event) error {
+func (r *Remote) readEvents(ctx context.Context, c connection, epoch string, arrived chan<- Event) error {
 	for {
-		f, err := r.readFrame(ctx, ws)
-		if err != nil {
+		var f eventFrame
+		if err := r.readFrame(ctx, c, &f); err != nil {
 			return err
 		}
-		if f.Kind != "event" || f.Event == nil {
+		if f.Kind != "event" || f.Offset == 0 {
 			continue
 		}
-		f.Event.Epoch = epoch
+		f.Epoch = epoch
 		select {
-		case arrived <- *f.Event:
+		case arrived <- f.Event:
 		case <-ctx.Done():
 			return ctx.Err()
 		}
 	}
 }
 
-func (r *Remote) connect(ctx context.Context, query url.Values) (*websocket.Conn, frame, error) {
+func (r *Remote) connect(ctx context.Context, query url.Values) (c connection, hello frame, err error) {
 	ws, err := r.dial(ctx, query)
 	for begun := time.Now(); errors.Is(err, syscall.ECONNREFUSED) && time.Since(begun) < staleAddress && retry.Pause(ctx, staleAddress/20); {
 		ws, err = r.dial(ctx, query)
 	}
 	if err != nil {
-		return nil, frame{}, err
+		return c, hello, err
 	}
-	ws.SetReadLimit(maxFrame)
-	hello, err := r.readFrame(ctx, ws)
-	if err != nil {
-		_ = ws.CloseNow()
+	c = watch(ctx, ws)
+	if err = r.readFrame(ctx, c, &hello); err != nil {
+		c.close()
 	}
-	return ws, hello, err
+	return c, hello, err
 }
 
 func (r *Remote) dial(ctx context.Context, query url.Values) (*websocket.Conn, error) {
@@ -139,18 +137,31 @@ func (r *Remote) dial(ctx context.Context, query url.Values) (*websocket.Conn, e
 	return ws, nil
 }
 
-func (r *Remote) readFrame(ctx context.Context, ws *websocket.Conn) (f frame, err error) {
-	read, cancel := context.WithTimeout(ctx, silence)
-	defer cancel()
-	_, data, err := ws.Read(read)
-	if ctx.Err() != nil {
-		return f, ctx.Err()
+// A connection is a socket that is closed when its context ends, or when a read hears nothing for too long.
+// That is much cheaper than a context for each frame.
+type connection struct {
+	ws       *websocket.Conn
+	watchdog *time.Timer
+	close    context.CancelFunc
+}
+
+func watch(ctx context.Context, ws *websocket.Conn) connection {
+	ws.SetReadLimit(maxFrame)
+	ctx, cancel := context.WithCancel(ctx)
+	context.AfterFunc(ctx, func() { _ = ws.CloseNow() })
+	return connection{ws, time.AfterFunc(silence, cancel), cancel}
+}
+
+func (r *Remote) readFrame(ctx context.Context, c connection, into any) error {
+	c.watchdog.Reset(silence)
+	_, data, err := c.ws.Read(context.Background())
+	if c.watchdog.Stop(); ctx.Err() != nil {
+		return ctx.Err()
 	}
 	if err != nil {
-		return f, r.unavailable(err)
+		return r.unavailable(err)
 	}
-	err = decodeOwn(data, &f)
-	return f, err
+	return decodeOwn(data, into)
 }
 
 // refusal tells an outage, which passes, from a refusal that would come again.

@@ -70,7 +70,7 @@ func (cs *caches) reach(ctx context.Context, generation int, stored Offsets) {
 	if cs.tables == nil || len(stored) == 0 {
 		return
 	}
-	ctx, cancel := context.WithTimeout(ctx, cachePatience)
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), cachePatience) // A caller that leaves is no reason to forget.
 	defer cancel()
 	for partition, offset := range stored {
 		l := lane{generation, partition}
@@ -96,6 +96,9 @@ func (c *Consumer) shadow(ctx context.Context, l lane) {
 	_ = retry.Forever(ctx, func(progressed func()) error {
 		return c.follow(ctx, l, func(events []Event) error {
 			last := events[len(events)-1]
+			if !c.caches.behind(l, last.Offset) {
+				return nil // A jump has passed these.
+			}
 			if err := c.awaitStored(ctx, l, last.Offset); err != nil {
 				return err
 			}
@@ -114,7 +117,7 @@ func (c *Consumer) shadow(ctx context.Context, l lane) {
 
 // awaitStored asks less often the longer it takes, since the lane may be stuck for hours.
 func (c *Consumer) awaitStored(ctx context.Context, l lane, offset int64) error {
-	for begun := time.Now(); retry.Pause(ctx, min(awaitPoll+time.Since(begun)/4, cachePatience/2)); {
+	for begun := time.Now(); ctx.Err() == nil; retry.Pause(ctx, min(awaitPoll+time.Since(begun)/4, cachePatience/2)) {
 		if stored, err := c.stored(ctx, l.generation); err != nil || stored.Offsets[l.partition] >= offset {
 			return err
 		}

@@ -24,6 +24,15 @@ type Source interface {
 	Follow(ctx context.Context, from Cursor, receive func([]Event) error) error
 }
 
+// A Projection is a read model that keeps its place in a log: a [*Consumer], or one that does so in a
+// way of its own, such as an index that each instance has a copy of.
+type Projection interface {
+	Name() string
+	Source() Source
+	Status(context.Context) Status
+	Verify(context.Context) Verdict
+}
+
 // Subscribe is Follow that outlasts its source: while that is [ErrUnavailable] it tries again, and
 // then goes on after the last event delivered.
 func Subscribe(ctx context.Context, source Source, from Cursor, receive func([]Event) error) error {

@@ -15,7 +15,7 @@ type Status struct {
 	Log  string `json:"log"`
 
 	// State is "running", "catching-up", "rebuilding", "paused", "waiting" (for its source or its store)
-	// or "failing".
+	// or "failing". The operator's API adds "down".
 	State   string  `json:"state"`
 	Lag     int64   `json:"lag"` // in events; 0 while its source or its store is away, when it is unknown
 	Offsets Offsets `json:"offsets"`
@@ -64,9 +64,6 @@ func (e *eventError) Unwrap() error { return e.cause }
 func passing(err error) bool {
 	return errors.Is(err, ErrUnavailable) || errors.Is(err, ErrOutcomeUnknown) || errors.Is(err, context.DeadlineExceeded)
 }
-
-// A lane is one partition of one generation. Each is consumed by itself.
-type lane struct{ generation, partition int }
 
 // noteFailure keeps an error as the last one and, unless it is an outage, as what holds up its lane.
 func (c *Consumer) noteFailure(l lane, err error) {

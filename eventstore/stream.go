@@ -15,13 +15,17 @@ import (
 
 const heartbeatInterval = time.Second
 
-// A frame is one message of a stream.
+// A frame is a message of a stream that is no event.
 type frame struct {
-	Kind  string  `json:"kind"` // hello, event, caught-up or heartbeat
+	Kind  string  `json:"kind"` // hello, caught-up or heartbeat
 	Log   string  `json:"log,omitempty"`
 	Epoch string  `json:"epoch,omitempty"`
 	Heads []int64 `json:"heads,omitempty"`
-	*Event
+}
+
+type eventFrame struct {
+	Kind string `json:"kind"`
+	Event
 }
 
 // ServeHTTP streams the log over a WebSocket, from the place that the query's after, partitions and
@@ -71,9 +75,9 @@ func (r *reader) stream(ctx context.Context, conn *socket.Conn) error {
 	l := r.log
 	heads := func() []int64 { return l.known().Offsets.list(l.Partitions()) }
 	send := func(events []Event) error {
-		frames := make([]frame, len(events))
-		for i := range events {
-			frames[i] = frame{Kind: "event", Event: &events[i]}
+		frames := make([]eventFrame, len(events))
+		for i, e := range events {
+			frames[i] = eventFrame{"event", e}
 		}
 		return socket.SendEach(conn, frames)
 	}

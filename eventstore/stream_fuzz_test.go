@@ -17,7 +17,7 @@ import (
 	"github.com/coder/websocket"
 
 	"github.com/chirper/chirper/eventstore"
-	"github.com/chirper/chirper/internal/testenv"
+	"github.com/chirper/chirper/internal/testing/testenv"
 )
 
 // A streamFrame is a frame as a client with no library reads it.
@@ -120,17 +120,24 @@ func FuzzRemoteFrames(f *testing.F) {
 		var epoch string
 		readable := true
 		for i, text := range slices.Collect(bytes.Lines(script)) {
-			var frame struct {
+			var hello struct {
 				Kind, Log, Epoch string
 				Heads            []int64
-				*eventstore.Event
 			}
-			if readable = json.Unmarshal(text, &frame) == nil; !readable {
-				break
+			var frame struct {
+				Kind string
+				eventstore.Event
 			}
 			if i == 0 {
-				epoch = frame.Epoch
-			} else if frame.Kind == "event" && frame.Event != nil {
+				readable = json.Unmarshal(text, &hello) == nil
+				epoch = hello.Epoch
+			} else {
+				readable = json.Unmarshal(text, &frame) == nil
+			}
+			if !readable {
+				break
+			}
+			if frame.Kind == "event" && frame.Offset != 0 {
 				want = append(want, fmt.Sprintf("%s %d:%d %s", epoch, frame.Partition, frame.Offset, frame.Data))
 			}
 		}

@@ -14,8 +14,8 @@ import (
 	"testing"
 
 	"github.com/chirper/chirper/eventstore"
-	"github.com/chirper/chirper/internal/apitest"
-	"github.com/chirper/chirper/internal/testenv"
+	"github.com/chirper/chirper/internal/testing/apitest"
+	"github.com/chirper/chirper/internal/testing/testenv"
 )
 
 func listen(t *testing.T, p process) *httptest.Server {
@@ -173,4 +173,17 @@ func proxy(t *testing.T, target string) (url string, blackHole func()) {
 		}
 	}()
 	return "http://" + listener.Addr().String(), func() { era.Add(1) }
+}
+
+func TestARemoteAsksAgainWhenItIsGivenTheAddressOfAProcessThatHasGone(t *testing.T) {
+	p := start(t, testenv.SQLite(t)(t, "store"), newConfig(1))
+	gone := listen(t, p)
+	urls := []string{gone.URL, listen(t, p).URL}
+	gone.Close()
+	remote := &eventstore.Remote{Log: p.Name(), Locate: func(context.Context) (url, token string, err error) {
+		url, urls = urls[0], urls[len(urls)-1:]
+		return url, "", nil
+	}}
+	_, err := remote.Heads(t.Context())
+	check(t, err)
 }

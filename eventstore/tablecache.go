@@ -9,8 +9,9 @@ import (
 )
 
 // Cached makes each process that runs the consumer keep what it reads from either end of a key, in
-// about this many bytes. A key is forgotten when any process writes to it, so queries answer as they
-// would without a cache, and what they return is shared: don't change it. Call it before Run.
+// about this many bytes. A key is forgotten when any process writes to it: at once in that process,
+// and in the others within two seconds, or by the time that their [Consumer.Await] returns. What
+// queries return is then shared, so don't change it. Call it before Run.
 func (t *Table[V]) Cached(bytes int) *Table[V] {
 	t.cache = &tableCache[V]{room: bytes, scan: t.scan}
 	t.cache.lru, _ = simplelru.NewLRU(math.MaxInt, func(_ cacheKey, f *front[V]) { t.cache.room += f.counted })

@@ -18,10 +18,10 @@ import (
 	"github.com/go-chi/chi/v5"
 
 	"github.com/chirper/chirper/gateway"
-	"github.com/chirper/chirper/internal/apitest"
 	"github.com/chirper/chirper/internal/problem"
 	"github.com/chirper/chirper/internal/socket"
-	"github.com/chirper/chirper/internal/testenv"
+	"github.com/chirper/chirper/internal/testing/apitest"
+	"github.com/chirper/chirper/internal/testing/testenv"
 	"github.com/chirper/chirper/internal/token"
 	"github.com/chirper/chirper/member"
 )

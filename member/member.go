@@ -3,11 +3,13 @@
 //
 //	m, err := member.New(member.Config{Name: "hello", Gateways: gateways, SecretFile: ".chirper/secret"})
 //	…
-//	err = m.Run(ctx, listener, func(ctx context.Context) (*member.Service, error) {
+//	err = m.Run(ctx, nil, func(ctx context.Context) (*member.Service, error) {
 //		routes := chi.NewRouter()
 //		routes.Get("/api/hello", hello)
 //		return &member.Service{Routes: routes}, nil
 //	})
+//
+// examples/bookmarks is a whole service.
 package member
 
 import (
@@ -58,20 +60,11 @@ type Service struct {
 	// Consumers are run with their partitions spread over the instances.
 	Consumers []*eventstore.Consumer
 
-	// Followers are listed and verified like consumers, and run by Tasks.
-	Followers []Follower
+	// Projections are listed and verified like consumers, and run by Tasks.
+	Projections []eventstore.Projection
 
 	// Tasks run on every instance until their context ends.
 	Tasks []func(context.Context)
-}
-
-// A Follower is a reader of a log that keeps its place and its read model in a way of its own, such as
-// an index that each instance has a copy of. The methods are those of [eventstore.Consumer].
-type Follower interface {
-	Name() string
-	Source() eventstore.Source
-	Status(context.Context) eventstore.Status
-	Verify(context.Context) eventstore.Verdict
 }
 
 // A Member is one process of a service.
@@ -92,7 +85,7 @@ func New(config Config) (*Member, error) {
 	}
 	secret, err := token.ReadSecret(config.SecretFile)
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf(`can't read the system's secret, which "chirper dev" makes in its data folder: %w`, err)
 	}
 	config.Instance = cmp.Or(config.Instance, 1)
 	m := &Member{id: uuid.NewString(), config: config, keys: token.NewKeys(secret)}

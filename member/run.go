@@ -14,16 +14,20 @@ import (
 )
 
 // Run serves until ctx ends. It answers health checks at once, and calls open until that gives a
-// service or an error other than [eventstore.ErrUnavailable], so the database may come later.
+// service or an error other than [eventstore.ErrUnavailable], so the database may come later. A nil
+// listener means a free port of 127.0.0.1.
 //
 // To stop, it leaves the locator, finishes the requests that it has accepted, closes its sockets with
 // "going away", and lets its consumers store their offsets.
-func (m *Member) Run(ctx context.Context, listener net.Listener, open func(context.Context) (*Service, error)) error {
-	url, err := server.URL(listener, m.config.Advertise)
-	if err != nil {
+func (m *Member) Run(ctx context.Context, listener net.Listener, open func(context.Context) (*Service, error)) (err error) {
+	if listener == nil {
+		if listener, err = net.Listen("tcp", "127.0.0.1:0"); err != nil {
+			return err
+		}
+	}
+	if m.url, err = server.URL(listener, m.config.Advertise); err != nil {
 		return err
 	}
-	m.url = url
 	m.state.Store(&state{trouble: errors.New("it is starting")})
 	httpServer := server.Start(listener, m.routes())
 

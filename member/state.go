@@ -43,11 +43,9 @@ func (m *Member) adopt(ctx context.Context, service *Service) error {
 	}
 	s := &state{Service: service, routes: rest.Routes(service.Routes), operated: operator.Instance{Service: m.config.Name, Log: service.Log}}
 	for _, consumer := range service.Consumers {
-		s.operated.Followers = append(s.operated.Followers, consumer)
+		s.operated.Projections = append(s.operated.Projections, consumer)
 	}
-	for _, follower := range service.Followers {
-		s.operated.Followers = append(s.operated.Followers, follower)
-	}
+	s.operated.Projections = append(s.operated.Projections, service.Projections...)
 	s.internal = s.operated.Routes()
 	m.state.Store(s)
 	m.locator.Announce()
@@ -67,7 +65,7 @@ func (m *Member) describe() locator.Registration {
 	if s.Log != nil {
 		self.Partitions = s.Log.Partitions()
 	}
-	for _, consumer := range s.operated.Followers {
+	for _, consumer := range s.operated.Projections {
 		self.Consumers[consumer.Name()] = consumer.Source().Name()
 	}
 	return self

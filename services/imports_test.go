@@ -31,12 +31,13 @@ func dependencies(t *testing.T, pattern string) map[string][]string {
 	return packages
 }
 
-func TestAServiceImportsOnlyTheContractsOfOthers(t *testing.T) {
+func TestAServiceImportsOnlyTheContractsOfOthersAndNothingOperational(t *testing.T) {
 	for name, imports := range dependencies(t, "services/...") {
 		for _, imported := range imports {
 			otherService := strings.HasPrefix(imported, "services/") && !strings.HasSuffix(imported, "api")
 			driver := strings.HasPrefix(imported, "eventstore/")
-			if otherService || driver || strings.HasSuffix(name, "api") {
+			operational := strings.HasPrefix(imported, "internal/ops/")
+			if otherService || driver || operational || strings.HasSuffix(name, "api") {
 				t.Errorf("%s imports %s", name, imported)
 			}
 		}

@@ -11,9 +11,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/chirper/chirper/internal/bench"
-	"github.com/chirper/chirper/internal/bench/graph"
-	"github.com/chirper/chirper/internal/client"
+	"github.com/chirper/chirper/internal/ops/bench"
+	"github.com/chirper/chirper/internal/ops/bench/graph"
+	"github.com/chirper/chirper/internal/ops/client"
 )
 
 func benchCommand() *cobra.Command {
@@ -24,7 +24,7 @@ func benchCommand() *cobra.Command {
 		Long: `Measure rates and latencies against baselines, then verify. With no scenario named, it runs all:
 
 ` + bench.List() + `
-It starts a throw-away system. With --data, or --url and --token, it runs feed, latency, post and mix on
+It starts a throw-away system. With --data, or --url and --token, it runs feed, post, mix and latency on
 that running system instead, with no baselines, and leaves its users and their chirps there.`,
 		Example: "  chirper bench feed post\n  chirper bench --store cassandra --runs 3",
 	}
@@ -44,7 +44,7 @@ that running system instead, with no baselines, and leaves its users and their c
 			return fmt.Errorf("--runs must be from 1 to 100, not %d", config.Runs)
 		case config.Duration < 10*time.Millisecond || config.Duration > time.Minute:
 			return fmt.Errorf("--duration must be from 10ms to 1m, not %s", config.Duration)
-		case !(config.Scale >= 0.001 && config.Scale <= 1): //nolint:staticcheck // This way round, it refuses NaN too.
+		case !(config.Scale >= 0.001 && config.Scale <= 1): // This way round, it refuses NaN too.
 			return fmt.Errorf("--scale must be from 0.001 to 1, not %g", config.Scale)
 		}
 		for _, name := range args {

@@ -11,7 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/chirper/chirper/internal/chaos"
+	"github.com/chirper/chirper/internal/ops/chaos"
 )
 
 func chaosCommand() *cobra.Command {

@@ -7,10 +7,10 @@ import (
 	"net"
 	"time"
 
-	"github.com/chirper/chirper/internal/console"
-	"github.com/chirper/chirper/internal/probe"
+	"github.com/chirper/chirper/internal/ops/console"
+	"github.com/chirper/chirper/internal/ops/probe"
+	"github.com/chirper/chirper/internal/ops/supervisor"
 	"github.com/chirper/chirper/internal/server"
-	"github.com/chirper/chirper/internal/supervisor"
 	"github.com/chirper/chirper/internal/telemetry"
 	"github.com/chirper/chirper/internal/token"
 	"github.com/chirper/chirper/web"

@@ -10,8 +10,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/chirper/chirper/internal/client"
-	"github.com/chirper/chirper/internal/demo"
+	"github.com/chirper/chirper/internal/ops/client"
+	"github.com/chirper/chirper/internal/ops/demo"
 )
 
 func demoCommand() *cobra.Command {

@@ -13,10 +13,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/chirper/chirper/internal/devlog"
-	"github.com/chirper/chirper/internal/localcassandra"
-	"github.com/chirper/chirper/internal/rebuild"
-	"github.com/chirper/chirper/internal/supervisor"
+	"github.com/chirper/chirper/internal/ops/devlog"
+	"github.com/chirper/chirper/internal/ops/localcassandra"
+	"github.com/chirper/chirper/internal/ops/recompile"
+	"github.com/chirper/chirper/internal/ops/supervisor"
 	"github.com/chirper/chirper/internal/token"
 )
 
@@ -35,8 +35,8 @@ type dev struct {
 	keys     *token.Keys
 	parts    *supervisor.Supervisor
 	urls     devURLs
-	binary   atomic.Value      // the path of what the parts run, which --watch changes
-	checkout *rebuild.Checkout // with --watch
+	binary   atomic.Value        // the path of what the parts run, which --watch changes
+	checkout *recompile.Checkout // with --watch
 }
 
 func devCommand() *cobra.Command {
@@ -133,7 +133,7 @@ func (d *dev) configure(ctx context.Context) (err error) {
 		return err
 	}
 	if d.watch {
-		if d.checkout, err = rebuild.Find(ctx); err != nil {
+		if d.checkout, err = recompile.Find(ctx); err != nil {
 			return fmt.Errorf("--watch: %w", err)
 		}
 	}

@@ -3,7 +3,7 @@ package main
 import (
 	"context"
 
-	"github.com/chirper/chirper/internal/localcassandra"
+	"github.com/chirper/chirper/internal/ops/localcassandra"
 )
 
 // addCassandra describes the local database to the supervisor, if the store is one.

@@ -12,8 +12,8 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/chirper/chirper/internal/ops/supervisor"
 	"github.com/chirper/chirper/internal/problem"
-	"github.com/chirper/chirper/internal/supervisor"
 )
 
 const partPatience = 30 * time.Second

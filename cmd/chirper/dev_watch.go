@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/chirper/chirper/internal/supervisor"
+	"github.com/chirper/chirper/internal/ops/supervisor"
 )
 
 // rebuildOnChange is --watch. It returns when ctx ends.

@@ -12,7 +12,7 @@ import (
 
 	"github.com/chirper/chirper/eventstore"
 	"github.com/chirper/chirper/internal/operator"
-	"github.com/chirper/chirper/internal/seed"
+	"github.com/chirper/chirper/internal/ops/seed"
 	"github.com/chirper/chirper/internal/token"
 )
 

@@ -1,6 +1,7 @@
 // Chirper is a small event-sourced social network, and the tools to run it, break it and check it.
 //
-// Start with "chirper dev".
+// Start with "chirper dev". In the source, parts.go wires the services and serve.go runs one. The other
+// files are commands and their flags, with the work itself in internal/ops.
 package main
 
 import (
@@ -14,7 +15,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/chirper/chirper/internal/supervisor"
+	"github.com/chirper/chirper/internal/ops/supervisor"
 )
 
 func main() {

@@ -11,7 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/chirper/chirper/internal/supervisor"
+	"github.com/chirper/chirper/internal/ops/supervisor"
 )
 
 func psCommand() *cobra.Command {

@@ -17,16 +17,22 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/chirper/chirper/eventstore"
 	"github.com/chirper/chirper/gateway"
+	"github.com/chirper/chirper/internal/ops/tracing"
 	"github.com/chirper/chirper/internal/rest"
 	"github.com/chirper/chirper/internal/server"
 	"github.com/chirper/chirper/internal/telemetry"
 	"github.com/chirper/chirper/internal/token"
-	"github.com/chirper/chirper/internal/tracing"
 	"github.com/chirper/chirper/member"
 	"github.com/chirper/chirper/web"
 )
+
+const (
+	defaultPresenceInterval = 10 * time.Second
+	minPresenceInterval     = 100 * time.Millisecond
+)
+
+var errPresenceInterval = fmt.Errorf("--presence-interval must be %s or more, such as 10s", minPresenceInterval)
 
 type serve struct {
 	addr, advertise, store, data, secretFile, supervisor string
@@ -106,6 +112,9 @@ func (s *serve) runService(ctx context.Context, name string, keys *token.Keys) (
 	if s.store == "cassandra" {
 		return errors.New(`only "chirper dev" starts a Cassandra node: give --store the cassandra:// URL of one that runs`)
 	}
+	if s.presenceInterval < minPresenceInterval {
+		return errPresenceInterval
+	}
 	m, err := member.New(member.Config{Name: name, Instance: s.instance, Gateways: s.gateways, SecretFile: s.secretFile, Advertise: s.advertise})
 	if err != nil {
 		return err
@@ -114,26 +123,22 @@ func (s *serve) runService(ctx context.Context, name string, keys *token.Keys) (
 	if err != nil {
 		return err
 	}
-	var store eventstore.Store
+	k := kit{
+		member: m, keys: keys, partitions: s.partitions, presenceInterval: s.presenceInterval,
+		searchFile: filepath.Join(s.data, fmt.Sprintf("search-%d.db", s.instance)),
+	}
 	err = m.Run(ctx, listener, func(ctx context.Context) (*member.Service, error) {
-		if slices.Contains(extraNames, name) {
-			return extraInLab(name, m, func(stream func(string) eventstore.Source) (*member.Service, error) {
-				return s.openExtra(ctx, name, m, keys, stream)
-			})
-		}
-		if store == nil {
-			opened, err := openStore(ctx, s.store, s.data, name)
+		if k.store == nil && slices.Contains(logNames, name) {
+			store, err := openStore(ctx, s.store, s.data, name)
 			if err != nil {
 				return nil, err
 			}
-			store = opened
+			k.store = store
 		}
-		return inLab(ctx, name, store, func(store eventstore.Store) (*member.Service, error) {
-			return openService(ctx, name, m, store, s.partitions, keys)
-		})
+		return k.openInLab(ctx, name)
 	})
-	if store != nil {
-		err = errors.Join(err, store.Close())
+	if k.store != nil {
+		err = errors.Join(err, k.store.Close())
 	}
 	return err
 }

@@ -13,7 +13,7 @@ import (
 	"github.com/chirper/chirper/eventstore"
 	"github.com/chirper/chirper/eventstore/cassandra"
 	"github.com/chirper/chirper/eventstore/sqlite"
-	"github.com/chirper/chirper/internal/localcassandra"
+	"github.com/chirper/chirper/internal/ops/localcassandra"
 )
 
 // parseStore returns "sqlite", "cassandra", or the URL of a cluster.

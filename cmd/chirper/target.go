@@ -12,7 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/chirper/chirper/internal/client"
+	"github.com/chirper/chirper/internal/ops/client"
 	"github.com/chirper/chirper/internal/problem"
 	"github.com/chirper/chirper/internal/token"
 )

@@ -11,7 +11,7 @@ import (
 	"golang.org/x/time/rate"
 
 	"github.com/chirper/chirper/eventstore"
-	"github.com/chirper/chirper/internal/localcassandra"
+	"github.com/chirper/chirper/internal/ops/localcassandra"
 )
 
 type stores = map[string]eventstore.Store

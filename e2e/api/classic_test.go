@@ -4,8 +4,8 @@ import (
 	"net/http"
 	"testing"
 
-	"github.com/chirper/chirper/internal/apitest"
-	"github.com/chirper/chirper/internal/systemtest"
+	"github.com/chirper/chirper/internal/testing/apitest"
+	"github.com/chirper/chirper/internal/testing/systemtest"
 )
 
 func TestLagomsClientsNeedNoPasswordWithClassic(t *testing.T) {

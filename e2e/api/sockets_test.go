@@ -8,7 +8,7 @@ import (
 
 	"github.com/coder/websocket"
 
-	"github.com/chirper/chirper/internal/apitest"
+	"github.com/chirper/chirper/internal/testing/apitest"
 )
 
 func numbers(from, to int) (messages []string) {

@@ -11,7 +11,7 @@ import (
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
-	"github.com/chirper/chirper/internal/apitest"
+	"github.com/chirper/chirper/internal/testing/apitest"
 )
 
 var screenshots = flag.String("screenshots", "", "save a picture of every page, at each size and in each theme, in this `folder`")

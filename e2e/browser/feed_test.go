@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/chirper/chirper/internal/apitest"
-	"github.com/chirper/chirper/internal/testenv"
+	"github.com/chirper/chirper/internal/testing/apitest"
+	"github.com/chirper/chirper/internal/testing/testenv"
 )
 
 // postNumbered posts chirps first to last, and returns their messages newest first.

@@ -3,7 +3,7 @@ package browser
 import (
 	"testing"
 
-	"github.com/chirper/chirper/internal/apitest"
+	"github.com/chirper/chirper/internal/testing/apitest"
 )
 
 // A scene is heron in two tabs, following lark, who has one chirp with one like. Heron doesn't yet

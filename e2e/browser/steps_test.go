@@ -7,7 +7,7 @@ import (
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
-	"github.com/chirper/chirper/internal/apitest"
+	"github.com/chirper/chirper/internal/testing/apitest"
 )
 
 // signedIn opens a new browser on the account's feed. It goes round the form, which has its own tests.

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/chirper/chirper/internal/apitest"
+	"github.com/chirper/chirper/internal/testing/apitest"
 	"github.com/chirper/chirper/internal/text"
 )
 

@@ -56,8 +56,7 @@ func serveWithBug(name string, args []string) {
 		if name == "friend" {
 			return friend.Open(ctx, friend.Needs{Store: p.store, Keys: token.NewKeys(secret)})
 		}
-		ownFill := func(own chirp.Fill) chirp.Fill { return own }
-		return chirp.Open(ctx, chirp.Needs{Store: p.store, Keys: token.NewKeys(secret), LikeLog: m.Stream("like"), Fill: ownFill})
+		return chirp.Open(ctx, chirp.Needs{Store: p.store, Keys: token.NewKeys(secret), LikeLog: m.Stream("like")})
 	}))
 }
 

@@ -10,11 +10,11 @@ import (
 	"testing"
 	"time"
 
-	"github.com/chirper/chirper/internal/chaos"
-	"github.com/chirper/chirper/internal/chaos/check"
-	"github.com/chirper/chirper/internal/chaos/report"
-	"github.com/chirper/chirper/internal/chaos/schedule"
-	"github.com/chirper/chirper/internal/systemtest"
+	"github.com/chirper/chirper/internal/ops/chaos"
+	"github.com/chirper/chirper/internal/ops/chaos/check"
+	"github.com/chirper/chirper/internal/ops/chaos/report"
+	"github.com/chirper/chirper/internal/ops/chaos/schedule"
+	"github.com/chirper/chirper/internal/testing/systemtest"
 )
 
 var logs = []string{"friend", "chirp", "like", "activity"}

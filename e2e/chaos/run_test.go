@@ -11,10 +11,10 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/chirper/chirper/internal/chaos/report"
-	"github.com/chirper/chirper/internal/systemtest"
-	"github.com/chirper/chirper/internal/testenv"
-	"github.com/chirper/chirper/internal/tether"
+	"github.com/chirper/chirper/internal/ops/chaos/report"
+	"github.com/chirper/chirper/internal/ops/tether"
+	"github.com/chirper/chirper/internal/testing/systemtest"
+	"github.com/chirper/chirper/internal/testing/testenv"
 )
 
 // mustPass wants a run that had something to check, and that left only its timeline.

@@ -6,8 +6,8 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/chirper/chirper/internal/systemtest"
-	"github.com/chirper/chirper/internal/testenv"
+	"github.com/chirper/chirper/internal/testing/systemtest"
+	"github.com/chirper/chirper/internal/testing/testenv"
 )
 
 func TestWithoutTheToolsForCassandraDevSaysWhatToInstall(t *testing.T) {

@@ -13,9 +13,9 @@ import (
 	"testing"
 
 	"github.com/chirper/chirper/eventstore"
-	"github.com/chirper/chirper/internal/apitest"
-	"github.com/chirper/chirper/internal/seed"
-	"github.com/chirper/chirper/internal/systemtest"
+	"github.com/chirper/chirper/internal/ops/seed"
+	"github.com/chirper/chirper/internal/testing/apitest"
+	"github.com/chirper/chirper/internal/testing/systemtest"
 )
 
 // history returns the type and key of every event that a seed can cause directly, sorted.

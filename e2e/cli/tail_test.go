@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/chirper/chirper/internal/systemtest"
+	"github.com/chirper/chirper/internal/testing/systemtest"
 )
 
 // keysIn returns the sorted keys of the events that tail printed.

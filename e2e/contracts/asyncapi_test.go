@@ -8,8 +8,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/chirper/chirper/internal/apitest"
-	"github.com/chirper/chirper/internal/testenv"
+	"github.com/chirper/chirper/internal/testing/apitest"
+	"github.com/chirper/chirper/internal/testing/testenv"
 )
 
 // A channel is an open socket whose frames are checked.

@@ -12,10 +12,10 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/chirper/chirper/eventstore"
-	"github.com/chirper/chirper/internal/apitest"
 	"github.com/chirper/chirper/internal/operator"
-	"github.com/chirper/chirper/internal/systemtest"
-	"github.com/chirper/chirper/internal/testenv"
+	"github.com/chirper/chirper/internal/testing/apitest"
+	"github.com/chirper/chirper/internal/testing/systemtest"
+	"github.com/chirper/chirper/internal/testing/testenv"
 	"github.com/chirper/chirper/internal/token"
 )
 

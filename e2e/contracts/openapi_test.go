@@ -11,7 +11,7 @@ import (
 	"github.com/go-chi/chi/v5"
 	"go.yaml.in/yaml/v3"
 
-	"github.com/chirper/chirper/internal/apitest"
+	"github.com/chirper/chirper/internal/testing/apitest"
 )
 
 // An openAPI checks each request that goes through it, and its answer.

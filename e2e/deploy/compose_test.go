@@ -12,10 +12,10 @@ import (
 
 	"github.com/gocql/gocql"
 
-	"github.com/chirper/chirper/internal/apitest"
-	"github.com/chirper/chirper/internal/localcassandra"
-	"github.com/chirper/chirper/internal/systemtest"
-	"github.com/chirper/chirper/internal/testenv"
+	"github.com/chirper/chirper/internal/ops/localcassandra"
+	"github.com/chirper/chirper/internal/testing/apitest"
+	"github.com/chirper/chirper/internal/testing/systemtest"
+	"github.com/chirper/chirper/internal/testing/testenv"
 )
 
 // TestComposeAsLocalProcesses runs each container's command with its environment. Only addresses and

@@ -11,10 +11,10 @@ import (
 
 	"github.com/gocql/gocql"
 
-	"github.com/chirper/chirper/internal/apitest"
-	"github.com/chirper/chirper/internal/localcassandra"
-	"github.com/chirper/chirper/internal/systemtest"
-	"github.com/chirper/chirper/internal/testenv"
+	"github.com/chirper/chirper/internal/ops/localcassandra"
+	"github.com/chirper/chirper/internal/testing/apitest"
+	"github.com/chirper/chirper/internal/testing/systemtest"
+	"github.com/chirper/chirper/internal/testing/testenv"
 )
 
 func prepareNode(t *testing.T, options localcassandra.Options) (node *localcassandra.Cluster, dir string) {

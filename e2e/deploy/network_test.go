@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/chirper/chirper/internal/systemtest"
+	"github.com/chirper/chirper/internal/testing/systemtest"
 )
 
 // A network stands in for Docker's host names and volumes.

@@ -16,9 +16,9 @@ import (
 
 	"github.com/google/uuid"
 
-	"github.com/chirper/chirper/internal/apitest"
-	"github.com/chirper/chirper/internal/systemtest"
-	"github.com/chirper/chirper/internal/testenv"
+	"github.com/chirper/chirper/internal/testing/apitest"
+	"github.com/chirper/chirper/internal/testing/systemtest"
+	"github.com/chirper/chirper/internal/testing/testenv"
 )
 
 var shared = systemtest.Shared{Args: []string{"--no-seed", "--write-rate", "0"}}

@@ -8,8 +8,8 @@ import (
 	"testing"
 
 	"github.com/chirper/chirper/eventstore"
-	"github.com/chirper/chirper/internal/apitest"
-	"github.com/chirper/chirper/internal/testenv"
+	"github.com/chirper/chirper/internal/testing/apitest"
+	"github.com/chirper/chirper/internal/testing/testenv"
 )
 
 func TestSearch(t *testing.T) {

@@ -3,7 +3,7 @@ package faults_test
 import (
 	"testing"
 
-	"github.com/chirper/chirper/internal/apitest"
+	"github.com/chirper/chirper/internal/testing/apitest"
 )
 
 // Every process is killed while writes are in flight. On SQLite the services are the database;

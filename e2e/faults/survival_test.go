@@ -4,8 +4,8 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/chirper/chirper/internal/apitest"
-	"github.com/chirper/chirper/internal/testenv"
+	"github.com/chirper/chirper/internal/testing/apitest"
+	"github.com/chirper/chirper/internal/testing/testenv"
 )
 
 // An act is something that a user does, and the one service that it needs.

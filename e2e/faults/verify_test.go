@@ -6,7 +6,7 @@ import (
 
 	"github.com/chirper/chirper/eventstore"
 	"github.com/chirper/chirper/eventstore/sqlite"
-	"github.com/chirper/chirper/internal/testenv"
+	"github.com/chirper/chirper/internal/testing/testenv"
 )
 
 func storeOf(t *testing.T, system *System, service string) eventstore.Store {

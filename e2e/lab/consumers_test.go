@@ -11,9 +11,9 @@ import (
 	"testing"
 
 	"github.com/chirper/chirper/eventstore"
-	"github.com/chirper/chirper/internal/apitest"
-	"github.com/chirper/chirper/internal/systemtest"
-	"github.com/chirper/chirper/internal/testenv"
+	"github.com/chirper/chirper/internal/testing/apitest"
+	"github.com/chirper/chirper/internal/testing/systemtest"
+	"github.com/chirper/chirper/internal/testing/testenv"
 	"github.com/chirper/chirper/member"
 	"github.com/chirper/chirper/services/chirp/chirpapi"
 )

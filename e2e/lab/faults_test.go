@@ -4,8 +4,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/chirper/chirper/internal/apitest"
-	"github.com/chirper/chirper/internal/testenv"
+	"github.com/chirper/chirper/internal/testing/apitest"
+	"github.com/chirper/chirper/internal/testing/testenv"
 )
 
 func TestWithEveryEventDeliveredTwiceVerifyAgrees(t *testing.T) {

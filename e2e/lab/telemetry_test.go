@@ -14,9 +14,9 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/chirper/chirper/internal/apitest"
-	"github.com/chirper/chirper/internal/systemtest"
-	"github.com/chirper/chirper/internal/testenv"
+	"github.com/chirper/chirper/internal/testing/apitest"
+	"github.com/chirper/chirper/internal/testing/systemtest"
+	"github.com/chirper/chirper/internal/testing/testenv"
 )
 
 // metricsOf scrapes the processes of one part, or of all, as Prometheus would find them.
@@ -108,4 +108,20 @@ func TestAProcessSendsTracesToACollectorAndLogsJSONAtTheLevelThatIsSet(t *testin
 		defer mu.Unlock()
 		return bytes.Contains(received, id) && bytes.Contains(received, []byte("likers applies ChirpLiked"))
 	})
+}
+
+func TestProfilesNeedTheOperatorsTokenAndAnInternalPort(t *testing.T) {
+	const heap = "/debug/pprof/heap?debug=1"
+	system := systems.On(t, "sqlite")
+	operator, streams := system.Token(t, "operator"), system.Token(t, "streams")
+	for _, group := range apitest.Get[[]struct{ Targets []string }](t, apitest.New(system.URL).Bearer(operator), "/api/operator/targets") {
+		process := apitest.New("http://" + group.Targets[0])
+		process.Bearer(streams).Do("GET", heap, nil).Want(t, http.StatusForbidden)
+		if profile := process.Bearer(operator).Do("GET", heap, nil); !bytes.HasPrefix(profile.Body, []byte("heap profile")) {
+			t.Error(profile)
+		}
+	}
+	if public := apitest.New(system.URL).Bearer(operator).Do("GET", heap, nil); bytes.HasPrefix(public.Body, []byte("heap profile")) {
+		t.Error("the public port has the profiles")
+	}
 }

@@ -11,9 +11,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/chirper/chirper/internal/apitest"
-	"github.com/chirper/chirper/internal/systemtest"
-	"github.com/chirper/chirper/internal/testenv"
+	"github.com/chirper/chirper/internal/testing/apitest"
+	"github.com/chirper/chirper/internal/testing/systemtest"
+	"github.com/chirper/chirper/internal/testing/testenv"
 )
 
 func onBothStores(b *testing.B, args []string, measure func(*testing.B, *systemtest.System)) {
@@ -76,27 +76,6 @@ func BenchmarkIdleMemory(b *testing.B) {
 		time.Sleep(10 * time.Second)
 	}
 	b.ReportMetric(megabytes(b, pidsOf(b, system)), "MB")
-}
-
-// From sending a like to the gateway until a GET of the chirp shows the new count.
-func BenchmarkLikeToCount(b *testing.B) {
-	onBothStores(b, nil, func(b *testing.B, system *systemtest.System) {
-		wren, finch := apitest.New(system.URL).SignUp(b, "wren"), apitest.New(system.URL).SignUp(b, "finch")
-		finch.Follow(b, "wren")
-		var delays timings
-		for b.Loop() {
-			chirp := wren.Post(b, "hello")
-			time.Sleep(20 * time.Millisecond)
-			begun := time.Now()
-			finch.Like(b, chirp)
-			if likes := apitest.Get[apitest.Chirp](b, finch.Client, chirp.Path()).Likes; likes != 1 {
-				b.Fatalf("the count is %d", likes)
-			}
-			delays = append(delays, time.Since(begun))
-		}
-		b.ReportMetric(delays.millis(0.5), "median-ms")
-		b.ReportMetric(delays.millis(0.99), "p99-ms")
-	})
 }
 
 // From the command that kills or freezes one instance each of chirp and activity, until a new post in

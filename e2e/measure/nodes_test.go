@@ -6,9 +6,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/chirper/chirper/internal/apitest"
-	"github.com/chirper/chirper/internal/systemtest"
-	"github.com/chirper/chirper/internal/testenv"
+	"github.com/chirper/chirper/internal/testing/apitest"
+	"github.com/chirper/chirper/internal/testing/systemtest"
+	"github.com/chirper/chirper/internal/testing/testenv"
 )
 
 // The longest write through the gateway, on three Cassandra nodes, from before a node is killed or

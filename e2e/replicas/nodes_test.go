@@ -5,9 +5,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/chirper/chirper/internal/apitest"
-	"github.com/chirper/chirper/internal/systemtest"
-	"github.com/chirper/chirper/internal/testenv"
+	"github.com/chirper/chirper/internal/testing/apitest"
+	"github.com/chirper/chirper/internal/testing/systemtest"
+	"github.com/chirper/chirper/internal/testing/testenv"
 )
 
 // Starting a node is slow, so each step goes on from where the last left the cluster.

@@ -5,9 +5,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/chirper/chirper/internal/apitest"
-	"github.com/chirper/chirper/internal/systemtest"
-	"github.com/chirper/chirper/internal/testenv"
+	"github.com/chirper/chirper/internal/testing/apitest"
+	"github.com/chirper/chirper/internal/testing/systemtest"
+	"github.com/chirper/chirper/internal/testing/testenv"
 )
 
 // The instances know of no gateway, and both gateways know them by another name than their own.

@@ -9,7 +9,7 @@ import (
 	"github.com/chirper/chirper/eventstore"
 	"github.com/chirper/chirper/eventstore/cassandra"
 	"github.com/chirper/chirper/eventstore/storetest"
-	"github.com/chirper/chirper/internal/testenv"
+	"github.com/chirper/chirper/internal/testing/testenv"
 )
 
 // Segments and pages are tiny, and the data centre is named. Other packages' tests use the defaults.

@@ -71,7 +71,7 @@ func (s *Store) Close() error { return errors.Join(s.read.Close(), s.write.Close
 
 // query calls scan for each row. It holds a connection meanwhile, so scan must not wait for anything.
 func (s *Store) query(ctx context.Context, scan func(*sql.Rows) error, query string, args ...any) error {
-	rows, err := s.read.QueryContext(ctx, query, args...) //nolint:rowserrcheck // each does.
+	rows, err := s.read.QueryContext(ctx, query, args...)
 	return each(rows, err, scan)
 }
 

@@ -73,7 +73,7 @@ func (s *Store) Scan(ctx context.Context, table eventstore.TableID, keys []strin
 	args = append(args, r.Limit)
 	for _, key := range keys {
 		args[1] = key
-		found, err := scan.QueryContext(ctx, args...) //nolint:rowserrcheck // each does.
+		found, err := scan.QueryContext(ctx, args...)
 		if err = each(found, err, asRows(func(row eventstore.Row) { rows = append(rows, row) })); err != nil {
 			return nil, err
 		}

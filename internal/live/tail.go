@@ -66,9 +66,9 @@ func (t *Tail) startAtTables(ctx context.Context) error {
 	return err
 }
 
-// Settle waits until the tables hold every event that the tail has passed on. That may need a service
+// AwaitTables waits until the tables hold every event that the tail has passed on. That may need a service
 // that is down, so it gives up after a second, and returns the recent events that the tables may lack.
-func (t *Tail) Settle(ctx context.Context) (unsettled []*eventstore.Event, err error) {
+func (t *Tail) AwaitTables(ctx context.Context) (unsettled []*eventstore.Event, err error) {
 	select {
 	case <-t.started:
 	case <-ctx.Done():

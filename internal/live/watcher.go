@@ -39,10 +39,10 @@ func (w *Watcher) Watch(t *Tail, users ...string) {
 	w.watching[t] = slices.Clone(users)
 }
 
-// Settle comes between watching users and reading their rows. Their events that the tables may lack go
+// AwaitTables comes between watching users and reading their rows. Their events that the tables may lack go
 // to the front of the queue, so the same event can be taken twice.
-func (w *Watcher) Settle(ctx context.Context, t *Tail, users ...string) error {
-	unsettled, err := t.Settle(ctx)
+func (w *Watcher) AwaitTables(ctx context.Context, t *Tail, users ...string) error {
+	unsettled, err := t.AwaitTables(ctx)
 	unsettled = slices.DeleteFunc(unsettled, func(e *eventstore.Event) bool { return !slices.Contains(users, userOf(e)) })
 	if len(unsettled) > 0 {
 		w.mu.Lock()

@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/chirper/chirper/eventstore"
-	"github.com/chirper/chirper/internal/testenv"
+	"github.com/chirper/chirper/internal/testing/testenv"
 )
 
 // stuckLog has two events, and its consumer is not running.
@@ -33,7 +33,7 @@ func TestASocketGetsWhatStuckTablesLack(t *testing.T) {
 	late.Watch(tail, "wren")
 	ctx, cancel := context.WithTimeout(t.Context(), testenv.Patience)
 	defer cancel()
-	if err := late.Settle(ctx, tail, "wren"); err != nil {
+	if err := late.AwaitTables(ctx, tail, "wren"); err != nil {
 		t.Fatal(err)
 	}
 	if events, _ := late.Take(); len(events) != 1 || events[0].Key != "wren/1" {

@@ -1,7 +1,6 @@
 package locator
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -9,6 +8,7 @@ import (
 	"net/http"
 
 	"github.com/chirper/chirper/internal/problem"
+	"github.com/chirper/chirper/internal/rest"
 	"github.com/chirper/chirper/internal/retry"
 )
 
@@ -19,7 +19,7 @@ func (r *Registry) Visit(ctx context.Context, service, url string, token func() 
 	for reported := false; ; {
 		var beat Registration
 		visit, cancel := context.WithTimeout(ctx, silence)
-		err := Call(visit, http.MethodPost, url+Path, token(), r.view(), &beat)
+		err := rest.Call(visit, http.MethodPost, url+Path, token(), r.view(), &beat)
 		cancel()
 		if err == nil && beat.Service != service {
 			err = fmt.Errorf("it is an instance of %q", beat.Service)
@@ -40,28 +40,6 @@ func (r *Registry) Visit(ctx context.Context, service, url string, token func() 
 			return
 		}
 	}
-}
-
-// Call makes a request of an instance, in JSON both ways. A refusal is a *[problem.Error].
-func Call(ctx context.Context, method, url, token string, body, answer any) error {
-	content, _ := json.Marshal(body) // All that is sent encodes.
-	if string(content) == "null" {
-		content = nil // A server notices that its caller has given up only once the body is read.
-	}
-	req, err := http.NewRequestWithContext(ctx, method, url, bytes.NewReader(content))
-	if err != nil {
-		return err
-	}
-	req.Header.Set("Authorization", "Bearer "+token)
-	res, err := http.DefaultClient.Do(req)
-	if err != nil {
-		return err
-	}
-	defer res.Body.Close()
-	if res.StatusCode != http.StatusOK {
-		return problem.Read(res)
-	}
-	return json.NewDecoder(res.Body).Decode(answer)
 }
 
 // ServeHTTP answers a gateway's visit. It checks no credentials.

@@ -18,19 +18,11 @@ import (
 
 const statusTimeout = 3 * time.Second
 
-// A Follower is member.Follower.
-type Follower interface {
-	Name() string
-	Source() eventstore.Source
-	Status(context.Context) eventstore.Status
-	Verify(context.Context) eventstore.Verdict
-}
-
 // An Instance is the end in one process of a service.
 type Instance struct {
-	Service   string
-	Log       *eventstore.Log // may be nil
-	Followers []Follower
+	Service     string
+	Log         *eventstore.Log // may be nil
+	Projections []eventstore.Projection
 }
 
 var orders = map[string]func(*eventstore.Consumer, context.Context) error{
@@ -48,7 +40,7 @@ func (in Instance) Routes() chi.Router {
 	}))
 	r.Post("/internal/consumers/{order}/{name}", rest.Handle(in.order))
 	r.Post(verifyPath, rest.Handle(func(w http.ResponseWriter, r *http.Request) error {
-		return rest.JSON(w, http.StatusOK, gather(in.Followers, func(f Follower) []eventstore.Verdict { return []eventstore.Verdict{f.Verify(r.Context())} }))
+		return rest.JSON(w, http.StatusOK, gather(in.Projections, func(f eventstore.Projection) []eventstore.Verdict { return []eventstore.Verdict{f.Verify(r.Context())} }))
 	}))
 	r.Get("/internal/traces/{trace}", rest.Handle(recall))
 	if in.Log != nil {
@@ -69,7 +61,7 @@ func (in Instance) onLog(handle func(http.ResponseWriter, *http.Request, *events
 func (in Instance) consumers(ctx context.Context, timeout time.Duration) []Consumer {
 	ctx, cancel := context.WithTimeout(locator.Impatient(ctx), timeout)
 	defer cancel()
-	return gather(in.Followers, func(f Follower) []Consumer {
+	return gather(in.Projections, func(f eventstore.Projection) []Consumer {
 		_, controllable := f.(*eventstore.Consumer)
 		return []Consumer{{Status: f.Status(ctx), Controllable: controllable}}
 	})
@@ -77,11 +69,11 @@ func (in Instance) consumers(ctx context.Context, timeout time.Duration) []Consu
 
 func (in Instance) order(w http.ResponseWriter, r *http.Request) error {
 	give, name := orders[param(r, "order")], param(r, "name")
-	i := slices.IndexFunc(in.Followers, func(f Follower) bool { return f.Name() == name })
+	i := slices.IndexFunc(in.Projections, func(f eventstore.Projection) bool { return f.Name() == name })
 	if give == nil || i < 0 {
 		return problem.New(problem.NotFound, "there is no such order or consumer")
 	}
-	consumer, controllable := in.Followers[i].(*eventstore.Consumer)
+	consumer, controllable := in.Projections[i].(*eventstore.Consumer)
 	if !controllable {
 		return problem.New(problem.Invalid, "%s/%s takes no orders, since each instance keeps its read model by itself", in.Service, name)
 	}

@@ -72,7 +72,7 @@ func (g *Gateway) ask(ctx context.Context, instance locator.Instance, method, pa
 	if path != verifyPath {
 		defer time.AfterFunc(server.RequestTimeout+time.Second, giveUp).Stop()
 	}
-	err := locator.Call(ctx, method, instance.URL+path, g.Token(), nil, answer)
+	err := rest.Call(ctx, method, instance.URL+path, g.Token(), nil, answer)
 	if _, sent := err.(*problem.Error); err != nil && !sent { //nolint:errorlint // Call does not wrap it.
 		return problem.New(problem.Unavailable, "%s did not answer", instance)
 	}

@@ -9,6 +9,8 @@ import (
 	"strconv"
 	"strings"
 
+	fastjson "github.com/segmentio/encoding/json"
+
 	"github.com/chirper/chirper/eventstore"
 	"github.com/chirper/chirper/internal/problem"
 )
@@ -52,15 +54,20 @@ func NextPage(path, last string, limit int) string {
 }
 
 // Page answers with a list. Last is the sort key of its last item if more remain, or else empty.
+// Encoding is much of what a feed costs, so it uses a faster library, for which T must embed no pointer.
 func Page[T any](w http.ResponseWriter, r *http.Request, page eventstore.Range, items []T, last string) error {
 	if last != "" {
-		w.Header().Set("Link", "<"+NextPage(r.URL.EscapedPath(), last, page.Limit)+`>; rel="next"`)
+		next := NextPage(r.URL.EscapedPath(), last, page.Limit)
+		if q := r.URL.Query().Get("q"); q != "" {
+			next += "&q=" + url.QueryEscape(q)
+		}
+		w.Header().Set("Link", "<"+next+`>; rel="next"`)
 	}
-	return JSON(w, http.StatusOK, append([]T{}, items...))
+	return encoded(w, http.StatusOK, fastjson.Marshal, append([]T{}, items...))
 }
 
-// IDs answers with a page of the sort keys under a key.
-func IDs[V any](w http.ResponseWriter, r *http.Request, table *eventstore.Table[V], key string) error {
+// PageOfIDs answers with a page of the sort keys under a key.
+func PageOfIDs[V any](w http.ResponseWriter, r *http.Request, table *eventstore.Table[V], key string) error {
 	page, err := ByID.Range(r)
 	if err != nil {
 		return err

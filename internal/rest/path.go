@@ -27,8 +27,8 @@ func Self(r *http.Request, keys *token.Keys, name string) (string, error) {
 	return id, err
 }
 
-// Chirp returns the {id} and {uuid} of a path.
-func Chirp(r *http.Request) (author, uuid string, err error) {
+// ChirpParams returns the {id} and {uuid} of a path.
+func ChirpParams(r *http.Request) (author, uuid string, err error) {
 	if author, err = UserID(r, "id"); err == nil {
 		uuid, err = text.UUID(param(r, "uuid"))
 	}

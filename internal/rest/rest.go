@@ -14,7 +14,6 @@ import (
 	"unicode/utf8"
 
 	"github.com/go-chi/chi/v5"
-	fastjson "github.com/segmentio/encoding/json"
 
 	"github.com/chirper/chirper/eventstore"
 	"github.com/chirper/chirper/internal/problem"
@@ -128,7 +127,11 @@ func Decode[T any](w http.ResponseWriter, r *http.Request) (value T, err error) 
 
 // JSON answers with a value.
 func JSON(w http.ResponseWriter, status int, value any) error {
-	body, err := fastjson.Marshal(value)
+	return encoded(w, status, json.Marshal, value)
+}
+
+func encoded(w http.ResponseWriter, status int, marshal func(any) ([]byte, error), value any) error {
+	body, err := marshal(value)
 	if err != nil {
 		return err
 	}

@@ -19,9 +19,7 @@ import (
 
 const (
 	maxClientFrame = 256 << 10
-	writeTimeout   = 30 * time.Second
-	blocked        = 50 * time.Millisecond // A write that takes longer did not just go into a buffer.
-	pingInterval   = 15 * time.Second      // and how long a peer has to answer
+	pingInterval   = 15 * time.Second // and how long a peer has to answer
 )
 
 // A Conn is the server's end of a socket.
@@ -29,10 +27,9 @@ type Conn struct {
 	// Frames holds the client's latest frame that has not been taken.
 	Frames chan []byte
 
-	ws       *websocket.Conn
-	cork     cork
-	madeRoom atomic.Bool // the peer read while a write was waiting for it
-	silent   atomic.Bool
+	ws     *websocket.Conn
+	cork   cork
+	silent atomic.Bool
 }
 
 // Requested reports whether r asks for a WebSocket.
@@ -75,28 +72,23 @@ func Serve(w http.ResponseWriter, r *http.Request, talk func(context.Context, *C
 }
 
 // Send writes v as one frame, and waits while the peer is slow.
-func (c *Conn) Send(v any) error {
-	frame, err := fastjson.Marshal(v)
+func (c *Conn) Send(v any) error { return c.write(json.Marshal(v)) }
+
+func (c *Conn) write(frame []byte, err error) error {
 	if err != nil {
 		return err
 	}
 	// Not the handler's context: one that ends during a write drops the socket with no close frame.
-	ctx, cancel := context.WithTimeout(context.Background(), writeTimeout)
-	defer cancel()
-	begun := time.Now()
-	err = c.ws.Write(ctx, websocket.MessageText, frame)
-	if time.Since(begun) > blocked {
-		c.madeRoom.Store(true)
-	}
-	return err
+	return c.ws.Write(context.Background(), websocket.MessageText, frame)
 }
 
-// SendEach writes a frame for each value, in few system calls.
+// SendEach writes a frame for each value, in few system calls. Its faster encoder needs a T that
+// embeds no pointer.
 func SendEach[T any](c *Conn, values []T) error {
 	defer c.cork.more.Store(false)
 	for i := range values {
 		c.cork.more.Store(i < len(values)-1)
-		if err := c.Send(&values[i]); err != nil {
+		if err := c.write(fastjson.Marshal(&values[i])); err != nil {
 			return err
 		}
 	}
@@ -150,11 +142,11 @@ func (c *Conn) ping(ctx context.Context) {
 			return
 		case <-ticker.C:
 		}
-		c.madeRoom.Store(false)
+		c.cork.madeRoom.Store(false)
 		wait, cancel := context.WithTimeout(context.Background(), pingInterval)
 		err := c.ws.Ping(wait)
 		cancel()
-		if err != nil && !c.madeRoom.Load() {
+		if err != nil && !c.cork.madeRoom.Load() {
 			c.silent.Store(true)
 			_ = c.ws.CloseNow()
 			return

@@ -4,6 +4,7 @@ import (
 	"context"
 	"net"
 	"net/http"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -111,6 +112,28 @@ func TestAPeerThatStopsReadingIsDropped(t *testing.T) {
 		time.Sleep(31 * time.Second)
 		if !ended.Load() {
 			t.Error("the write still waits")
+		}
+	})
+}
+
+func TestABurstArrivesWholeWithNothingAfterIt(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var burst []string
+		for size := 0; size < 100_000; size += 1 + size/4 {
+			burst = append(burst, strings.Repeat("x", size))
+		}
+		burst = append(burst, "small", "last")
+		conn := connect(t, websocket.DialOptions{}, func(ctx context.Context, conn *socket.Conn) error {
+			err := socket.SendEach(conn, burst)
+			<-ctx.Done()
+			return err
+		})
+		conn.SetReadLimit(-1)
+		begun := time.Now()
+		for _, want := range burst {
+			if _, frame, err := conn.Read(t.Context()); string(frame) != `"`+want+`"` || time.Since(begun) > 0 {
+				t.Fatalf("got %d bytes and %v after %s; want %d at once", len(frame), err, time.Since(begun), len(want)+2)
+			}
 		}
 	})
 }

@@ -34,7 +34,7 @@ func (t *Timelines) NewStream(conn *socket.Conn, reader string) *Stream {
 
 // SendHistory is SendSince for a socket that gets no events, and so need remember nothing.
 func (t *Timelines) SendHistory(ctx context.Context, conn *socket.Conn, reader string, authors []string, from time.Time) error {
-	if _, err := t.Tail.Settle(ctx); err != nil {
+	if _, err := t.Tail.AwaitTables(ctx); err != nil {
 		return err
 	}
 	return (&Stream{timelines: t, conn: conn, reader: reader}).SendSince(ctx, authors, from)

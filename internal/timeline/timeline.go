@@ -6,15 +6,12 @@ package timeline
 
 import (
 	"context"
-	"errors"
-	"slices"
 	"time"
 
 	"github.com/chirper/chirper/eventstore"
 	"github.com/chirper/chirper/internal/live"
 	"github.com/chirper/chirper/internal/text"
 	"github.com/chirper/chirper/services/chirp/chirpapi"
-	"github.com/chirper/chirper/services/like/likeapi"
 )
 
 // A Chirp is one as the API shows it.
@@ -69,19 +66,19 @@ func New(store eventstore.Store, chirpLog, likeLog eventstore.Source) *Timelines
 	t.counts = eventstore.NewTable[int](t.Counts, "like_counts").Cached(16 << 20)
 	t.liked = eventstore.NewTable[bool](t.Counts, "liked").Cached(16 << 20)
 
-	eventstore.On(t.Chirps, func(_ context.Context, b *eventstore.Batch, e chirpapi.ChirpPosted) error {
-		return t.chirps.Put(b, e.UserID, place(e.Timestamp, b.Event.Key), e)
-	})
-	eventstore.On(t.Chirps, func(_ context.Context, b *eventstore.Batch, e chirpapi.ChirpDeleted) error {
-		return t.chirps.Delete(b, e.UserID, place(e.Timestamp, b.Event.Key))
-	})
-	eventstore.On(t.Counts, func(_ context.Context, b *eventstore.Batch, e likeapi.ChirpLiked) error {
-		return errors.Join(t.counts.Put(b, b.Event.Key, "", e.Likes), t.liked.Put(b, e.LikerID, b.Event.Key, true))
-	})
-	eventstore.On(t.Counts, func(_ context.Context, b *eventstore.Batch, e likeapi.ChirpUnliked) error {
-		return errors.Join(t.counts.Put(b, b.Event.Key, "", e.Likes), t.liked.Delete(b, e.LikerID, b.Event.Key))
-	})
+	eventstore.On(t.Chirps, t.onPosted)
+	eventstore.On(t.Chirps, t.onDeleted)
+	eventstore.On(t.Counts, t.onLiked)
+	eventstore.On(t.Counts, t.onUnliked)
 	return t
+}
+
+func (t *Timelines) onPosted(_ context.Context, b *eventstore.Batch, e chirpapi.ChirpPosted) error {
+	return t.chirps.Put(b, e.UserID, place(e.Timestamp, b.Event.Key), e)
+}
+
+func (t *Timelines) onDeleted(_ context.Context, b *eventstore.Batch, e chirpapi.ChirpDeleted) error {
+	return t.chirps.Delete(b, e.UserID, place(e.Timestamp, b.Event.Key))
 }
 
 // Page returns the authors' chirps in a range, not yet filled. If more remain, last is the place of
@@ -102,49 +99,4 @@ func (t *Timelines) Page(ctx context.Context, authors []string, page eventstore.
 // Since returns the range of chirps from a time on, oldest first.
 func Since(from time.Time) eventstore.Range {
 	return eventstore.Range{After: place(from.Add(time.Microsecond-1), ""), Limit: 200}
-}
-
-// Fill adds counts, names and, unless reader is empty, whether the reader likes each chirp.
-func (t *Timelines) Fill(ctx context.Context, reader string, chirps []Chirp) error {
-	var keys, authors []string
-	for _, c := range chirps {
-		keys, authors = append(keys, chirpapi.Key(c.UserID, c.UUID)), append(authors, c.UserID)
-	}
-	counts, err := t.counts.Lookup(ctx, keys...)
-	if err != nil {
-		return err
-	}
-	liked, err := t.likedBy(ctx, reader, keys)
-	if err != nil {
-		return err
-	}
-	var names map[string]string
-	if t.Names != nil {
-		if names, err = t.Names(ctx, authors); err != nil {
-			return err
-		}
-	}
-	for i, key := range keys {
-		c := &chirps[i]
-		c.Likes, c.LikesOffset, c.Name = counts[key].Value, counts[key].Version, names[c.UserID]
-		if reader != "" {
-			c.Liked = new(liked(key))
-		}
-	}
-	return nil
-}
-
-// likedBy reads all of a reader's likes if they are few, since that can be cached.
-func (t *Timelines) likedBy(ctx context.Context, reader string, keys []string) (liked func(key string) bool, err error) {
-	const few = 256
-	if reader == "" || len(keys) == 0 {
-		return nil, nil
-	}
-	likes, err := t.liked.Scan(ctx, reader, eventstore.Range{Limit: few})
-	if len(likes) == few {
-		likes, err = t.liked.Get(ctx, []string{reader}, keys)
-	}
-	return func(key string) bool {
-		return slices.ContainsFunc(likes, func(like eventstore.Entry[bool]) bool { return like.Sort == key })
-	}, err
 }

@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"github.com/chirper/chirper/eventstore"
-	"github.com/chirper/chirper/internal/testenv"
+	"github.com/chirper/chirper/internal/testing/testenv"
 	"github.com/chirper/chirper/internal/timeline"
 	"github.com/chirper/chirper/services/chirp/chirpapi"
 	"github.com/chirper/chirper/services/like/likeapi"

@@ -7,11 +7,9 @@ import (
 
 	"github.com/go-chi/chi/v5"
 
-	"github.com/chirper/chirper/eventstore"
 	"github.com/chirper/chirper/internal/problem"
 	"github.com/chirper/chirper/internal/rest"
 	"github.com/chirper/chirper/internal/socket"
-	"github.com/chirper/chirper/internal/timeline"
 )
 
 func (s *service) routes() chi.Router {
@@ -55,19 +53,6 @@ func (s *service) showFeed(w http.ResponseWriter, r *http.Request, user string) 
 		return err
 	}
 	return rest.Page(w, r, page, chirps, last)
-}
-
-// ownFeed reads nothing but this service's tables.
-func (s *service) ownFeed(ctx context.Context, user string, page eventstore.Range) ([]timeline.Chirp, string, error) {
-	authors, err := s.people.authors(ctx, user)
-	if err != nil {
-		return nil, "", err
-	}
-	chirps, last, err := s.timelines.Page(ctx, authors, page)
-	if err != nil {
-		return nil, "", err
-	}
-	return chirps, last, s.timelines.Fill(ctx, user, chirps)
 }
 
 func (s *service) listNotifications(w http.ResponseWriter, r *http.Request, user string) error {

@@ -2,8 +2,10 @@ package activity
 
 import (
 	"context"
+	"time"
 
 	"github.com/chirper/chirper/eventstore"
+	"github.com/chirper/chirper/internal/retry"
 	"github.com/chirper/chirper/internal/text"
 	"github.com/chirper/chirper/services/activity/activityapi"
 	"github.com/chirper/chirper/services/chirp/chirpapi"
@@ -23,17 +25,17 @@ func newNotifiers(needs Needs, inboxes *eventstore.Entities[inbox]) []*eventstor
 		return eventstore.Tell(ctx, b, inboxes, cmd, notify(n))
 	}
 
-	follows := eventstore.NewConsumer(needs.Store, "notify-follows", needs.FriendLog)
+	follows := eventstore.NewConsumer(needs.Store, "notify-follows", unhurried{needs.FriendLog})
 	eventstore.On(follows, func(ctx context.Context, b *eventstore.Batch, e friendapi.FriendAdded) error {
 		return tell(ctx, b, activityapi.Notified{UserID: e.FriendID, Kind: activityapi.Follow, ActorID: e.UserID})
 	})
 
-	likes := eventstore.NewConsumer(needs.Store, "notify-likes", needs.LikeLog)
+	likes := eventstore.NewConsumer(needs.Store, "notify-likes", unhurried{needs.LikeLog})
 	eventstore.On(likes, func(ctx context.Context, b *eventstore.Batch, e likeapi.ChirpLiked) error {
 		return tell(ctx, b, activityapi.Notified{UserID: e.UserID, Kind: activityapi.Like, ActorID: e.LikerID, Chirp: b.Event.Key})
 	})
 
-	mentions := eventstore.NewConsumer(needs.Store, "notify-mentions", needs.ChirpLog)
+	mentions := eventstore.NewConsumer(needs.Store, "notify-mentions", unhurried{needs.ChirpLog})
 	eventstore.On(mentions, func(ctx context.Context, b *eventstore.Batch, e chirpapi.ChirpPosted) error {
 		for _, mention := range text.FindLinks(e.Message).Mentions {
 			n := activityapi.Notified{UserID: mention.Value, Kind: activityapi.Mention, ActorID: e.UserID, Chirp: b.Event.Key}
@@ -44,4 +46,18 @@ func newNotifiers(needs Needs, inboxes *eventstore.Entities[inbox]) []*eventstor
 		return nil
 	})
 	return []*eventstore.Consumer{follows, likes, mentions}
+}
+
+// unhurried is a log that pauses after a small delivery. Nobody waits for a notification, so a trickle
+// of them may as well share a commit.
+type unhurried struct{ eventstore.Source }
+
+func (u unhurried) Follow(ctx context.Context, from eventstore.Cursor, receive func([]eventstore.Event) error) error {
+	return u.Source.Follow(ctx, from, func(events []eventstore.Event) error {
+		err := receive(events)
+		if err == nil && len(events) < 50 {
+			retry.Pause(ctx, 200*time.Millisecond)
+		}
+		return err
+	})
 }

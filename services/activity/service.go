@@ -22,12 +22,9 @@ type Needs struct {
 	Keys                         *token.Keys
 	FriendLog, ChirpLog, LikeLog eventstore.Source
 
-	// Feed is given the service's own, and returns the one for its GET to use.
-	Feed func(own Feed) Feed
+	// WrapFeed, if set, stands in front of the service's own in its GET.
+	WrapFeed func(own Feed) Feed
 }
-
-// A Feed returns a page of a user's feed. If more remain, last is the place of its last chirp.
-type Feed func(ctx context.Context, user string, page eventstore.Range) (chirps []timeline.Chirp, last string, err error)
 
 type service struct {
 	keys          *token.Keys
@@ -37,6 +34,7 @@ type service struct {
 	notifications notifications
 	feed          Feed
 
+	// Open sockets get events straight from the logs, and not through the tables.
 	friendTail, likeTail, ownTail *live.Tail
 }
 
@@ -52,7 +50,9 @@ func Open(ctx context.Context, needs Needs) (*member.Service, error) {
 		people:    newPeople(needs.Store, needs.FriendLog),
 		timelines: timeline.New(needs.Store, needs.ChirpLog, needs.LikeLog),
 	}
-	s.feed = needs.Feed(s.ownFeed)
+	if s.feed = s.ownFeed; needs.WrapFeed != nil {
+		s.feed = needs.WrapFeed(s.feed)
+	}
 	s.timelines.Names = s.people.namesOf
 	s.notifications = newNotifications(needs.Store, log, s.timelines.Chirps, s.people)
 	s.friendTail = live.NewTail(s.people.consumer)

@@ -15,7 +15,7 @@ const historyLength = 7 * 24 * time.Hour
 
 // settledAuthors returns a feed's authors. The watcher hears of any follow that they don't reflect.
 func (s *service) settledAuthors(ctx context.Context, watcher *live.Watcher, user string) ([]string, error) {
-	if err := watcher.Settle(ctx, s.friendTail, user); err != nil {
+	if err := watcher.AwaitTables(ctx, s.friendTail, user); err != nil {
 		return nil, err
 	}
 	return s.people.authors(ctx, user)
@@ -38,7 +38,7 @@ func (s *service) live(ctx context.Context, conn *socket.Conn, user string) erro
 		return err
 	}
 	watcher.Watch(s.timelines.Tail, authors...)
-	if err := watcher.Settle(ctx, s.timelines.Tail, authors...); err != nil {
+	if err := watcher.AwaitTables(ctx, s.timelines.Tail, authors...); err != nil {
 		return err
 	}
 
@@ -50,7 +50,7 @@ func (s *service) live(ctx context.Context, conn *socket.Conn, user string) erro
 		if added, ok := live.As[friendapi.FriendAdded](e); ok && !slices.Contains(authors, added.FriendID) {
 			authors = append(authors, added.FriendID)
 			watcher.Watch(s.timelines.Tail, authors...)
-			if err := watcher.Settle(ctx, s.timelines.Tail, added.FriendID); err != nil {
+			if err := watcher.AwaitTables(ctx, s.timelines.Tail, added.FriendID); err != nil {
 				return err
 			}
 			// The two logs race: what the friend posted just after the follow may have passed already.

@@ -17,13 +17,10 @@ import (
 	"github.com/chirper/chirper/services/like/likeapi"
 )
 
-const (
-	maxSnapshot = 500
+// A page can't see pings, so it gets a frame by which to notice a dead connection.
+const updatesHeartbeat = 15 * time.Second
 
-	// A page can't see pings, so it gets a frame by which to notice a dead connection.
-	updatesHeartbeat = 15 * time.Second
-)
-
+// A frame is an Update of web/src/api/types.ts.
 type frame = map[string]any
 
 // An updater keeps one open page current. The page resumes by saying how far back its feed reaches,
@@ -34,7 +31,7 @@ type updater struct {
 	conn    *socket.Conn
 	user    string
 	watcher *live.Watcher
-	wish    struct {
+	wanted  struct {
 		Oldest time.Time // of the chirps that the page holds
 		Watch  []string  // authors on the screen, followed or not
 	}
@@ -47,8 +44,8 @@ func (s *service) updates(ctx context.Context, conn *socket.Conn, user string) (
 	defer heartbeat.Stop()
 	for err == nil {
 		select {
-		case wish := <-conn.Frames:
-			err = u.grant(ctx, wish)
+		case request := <-conn.Frames:
+			err = u.subscribe(ctx, request)
 		case <-u.watcher.Ready:
 			err = u.relayAll(ctx)
 		case <-heartbeat.C:
@@ -60,12 +57,12 @@ func (s *service) updates(ctx context.Context, conn *socket.Conn, user string) (
 	return err
 }
 
-func (u *updater) grant(ctx context.Context, wish []byte) (err error) {
-	u.wish.Oldest, u.wish.Watch = time.Time{}, nil
-	if err := socket.Decode(wish, &u.wish); err != nil {
+func (u *updater) subscribe(ctx context.Context, request []byte) (err error) {
+	u.wanted.Oldest, u.wanted.Watch = time.Time{}, nil
+	if err := socket.Decode(request, &u.wanted); err != nil {
 		return err
 	}
-	if u.wish.Watch, err = text.UserIDs(u.wish.Watch, text.MaxUsers); err != nil {
+	if u.wanted.Watch, err = text.UserIDs(u.wanted.Watch, text.MaxUsers); err != nil {
 		return err
 	}
 	u.watcher.Watch(u.ownTail, u.user)
@@ -78,33 +75,22 @@ func (u *updater) sendFeed(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	watched := slices.Concat(authors, u.wish.Watch)
+	watched := slices.Concat(authors, u.wanted.Watch)
 	u.watcher.Watch(u.friendTail, watched...)
 	for _, tail := range []*live.Tail{u.timelines.Tail, u.likeTail} {
 		u.watcher.Watch(tail, watched...)
-		if err := u.watcher.Settle(ctx, tail, watched...); err != nil {
+		if err := u.watcher.AwaitTables(ctx, tail, watched...); err != nil {
 			return err
 		}
 	}
 
-	chirps, next := []timeline.Chirp{}, any(nil)
-	for page := (eventstore.Range{Descending: true, Limit: rest.NewestFirst.Usual}); ; {
-		more, last, err := u.timelines.Page(ctx, authors, page)
-		if err != nil {
-			return err
-		}
-		if chirps = append(chirps, more...); last == "" {
-			break
-		}
-		if u.wish.Oldest.IsZero() || !chirps[len(chirps)-1].Timestamp.After(u.wish.Oldest) || len(chirps) == maxSnapshot {
-			next = rest.NextPage("/api/activity/"+u.user+"/feed", last, rest.NewestFirst.Usual)
-			break
-		}
-		page = page.Past(last)
-		page.Limit = min(len(chirps), maxSnapshot-len(chirps))
-	}
-	if err := u.timelines.Fill(ctx, u.user, chirps); err != nil {
+	chirps, last, err := u.span(ctx, u.user, authors, u.wanted.Oldest)
+	if err != nil {
 		return err
+	}
+	var next *string
+	if last != "" {
+		next = new(rest.NextPage("/api/activity/"+u.user+"/feed", last, rest.NewestFirst.Usual))
 	}
 	return u.conn.Send(frame{"kind": "feed", "friends": authors[1:], "chirps": chirps, "next": next})
 }
@@ -150,7 +136,7 @@ func (u *updater) relay(ctx context.Context, e *eventstore.Event) error {
 	switch e.Type {
 	case activityapi.Notified{}.EventType(), activityapi.NotificationsRead{}.EventType():
 		// A notification stays hidden until its chirp is in the tables.
-		if _, err := u.timelines.Tail.Settle(ctx); err != nil {
+		if _, err := u.timelines.Tail.AwaitTables(ctx); err != nil {
 			return err
 		}
 		return u.conn.Send(frame{"kind": "notifications", "after": rest.Offset(activityapi.Log, e.Partition, e.Offset)})

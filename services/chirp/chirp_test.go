@@ -4,8 +4,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/chirper/chirper/internal/decisiontest"
 	"github.com/chirper/chirper/internal/problem"
+	"github.com/chirper/chirper/internal/testing/decisiontest"
 	"github.com/chirper/chirper/services/chirp/chirpapi"
 )
 

@@ -76,7 +76,7 @@ func (s *service) remove(w http.ResponseWriter, r *http.Request) error {
 	if _, err := rest.Self(r, s.keys, "id"); err != nil {
 		return err
 	}
-	author, id, err := rest.Chirp(r)
+	author, id, err := rest.ChirpParams(r)
 	if err != nil {
 		return err
 	}
@@ -96,7 +96,7 @@ func answerWrite(w http.ResponseWriter, status int, posted chirpapi.ChirpPosted)
 }
 
 func (s *service) show(w http.ResponseWriter, r *http.Request) error {
-	author, id, err := rest.Chirp(r)
+	author, id, err := rest.ChirpParams(r)
 	if err != nil {
 		return err
 	}

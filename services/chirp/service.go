@@ -21,8 +21,8 @@ type Needs struct {
 	Keys       *token.Keys
 	LikeLog    eventstore.Source
 
-	// Fill is given the service's own, and returns the one for its GETs to use.
-	Fill func(own Fill) Fill
+	// WrapFill, if set, stands in front of the service's own in its GETs.
+	WrapFill func(own Fill) Fill
 }
 
 // A Fill adds to chirps their counts, and whether the reader likes them.
@@ -46,7 +46,9 @@ func Open(ctx context.Context, needs Needs) (*member.Service, error) {
 		chirps:    eventstore.NewEntities(log, entity),
 		timelines: timeline.New(needs.Store, log, needs.LikeLog),
 	}
-	s.fill = needs.Fill(s.timelines.Fill)
+	if s.fill = s.timelines.Fill; needs.WrapFill != nil {
+		s.fill = needs.WrapFill(s.fill)
+	}
 	return &member.Service{
 		Routes:    s.routes(),
 		Log:       log,

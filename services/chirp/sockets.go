@@ -36,7 +36,7 @@ func (s *service) live(w http.ResponseWriter, r *http.Request) {
 		watcher := live.NewWatcher()
 		defer watcher.Close()
 		watcher.Watch(s.timelines.Tail, req.UserIDs...)
-		if err := watcher.Settle(ctx, s.timelines.Tail, req.UserIDs...); err != nil {
+		if err := watcher.AwaitTables(ctx, s.timelines.Tail, req.UserIDs...); err != nil {
 			return err
 		}
 

@@ -99,5 +99,5 @@ func (s *service) listFollowers(w http.ResponseWriter, r *http.Request) error {
 	if _, err := s.lookUp(r.Context(), id); err != nil {
 		return err
 	}
-	return rest.IDs(w, r, s.followers.table, id)
+	return rest.PageOfIDs(w, r, s.followers.table, id)
 }

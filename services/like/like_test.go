@@ -3,7 +3,7 @@ package like
 import (
 	"testing"
 
-	"github.com/chirper/chirper/internal/decisiontest"
+	"github.com/chirper/chirper/internal/testing/decisiontest"
 	"github.com/chirper/chirper/services/like/likeapi"
 )
 

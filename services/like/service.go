@@ -19,26 +19,18 @@ type Needs struct {
 	Store      eventstore.Store
 	Partitions int
 	Keys       *token.Keys
-	Permit     Permit
+
+	// WrapPermit, if set, stands in front of the service's own.
+	WrapPermit func(own Permit) Permit
 }
 
 // A Permit fails unless the liker follows the author, or is the author.
 type Permit func(r *http.Request, liker, author string) error
 
-// ByToken is the Permit that asks nobody: the client brings the proof.
-func ByToken(keys *token.Keys) Permit {
-	return func(r *http.Request, liker, author string) error {
-		if liker == author {
-			return nil
-		}
-		return keys.CheckFriend(r.Header.Get("Friend-Token"), liker, author)
-	}
-}
-
 type service struct {
 	keys   *token.Keys
 	permit Permit
-	chirps *eventstore.Entities[likes]
+	likes  *eventstore.Entities[likes]
 	likers likers
 }
 
@@ -50,9 +42,11 @@ func Open(ctx context.Context, needs Needs) (*member.Service, error) {
 	}
 	s := &service{
 		keys:   needs.Keys,
-		permit: needs.Permit,
-		chirps: eventstore.NewEntities(log, entity),
+		likes:  eventstore.NewEntities(log, entity),
 		likers: newLikers(needs.Store, log),
+	}
+	if s.permit = s.ownPermit; needs.WrapPermit != nil {
+		s.permit = needs.WrapPermit(s.permit)
 	}
 	return &member.Service{Routes: s.routes(), Log: log, Consumers: []*eventstore.Consumer{s.likers.consumer}}, nil
 }

@@ -42,7 +42,7 @@ func (s *service) list(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	if !s.hub.isSettled() {
-		w.Header().Set("Chirper-Stale", "true")
+		rest.MarkStale(w)
 	}
 	return rest.JSON(w, http.StatusOK, s.hub.statuses(users))
 }

@@ -1,229 +1,67 @@
 package presence
 
 import (
-	"fmt"
 	"math/rand/v2"
+	"reflect"
 	"strconv"
 	"testing"
-	"testing/synctest"
 	"time"
-
-	"github.com/chirper/chirper/internal/problem"
-	"github.com/chirper/chirper/internal/text"
 )
 
-// watching runs a test in which finch watches wren, who is online: on one instance, and on two.
-func watching(t *testing.T, test func(t *testing.T, home *instance, wren, finch *tab)) {
-	for _, instances := range []int{1, 2} {
-		t.Run(fmt.Sprint(instances, " instances"), func(t *testing.T) {
-			synctest.Test(t, func(t *testing.T) {
-				home := settled(t)
-				other := home
-				if instances == 2 {
-					other = settled(t)
-					pair(home, other)
-				}
-				finch := other.connect("finch", "wren")
-				if told := finch.want("wren off"); told[0].LastSeen != nil {
-					t.Errorf("someone who never came was last seen at %v", told[0].LastSeen)
-				}
-				wren := home.connect("wren")
-				pass(tick)
-				finch.want("wren on")
-				test(t, home, wren, finch)
-			})
-		})
+var noon = time.Date(2030, 1, 1, 12, 0, 0, 0, time.UTC)
+
+func TestBoardsAgreeWhateverComesTwiceOrOutOfOrder(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 4))
+	var beats []beat
+	for range 200 {
+		beats = append(beats, beat{strconv.Itoa(random.IntN(50)), noon.Add(-time.Duration(random.IntN(60)) * time.Second)})
+	}
+	a, b := newBoard(d, noon), newBoard(d, noon)
+	for _, i := range append(random.Perm(len(beats)), random.Perm(len(beats))...) {
+		b.hear(beats[i], noon)
+	}
+	for _, beat := range beats {
+		a.hear(beat, noon)
+	}
+	for _, beat := range beats {
+		if got, want := b.status(beat.UserID), a.status(beat.UserID); !reflect.DeepEqual(got, want) || got.LastSeen.Before(beat.At) {
+			t.Fatalf("one board has %+v and the other %+v", got, want)
+		}
 	}
 }
 
-func TestADropThatReturnsWithinTheIntervalCausesNoEvent(t *testing.T) {
-	watching(t, func(t *testing.T, home *instance, wren, finch *tab) {
-		random := rand.New(rand.NewPCG(1, 2))
-		for round := range 100 {
-			pass(time.Duration(random.Int64N(int64(3 * d)))) // anywhere between two beats
-			wren.close()
-			pass(d - time.Duration(round%10)*time.Second)
-			wren = home.connect("wren")
-		}
-		finch.want()
-	})
-}
-
-func TestADropThatStaysAwayCausesExactlyOneEvent(t *testing.T) {
-	watching(t, func(t *testing.T, _ *instance, wren, finch *tab) {
-		pass(d * 7 / 2)
-		left := time.Now()
-		wren.close()
-		pass(d + epsilon - time.Millisecond)
-		finch.want()
-		pass(2 * tick)
-		if seen := finch.want("wren off")[0].LastSeen; !seen.Equal(left) {
-			t.Errorf("last seen at %v; want %v", seen, left)
-		}
-		pass(10 * d)
-		finch.want()
-	})
-}
-
-func TestBeingDroppedForSilenceIsNoBeat(t *testing.T) {
-	watching(t, func(t *testing.T, _ *instance, wren, finch *tab) {
-		pass(d / 2)
-		wren.silent.Store(true)
-		wren.close()
-		pass(d/2 + epsilon + tick)
-		finch.want("wren off")
-		pass(10 * d)
-		finch.want()
-	})
-}
-
-func TestAShortIntervalLeavesThePageTimeToReconnect(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
-		const short, pagesLongestWait = 200 * time.Millisecond, 960 * time.Millisecond
-		restarted := startWith(t, short)
-		finch := restarted.connect("finch", "wren")
-		pass(pagesLongestWait)
-		restarted.connect("wren").close()
-		pass(short)
-		wren := restarted.connect("wren")
-		pass(time.Minute)
-		finch.want("wren on")
-		wren.close()
-		pass(time.Second)
-		finch.want("wren off")
-	})
-}
-
-func TestSeveralTabsAreOnePerson(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
-		a, b := settled(t), settled(t)
-		pair(a, b)
-		tabs := []*tab{a.connect("wren"), b.connect("wren"), a.connect("wren")}
-		watchers := []*tab{a.connect("finch", "wren"), b.connect("robin", "wren")}
-		for _, w := range watchers {
-			w.want("wren on")
-		}
-		for _, wren := range tabs {
-			pass(3 * d)
-			watchers[0].want()
-			watchers[1].want()
-			wren.close()
-		}
-		pass(3 * d)
-		for _, w := range watchers {
-			w.want("wren off")
-		}
-	})
-}
-
-// The instance fails just before wren's next beat, and so with no beat to go on.
-func TestAFailedInstancesPeopleHaveAnIntervalToReturn(t *testing.T) {
-	for name, noticedAfter := range map[string]time.Duration{"killed": 0, "frozen": peerSilence} {
-		t.Run(name, func(t *testing.T) {
-			synctest.Test(t, func(t *testing.T) {
-				a, b := settled(t), settled(t)
-				pair(a, b)
-				a.connect("wren")
-				a.connect("robin")
-				pass(d - tick)
-				finch := b.connect("finch", "wren", "robin")
-				finch.want("wren on", "robin on")
-
-				a.frozen.Store(true)
-				pass(noticedAfter)
-				a.kill()
-				pass(d)
-				b.connect("wren")
-				finch.want()
-				pass(10 * d)
-				finch.want("robin off")
-			})
-		})
+func TestAnInstanceThatWasFrozenBlamesNobody(t *testing.T) {
+	b := newBoard(d, noon)
+	b.hear(beat{"wren", noon}, noon)
+	thawed := noon.Add(time.Hour)
+	now := thawed
+	for len(b.sweep(now)) == 0 {
+		now = now.Add(tick)
+	}
+	if waited := now.Sub(thawed); waited != d+epsilon {
+		t.Errorf("wren had %v to come back", waited)
 	}
 }
 
-func TestARestartShowsNobodyOfflineWhoIsOnTheWayBack(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
-		restarted := start(t)
-		finch := restarted.connect("finch", "wren", "robin", "finch")
-		finch.want("finch on")
-		pass(maxSettling - time.Millisecond)
-		restarted.connect("wren")
-		finch.want("wren on")
-		pass(time.Millisecond)
-		finch.want("robin off")
-	})
+func TestNeitherACrashLoopNorAFastClockKeepsAnyoneOnline(t *testing.T) {
+	b := newBoard(d, noon)
+	b.hear(beat{"wren", noon.Add(time.Hour)}, noon)
+	for now := noon; now.Before(noon.Add(2 * d)); now = now.Add(tick) {
+		b.peers["peer"] = now
+		b.lose("peer", now)
+		b.sweep(now)
+	}
+	if b.status("wren").Online {
+		t.Error("wren is still online")
+	}
 }
 
-func TestTwoNewInstancesDoNotSettleEachOther(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
-		a, b := start(t), start(t)
-		pair(a, b)
-		finch := a.connect("finch", "wren")
-		pass(maxSettling - time.Millisecond)
-		finch.want()
-	})
-}
-
-func TestANewInstanceLearnsAllThatAnOldOneKnowsAtOnce(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
-		old := settled(t)
-		for i := range 2 * beatsPerFrame {
-			old.beat(strconv.Itoa(i))
-		}
-		left := time.Now()
-		old.connect("robin").close()
-		pass(2 * d)
-		old.connect("wren")
-
-		fresh := start(t)
-		pair(old, fresh)
-		old.kill()
-		finch := fresh.connect("finch", "wren", "robin")
-		if seen := finch.want("wren on", "robin off")[1].LastSeen; seen == nil || !seen.Equal(left) {
-			t.Errorf("robin was last seen at %v; want %v", seen, left)
-		}
-	})
-}
-
-func TestAWatchListCanBeLongAndCanChange(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
-		i := settled(t)
-		var users, states []string
-		for n := range text.MaxUsers {
-			users, states = append(users, fmt.Sprint("bird", n)), append(states, fmt.Sprint("bird", n, " off"))
-		}
-		finch := i.connect("finch", users...)
-		finch.want(states...)
-		i.connect("bird4999")
-		finch.want("bird4999 on")
-
-		finch.watch(" @Wren ", "wren", "bird4999")
-		finch.want("wren off", "bird4999 on")
-		i.connect("bird7")
-		finch.want()
-
-		finch.watch(append(users, "wren")...)
-		if err := <-finch.ended; !problem.Is(err, problem.Invalid) || len(i.watchers) > 0 {
-			t.Errorf("one id too many gave %v, and left %d watched", err, len(i.watchers))
-		}
-	})
-}
-
-func TestASlowWatcherHoldsUpNobodyAndIsToldTheLatest(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
-		i := settled(t)
-		slow, quick := i.connect("finch"), i.connect("robin", "wren", "finch")
-		quick.want("wren off", "finch on")
-		slow.reading = make(chan struct{})
-		slow.watch("wren")
-		for range 50 {
-			i.connect("wren").close()
-			pass(2 * d)
-			quick.want("wren on", "wren off")
-		}
-		i.connect("wren")
-		close(slow.reading)
-		slow.want("wren off", "wren on")
-	})
+func TestLastSeenIsKeptForTheLatestToLeave(t *testing.T) {
+	b := newBoard(d, noon)
+	for i := range maxRemembered + 1 {
+		b.hear(beat{strconv.Itoa(i), noon.Add(-time.Hour)}, noon)
+	}
+	if first, second := b.status("0"), b.status("1"); first.LastSeen != nil || second.LastSeen == nil || b.left.Len() != maxRemembered {
+		t.Errorf("of %d, the first is %+v and the second %+v", b.left.Len(), first, second)
+	}
 }

@@ -14,9 +14,9 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/chirper/chirper/eventstore"
-	"github.com/chirper/chirper/internal/apitest"
 	"github.com/chirper/chirper/internal/rest"
-	"github.com/chirper/chirper/internal/testenv"
+	"github.com/chirper/chirper/internal/testing/apitest"
+	"github.com/chirper/chirper/internal/testing/testenv"
 	"github.com/chirper/chirper/member"
 	"github.com/chirper/chirper/services/chirp/chirpapi"
 	"github.com/chirper/chirper/services/friend/friendapi"
@@ -134,7 +134,7 @@ func (w *world) start() instance {
 // verified also waits until the instance has caught up.
 func (i instance) verified() instance {
 	i.t.Helper()
-	for _, index := range i.Followers {
+	for _, index := range i.Projections {
 		if verdict := index.Verify(i.t.Context()); !verdict.OK {
 			i.t.Fatalf("%+v", verdict)
 		}

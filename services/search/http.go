@@ -3,7 +3,6 @@ package search
 import (
 	"context"
 	"net/http"
-	"net/url"
 	"strconv"
 	"time"
 
@@ -31,7 +30,7 @@ func (s *service) routes() chi.Router {
 func (x *index) sayIfBehind(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if x.behind(r.Context()) {
-			w.Header().Set("Chirper-Stale", "true")
+			rest.MarkStale(w)
 		}
 		next.ServeHTTP(w, r)
 	})
@@ -51,10 +50,7 @@ func searching[T any](paging rest.Paging, find func(context.Context, string, eve
 		if err != nil {
 			return err
 		}
-		if last != "" {
-			w.Header().Set("Link", "<"+rest.NextPage(r.URL.EscapedPath(), last, page.Limit)+"&q="+url.QueryEscape(query)+`>; rel="next"`)
-		}
-		return rest.JSON(w, http.StatusOK, append([]T{}, found...))
+		return rest.Page(w, r, page, found, last)
 	})
 }
 

@@ -12,8 +12,8 @@ import (
 	"testing"
 
 	"github.com/chirper/chirper/eventstore"
-	"github.com/chirper/chirper/internal/apitest"
-	"github.com/chirper/chirper/internal/testenv"
+	"github.com/chirper/chirper/internal/testing/apitest"
+	"github.com/chirper/chirper/internal/testing/testenv"
 )
 
 // Only the offsets keep a repeated post from undoing its deletion.
@@ -76,7 +76,7 @@ func TestItServesWhatItHasAndSaysWhenItIsBehind(t *testing.T) {
 	release := w.chirps.hold()
 	i := w.start()
 	i.awaitStale("owl one")
-	if status := i.Followers[0].Status(t.Context()); status.State != "catching-up" || status.Lag != 1 {
+	if status := i.Projections[0].Status(t.Context()); status.State != "catching-up" || status.Lag != 1 {
 		t.Errorf("its status is %+v", status)
 	}
 	i.Insist(t, "GET", "/api/search/users?q=wren", nil) // The other index is not stale.
@@ -167,7 +167,7 @@ func TestAReplacedLogIsIndexedAgainLoudly(t *testing.T) {
 func TestAnEventThatCannotBeReadShowsAsFailing(t *testing.T) {
 	w := newWorld(t)
 	w.chirps.add("wren", garbled{7})
-	index := w.start().Followers[0]
+	index := w.start().Projections[0]
 	testenv.Eventually(t, "a failing index", func() bool {
 		status := index.Status(t.Context())
 		return status.State == "failing" && strings.Contains(status.Error, "ChirpPosted at offset")
@@ -195,7 +195,7 @@ func TestVerifyFindsEachKindOfDamage(t *testing.T) {
 		if err != nil || db.Close() != nil {
 			t.Fatal(err)
 		}
-		if verdict := i.Followers[0].Verify(t.Context()); verdict.OK || !strings.Contains(strings.ToLower(fmt.Sprint(verdict.Problems)), want) {
+		if verdict := i.Projections[0].Verify(t.Context()); verdict.OK || !strings.Contains(strings.ToLower(fmt.Sprint(verdict.Problems)), want) {
 			t.Errorf("after %s: %+v", damage, verdict)
 		}
 	}

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/chirper/chirper/eventstore"
-	"github.com/chirper/chirper/internal/apitest"
+	"github.com/chirper/chirper/internal/testing/apitest"
 )
 
 // withChirps returns a world whose log has that many, a thousand to a commit.
@@ -24,7 +24,7 @@ func withChirps(t testing.TB, count int) *world {
 
 func (w *world) startAndCatchUp() instance {
 	i := w.start()
-	if err := i.Followers[0].(*index).catchUp(w.t.Context()); err != nil {
+	if err := i.Projections[0].(*index).catchUp(w.t.Context()); err != nil {
 		w.t.Fatal(err)
 	}
 	return i

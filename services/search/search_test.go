@@ -9,7 +9,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/chirper/chirper/internal/apitest"
+	"github.com/chirper/chirper/internal/testing/apitest"
 	"github.com/chirper/chirper/services/friend/friendapi"
 )
 

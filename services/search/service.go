@@ -45,9 +45,9 @@ func Open(ctx context.Context, needs Needs) (*member.Service, error) {
 		people: &index{file: f, table: peopleTable, source: needs.FriendLog, change: personChange},
 	}
 	return &member.Service{
-		Routes:    s.routes(),
-		Followers: []member.Follower{s.chirps, s.people},
-		Tasks:     []func(context.Context){s.run, s.chirps.trackHeads, s.people.trackHeads},
+		Routes:      s.routes(),
+		Projections: []eventstore.Projection{s.chirps, s.people},
+		Tasks:       []func(context.Context){s.run, s.chirps.trackHeads, s.people.trackHeads},
 	}, nil
 }
 

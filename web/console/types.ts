@@ -1,4 +1,4 @@
-// What internal/console/state.go and the operator's API send.
+// What internal/ops/console/state.go and the operator's API send.
 
 export type Offsets = Record<string, number>;
 export type Counts = Record<string, number>;

@@ -1,5 +1,5 @@
 // The page's socket. Every connection starts with a snapshot of the feed and goes on with changes,
-// so there is no position to resume from, and nothing can be missed or applied twice.
+// so there is no position to resume from. Nothing can be missed, and a repeat changes nothing.
 
 import { batch, signal } from "@preact/signals";
 import { api } from "../api/paths.ts";

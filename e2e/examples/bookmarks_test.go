@@ -1,0 +1,64 @@
+package examples_test
+
+import (
+	"net/http"
+	"os/exec"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/chirper/chirper/internal/testing/apitest"
+	"github.com/chirper/chirper/internal/testing/systemtest"
+	"github.com/chirper/chirper/internal/testing/testenv"
+)
+
+func TestBookmarksJoinTheSystemAndCatchUpAfterAKill(t *testing.T) {
+	system, binary := systemtest.Start(t, "--no-seed"), build(t, ".", "./examples/bookmarks")
+	refuses(t, exec.Command(binary, "-data", t.TempDir()), "chirper dev")
+	wren, finch := apitest.New(system.URL).SignUp(t, "wren"), apitest.New(system.URL).SignUp(t, "finch")
+	start := func() *systemtest.Process {
+		p := systemtest.Spawn(t, exec.Command(binary, "-gateway", system.URL, "-data", system.Data))
+		testenv.Eventually(t, "the service has joined", func() bool { return wren.Do("GET", "/api/bookmarks/wren", nil).Status == http.StatusOK })
+		return p
+	}
+	path := func(c apitest.Chirp) string { return "/api/bookmarks/wren/" + c.UserID + "/" + c.UUID }
+	save := func(client apitest.Client, c apitest.Chirp, wantAdded bool) {
+		t.Helper()
+		if got := apitest.As[struct{ Added bool }](t, client.Insist(t, "PUT", path(c), nil).Want(t, http.StatusOK)); got.Added != wantAdded {
+			t.Errorf("saving %q answered %+v", c.Message, got)
+		}
+	}
+	wantShelf := func(want ...string) {
+		t.Helper()
+		testenv.Eventually(t, "the shelf has "+strings.Join(want, ", "), func() bool {
+			return slices.Equal(apitest.Messages(apitest.Get[[]apitest.Chirp](t, wren.Client, "/api/bookmarks/wren")), want)
+		})
+	}
+
+	first, doomed, retrying := wren.Post(t, "first"), wren.Post(t, "doomed"), wren.With("Idempotency-Key", "one")
+	service := start()
+	save(retrying, first, true)
+	save(wren.Client, apitest.Chirp{UserID: "WREN", UUID: strings.ToUpper(first.UUID)}, false)
+	save(wren.Client, doomed, true)
+	finch.Do("PUT", path(first), nil).WantProblem(t, http.StatusForbidden, "forbidden")
+	wren.Do("PUT", "/api/bookmarks/wren/wren/nothing", nil).WantProblem(t, http.StatusNotFound, "not_found")
+	wantShelf("doomed", "first")
+
+	kill(t, service)
+	wren.Do("GET", "/api/bookmarks/wren", nil).WantProblem(t, http.StatusServiceUnavailable, "unavailable")
+	wren.Delete(t, doomed)
+	missed := wren.Post(t, "missed")
+
+	start()
+	save(retrying, first, true)
+	save(wren.Client, missed, true)
+	wantShelf("missed", "first")
+	if events := system.MustRun(t, "tail", "bookmarks", "--no-follow"); strings.Count(events, `"type":"Bookmarked"`) != 3 {
+		t.Errorf("the stream has\n%s", events)
+	}
+	if verified := system.MustRun(t, "verify"); !strings.Contains(verified, "bookmarks") {
+		t.Errorf("verify leaves the service out:\n%s", verified)
+	}
+	system.MustRun(t, "kill", "chirp")
+	wantShelf("missed", "first")
+}

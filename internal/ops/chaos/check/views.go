@@ -1,0 +1,187 @@
+package check
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/chirper/chirper/internal/ops/chaos/history"
+)
+
+var hashtag = regexp.MustCompile(`#\w+`)
+
+// A Getter reads a path as a user, once the read models have reached the ends of the logs. It
+// returns the items of all pages. An answer that is no list is one item.
+type Getter func(ctx context.Context, user, path string) ([]json.RawMessage, error)
+
+// A view is a path with the items that it should show.
+type view struct {
+	user, path string
+	want       []item
+}
+
+// An item has the fields of all that the API lists. A view is compared as text, item by item.
+type item struct {
+	UserID        string   `json:"userId,omitempty"`
+	UUID          string   `json:"uuid,omitempty"`
+	Name          string   `json:"name,omitempty"`
+	Bio           string   `json:"bio,omitempty"`
+	Friends       []string `json:"friends,omitempty"`
+	FollowerCount int      `json:"followerCount,omitempty"`
+	Message       string   `json:"message,omitempty"`
+	Likes         int      `json:"likes,omitempty"`
+	Liked         bool     `json:"liked,omitempty"`
+	ID            int64    `json:"id,omitempty"`
+	Kind          string   `json:"kind,omitempty"`
+	ActorID       string   `json:"actorId,omitempty"`
+	Read          bool     `json:"read,omitempty"`
+}
+
+func (i item) String() string {
+	i.Friends = slices.Sorted(slices.Values(i.Friends))
+	content, _ := json.Marshal(i) // It has only strings and numbers.
+	return string(content)
+}
+
+// ReadModels compares all that the API shows of the run's users with a fold of the logs.
+func ReadModels(ctx context.Context, h *history.History, logs []history.Log, search bool, get Getter) Result {
+	r := Result{Name: "read-models", Claim: "profiles, counts, likers, followers, feeds, notifications and search equal a fold of the logs", Unit: "views"}
+	w := fold(logs)
+	views := w.views(h.Users)
+	if search {
+		views = append(views, w.searches(h.Users)...)
+	}
+	var mu sync.Mutex
+	var all errgroup.Group
+	all.SetLimit(4)
+	for _, v := range views {
+		all.Go(func() error {
+			raw, err := get(ctx, v.user, v.path)
+			mu.Lock()
+			defer mu.Unlock()
+			if r.Checked++; err != nil {
+				r.Fail(nil, "%v", err)
+			} else if odd, how := compare(decodeItems(raw), v.want); how != "" {
+				r.Fail(lastWrite(h, v.path, odd), "GET %s %s", v.path, how)
+			}
+			return nil
+		})
+	}
+	_ = all.Wait()
+	return r
+}
+
+func (w *world) views(users []string) (views []view) {
+	for _, user := range users {
+		p, followers := w.profiles[user], w.followers(user)
+		profile := item{UserID: user, Name: p.Name, Bio: p.Bio, Friends: slices.Collect(maps.Keys(w.friends[user])), FollowerCount: len(followers)}
+		views = append(views,
+			view{user, "/api/users/" + user, []item{profile}},
+			view{user, "/api/users/" + user + "/followers", idItems(followers)},
+			view{user, "/api/chirps/" + user + "?limit=200", w.chirpItems(user, false, func(d history.Data) bool { return d.UserID == user })},
+			view{user, "/api/activity/" + user + "/feed?limit=200", w.chirpItems(user, true, func(d history.Data) bool { return d.UserID == user || w.friends[user][d.UserID] })},
+			view{user, "/api/activity/" + user + "/notifications?limit=200", w.inboxItems(user)})
+	}
+	for _, chirp := range slices.Sorted(maps.Keys(w.likers)) {
+		if author, _, _ := strings.Cut(chirp, "/"); slices.Contains(users, author) {
+			views = append(views, view{author, "/api/chirps/" + chirp + "/likes", idItems(slices.Sorted(maps.Keys(w.likers[chirp])))})
+		}
+	}
+	return views
+}
+
+// searches asks for each of the run's hashtags. Each instance has an index of its own, and the gateway
+// spreads so many questions over them all.
+func (w *world) searches(users []string) (views []view) {
+	found := map[string][]item{}
+	for _, key := range w.newest(func(d history.Data) bool { return slices.Contains(users, d.UserID) }) {
+		author, uuid, _ := strings.Cut(key, "/")
+		tag := hashtag.FindString(w.chirps[key].Message)
+		found[tag] = append(found[tag], item{UserID: author, UUID: uuid, Message: w.chirps[key].Message, Name: w.profiles[author].Name})
+	}
+	for _, tag := range slices.Sorted(maps.Keys(found)) {
+		views = append(views, view{"", "/api/search/chirps?limit=200&q=" + url.QueryEscape(tag), found[tag]})
+	}
+	return views
+}
+
+func idItems(ids []string) (items []item) {
+	for _, id := range ids {
+		items = append(items, item{UserID: id})
+	}
+	return items
+}
+
+func (w *world) chirpItems(reader string, named bool, test func(history.Data) bool) (items []item) {
+	for _, key := range w.newest(test) {
+		author, uuid, _ := strings.Cut(key, "/")
+		chirp := item{UserID: author, UUID: uuid, Message: w.chirps[key].Message, Likes: len(w.likers[key]), Liked: w.likers[key][reader]}
+		if named {
+			chirp.Name = w.profiles[author].Name
+		}
+		items = append(items, chirp)
+	}
+	return items
+}
+
+func (w *world) inboxItems(user string) (items []item) {
+	for _, n := range slices.Backward(w.inboxes[user]) {
+		if _, exists := w.chirps[n.Chirp]; exists || n.Chirp == "" {
+			items = append(items, item{ID: n.ID, Kind: n.Kind, ActorID: n.ActorID, Read: n.ID <= w.read[user]})
+		}
+	}
+	return items
+}
+
+func decodeItems(raw []json.RawMessage) []item {
+	items := make([]item, len(raw))
+	for i := range raw {
+		if json.Unmarshal(raw[i], &items[i].UserID) != nil {
+			_ = json.Unmarshal(raw[i], &items[i]) // What can't be decoded differs from what is wanted.
+		}
+	}
+	return items
+}
+
+// compare returns the first item that is out of place, and how.
+func compare(got, want []item) (odd item, how string) {
+	i := 0
+	for i < len(got) && i < len(want) && got[i].String() == want[i].String() {
+		i++
+	}
+	switch {
+	case len(got) < len(want):
+		return want[i], fmt.Sprintf("lacks %s", want[i])
+	case len(got) > len(want):
+		return got[i], fmt.Sprintf("should not have %s", got[i])
+	case i < len(got):
+		return want[i], fmt.Sprintf("has %s and should have %s", got[i], want[i])
+	}
+	return item{}, ""
+}
+
+// lastWrite returns the last one that bears on an item of a view.
+func lastWrite(h *history.History, path string, odd item) *history.Op {
+	for _, op := range slices.Backward(h.Ops) {
+		result, subject := op.Result(), op.Target
+		if op.Kind == history.Post {
+			subject = op.User + "/" + result.Answer.UUID
+		}
+		switch {
+		case op.Key == "" || result.Outcome != history.Done || subject == "":
+		case odd.UUID != "" && subject == odd.UserID+"/"+odd.UUID,
+			odd.UUID == "" && path == "/api/users/"+subject,
+			odd.UUID == "" && op.User == odd.UserID && strings.Contains(path, "/"+subject+"/"):
+			return op
+		}
+	}
+	return nil
+}

@@ -1,0 +1,159 @@
+// Package clients are the users and the outside consumers of a chaos run. They know the system only
+// by its public API, and write down all that they ask and hear.
+package clients
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"math/rand/v2"
+	"net/http"
+	"net/http/httptrace"
+	"sync/atomic"
+	"time"
+
+	"github.com/chirper/chirper/internal/ops/chaos/history"
+	"github.com/chirper/chirper/internal/problem"
+	"github.com/chirper/chirper/internal/retry"
+)
+
+// longestTry is longer than a gateway takes to give up.
+const longestTry = 15 * time.Second
+
+// An API is a way to a system's gateways.
+type API struct {
+	gateways []string
+	began    time.Time
+	client   *http.Client
+}
+
+// NewAPI returns a way with connections of its own. Its clock counts from began.
+func NewAPI(gateways []string, began time.Time) *API {
+	return &API{gateways: gateways, began: began, client: &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: 32}}}
+}
+
+// Now returns the time of the run.
+func (a *API) Now() time.Duration { return time.Since(a.began) }
+
+// Close closes the idle connections.
+func (a *API) Close() { a.client.CloseIdleConnections() }
+
+// A Request can be sent any number of times.
+type Request struct {
+	Method, Path, Token string
+	Header              map[string]string
+	Body                any
+	Timeout             time.Duration // of one try; zero is longestTry
+}
+
+type response struct {
+	history.Try
+	header http.Header
+	body   []byte
+}
+
+// try sends a request to one gateway, and says exactly what follows from its fate.
+func (a *API) try(ctx context.Context, r Request) response {
+	if r.Timeout == 0 {
+		r.Timeout = longestTry
+	}
+	ctx, cancel := context.WithTimeout(ctx, r.Timeout)
+	defer cancel()
+	// The transport sends a request again by itself if a kept connection breaks, so one try may arrive twice.
+	var connections atomic.Int32
+	ctx = httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{GotConn: func(httptrace.GotConnInfo) { connections.Add(1) }})
+
+	gateway := rand.IntN(len(a.gateways))
+	res := response{Try: history.Try{Start: a.Now(), Gateway: gateway + 1}}
+	err := a.send(ctx, a.gateways[gateway], r, &res)
+	res.End = a.Now()
+
+	var p problem.Error
+	if err != nil {
+		res.Status, res.Error = 0, err.Error()
+	} else if res.Status >= http.StatusBadRequest {
+		_ = json.Unmarshal(res.body, &p)
+		res.Error = p.Code + ": " + p.Detail
+	}
+	res.Outcome = outcome(res.Status, p.Code, int(connections.Load()))
+	return res
+}
+
+func outcome(status int, code string, connections int) history.Outcome {
+	switch {
+	case status/100 == 2:
+		return history.Done
+	case status == http.StatusNotFound, status == http.StatusConflict:
+		return history.Rejected
+	case connections == 0:
+		return history.Refused
+	case connections == 1 && (status/100 == 4 || code == problem.Unavailable || code == problem.Overloaded):
+		return history.Refused
+	default:
+		return history.Unknown
+	}
+}
+
+func (a *API) send(ctx context.Context, gateway string, r Request, into *response) (err error) {
+	var body []byte
+	if r.Body != nil {
+		if body, err = json.Marshal(r.Body); err != nil {
+			return err
+		}
+	}
+	req, err := http.NewRequestWithContext(ctx, r.Method, gateway+r.Path, bytes.NewReader(body))
+	if err != nil {
+		return err
+	}
+	req.Header.Set("Content-Type", "application/json")
+	if r.Token != "" {
+		req.Header.Set("Authorization", "Bearer "+r.Token)
+	}
+	for name, value := range r.Header {
+		req.Header.Set(name, value)
+	}
+	res, err := a.client.Do(req)
+	if err != nil {
+		return err
+	}
+	defer res.Body.Close()
+	into.Status, into.header = res.StatusCode, res.Header
+	into.Offset, into.Trace = res.Header.Get("Chirper-Offset"), res.Header.Get("Chirper-Trace")
+	into.body, err = io.ReadAll(io.LimitReader(res.Body, 16<<20))
+	return err
+}
+
+// Call sends a request once, off the record, and decodes the answer unless that is nil.
+func (a *API) Call(ctx context.Context, r Request, answer any) error {
+	return a.try(ctx, r).decode(r, answer)
+}
+
+// Insist is Call that outlasts outages and stale answers, until ctx ends. It returns the answer's header.
+func (a *API) Insist(ctx context.Context, r Request, answer any) (http.Header, error) {
+	for {
+		res := a.try(ctx, r)
+		if res.header.Get("Chirper-Stale") != "" {
+			res.Status, res.Outcome, res.Error = 0, history.Refused, "the answer is stale"
+		}
+		if !passes(res.Status) || !retry.Pause(ctx, 200*time.Millisecond) {
+			return res.header, res.decode(r, answer)
+		}
+	}
+}
+
+// passes reports whether a status, or the lack of one, is worth another try.
+func passes(status int) bool {
+	return status == 0 || status == http.StatusTooManyRequests || status >= http.StatusInternalServerError
+}
+
+func (res response) decode(r Request, answer any) error {
+	if res.Outcome != history.Done {
+		return fmt.Errorf("%s %s: %s", r.Method, r.Path, res.Error)
+	}
+	if answer == nil {
+		return nil
+	}
+	return json.Unmarshal(res.body, answer)
+}

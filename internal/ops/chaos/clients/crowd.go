@@ -1,0 +1,202 @@
+package clients
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/chirper/chirper/internal/ops/chaos/history"
+	"github.com/chirper/chirper/internal/retry"
+)
+
+// There are more devices than accounts, so that writes to one entity overlap.
+const devices = 12
+
+var birds = []string{"wren", "finch", "robin", "heron", "swift", "lark"}
+
+// A Crowd is a few accounts, and the devices on which they act.
+type Crowd struct {
+	api      *API
+	run      string // ends each user id, so that a run can share a system with others
+	password string
+	services []string
+	accounts []string
+	tokens   sync.Map // by user for signing in, and by "user friend" for liking
+	devices  []*device
+	lastID   atomic.Int32
+
+	mu     sync.Mutex
+	ops    []*history.Op
+	first  []string // each account's first chirp, which is never deleted
+	recent []string // the newest few of all
+}
+
+// NewCrowd returns a crowd that uses only the services named. Run is a few lower-case letters and digits.
+func NewCrowd(api *API, seed uint64, run string, services []string) *Crowd {
+	c := &Crowd{api: api, run: run, password: rand.Text(), services: services}
+	for _, bird := range birds {
+		c.accounts = append(c.accounts, bird+"_"+run)
+	}
+	for i := range devices {
+		c.devices = append(c.devices, newDevice(c, seed, i))
+	}
+	return c
+}
+
+// Accounts returns the ids of the users who are signed in.
+func (c *Crowd) Accounts() []string { return c.accounts }
+
+// Token returns an account's sign-in token.
+func (c *Crowd) Token(user string) string {
+	stored, _ := c.tokens.Load(user)
+	token, _ := stored.(string)
+	return token
+}
+
+// Ops returns the record, once the crowd has stopped.
+func (c *Crowd) Ops() []*history.Op {
+	return slices.SortedFunc(slices.Values(c.ops), func(a, b *history.Op) int { return cmp.Compare(a.Start(), b.Start()) })
+}
+
+// Gather signs the accounts up and in. Each then follows all the others and posts.
+func (c *Crowd) Gather(ctx context.Context) error {
+	if err := c.eachAccount(ctx, c.join); err != nil {
+		return err
+	}
+	err := c.eachAccount(ctx, c.greet)
+	slices.Sort(c.first)
+	return err
+}
+
+// Resume has each account follow, post and like anew. A system that only refuses breaks no other rule.
+func (c *Crowd) Resume(ctx context.Context) error {
+	return c.eachAccount(ctx, func(ctx context.Context, user string) error {
+		next := c.accounts[(slices.Index(c.accounts, user)+1)%len(c.accounts)]
+		if _, err := c.complete(ctx, c.write(history.Follow, user, next)); err != nil {
+			return err
+		}
+		posted, err := c.complete(ctx, c.write(history.Post, user, ""))
+		if err == nil {
+			_, err = c.complete(ctx, c.write(history.Like, user, user+"/"+posted.Answer.UUID))
+		}
+		return err
+	})
+}
+
+func (c *Crowd) eachAccount(ctx context.Context, do func(ctx context.Context, user string) error) error {
+	var all errgroup.Group
+	for _, user := range c.accounts {
+		all.Go(func() error { return do(ctx, user) })
+	}
+	return all.Wait()
+}
+
+func (c *Crowd) join(ctx context.Context, user string) error {
+	if _, err := c.complete(ctx, c.write(history.SignUp, user, "")); err != nil {
+		return err
+	}
+	var session struct{ Token string }
+	_, err := c.api.Insist(ctx, Request{Method: http.MethodPost, Path: "/api/login", Body: object{"userId": user, "password": c.password}}, &session)
+	c.tokens.Store(user, session.Token)
+	return err
+}
+
+func (c *Crowd) greet(ctx context.Context, user string) error {
+	for _, friend := range c.accounts {
+		if friend == user {
+			continue
+		}
+		res, err := c.complete(ctx, c.write(history.Follow, user, friend))
+		var answer struct{ Token string }
+		if err := cmp.Or(err, json.Unmarshal(res.body, &answer)); err != nil {
+			return err
+		}
+		c.tokens.Store(user+" "+friend, answer.Token) // It outlasts an unfollow, and the run.
+	}
+	res, err := c.complete(ctx, c.write(history.Post, user, ""))
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.first = append(c.first, user+"/"+res.Answer.UUID)
+	return err
+}
+
+// complete tries an operation until it is answered, and fails unless it is done.
+func (c *Crowd) complete(ctx context.Context, op *history.Op) (response, error) {
+	for {
+		res := c.try(ctx, op, longestTry)
+		if res.Outcome == history.Done {
+			return res, nil
+		}
+		if !passes(res.Status) || !retry.Pause(ctx, 200*time.Millisecond) {
+			return res, fmt.Errorf("%s does not succeed: %s", op, res.Error)
+		}
+	}
+}
+
+// Act keeps every device busy until stop is closed, and returns when each has finished its try.
+func (c *Crowd) Act(ctx context.Context, stop <-chan struct{}) {
+	c.eachDevice(func(d *device) { d.act(ctx, stop) })
+}
+
+// Flush sends again each write whose outcome is unknown, until it is answered or ctx ends.
+func (c *Crowd) Flush(ctx context.Context) {
+	c.eachDevice(func(d *device) {
+		for _, op := range d.outbox {
+			_, _ = c.complete(ctx, op) // The record shows how it went.
+		}
+	})
+}
+
+func (c *Crowd) eachDevice(do func(*device)) {
+	var all sync.WaitGroup
+	for _, d := range c.devices {
+		all.Go(func() { do(d) })
+	}
+	all.Wait()
+}
+
+func (c *Crowd) read(kind history.Kind, user, target string) *history.Op {
+	return &history.Op{ID: int(c.lastID.Add(1)), Kind: kind, User: user, Target: target}
+}
+
+// write puts the operation's number in its text, so that its event can be told from all others.
+func (c *Crowd) write(kind history.Kind, user, target string) *history.Op {
+	op := c.read(kind, user, target)
+	op.Key = fmt.Sprintf("%s-%d", c.run, op.ID)
+	switch kind {
+	case history.SignUp, history.Edit:
+		op.Text = fmt.Sprintf("Chaos bird %d", op.ID)
+	case history.Post:
+		op.Text = fmt.Sprintf("Chirp %d %s", op.ID, c.topic(op.ID))
+	}
+	return op
+}
+
+// topic is one of a hundred hashtags of this run.
+func (c *Crowd) topic(n int) string { return fmt.Sprintf("#t%02d%s", n%100, c.run) }
+
+// try sends an operation once more, and records what came of it.
+func (c *Crowd) try(ctx context.Context, op *history.Op, timeout time.Duration) response {
+	r := c.request(op)
+	r.Timeout = timeout
+	res := c.api.try(ctx, r)
+	if res.Outcome.Answered() && (op.Key != "" || op.Kind == history.ReadUser) {
+		res.Digest = history.Digest(res.body)
+		_ = json.Unmarshal(res.body, &res.Answer) // Some answers have no body.
+	}
+	if op.Tries = append(op.Tries, res.Try); len(op.Tries) == 1 {
+		c.mu.Lock()
+		defer c.mu.Unlock()
+		c.ops = append(c.ops, op)
+	}
+	return res
+}

@@ -1,0 +1,123 @@
+// Package history is the record of a chaos run: what its clients asked and heard, and what was done
+// to the system meanwhile. Times count from the start of the run, on one monotonic clock.
+package history
+
+import (
+	"encoding/json"
+	"fmt"
+	"hash/fnv"
+	"slices"
+	"time"
+
+	"github.com/chirper/chirper/internal/ops/chaos/schedule"
+)
+
+// A History is complete once all clients have stopped.
+type History struct {
+	Began   time.Time
+	Users   []string // the accounts that are signed in
+	Ops     []*Op    // in the order in which they began
+	Readers []*Reader
+	Faults  []Fault // those that took effect
+}
+
+// A Fault is one of the schedule's as it really went.
+type Fault struct {
+	schedule.Fault
+	Start  time.Duration `json:"start"`
+	End    time.Duration `json:"end"`    // when mending began
+	Mended time.Duration `json:"mended"` // for a process, when it was up again
+}
+
+// A Reader is an outside consumer of one log.
+type Reader struct {
+	Name     string    `json:"name"`
+	Log      string    `json:"log"`
+	Sessions []Session `json:"sessions"`
+}
+
+// A Session is one connection of a reader.
+type Session struct {
+	Start   time.Duration `json:"start"`
+	After   map[int]int64 `json:"after"`
+	Seen    []Seen        `json:"seen"`
+	Refusal string        `json:"refusal,omitempty"` // if the server would not resume from there
+}
+
+// Seen is an event that a reader got.
+type Seen struct {
+	Partition int    `json:"partition"`
+	Offset    int64  `json:"offset"`
+	Digest    uint64 `json:"digest"`
+}
+
+// An Event is a frame of a stream. The checks decode events by themselves, and share no code with
+// the services.
+type Event struct {
+	Log       string    `json:"log"`
+	Partition int       `json:"partition"`
+	Offset    int64     `json:"offset"`
+	ID        string    `json:"id"`
+	Type      string    `json:"type"`
+	Key       string    `json:"key"`
+	Time      time.Time `json:"time"`
+	Data      Data      `json:"data"`
+}
+
+// Data has the fields of every type of event.
+type Data struct {
+	UserID    string    `json:"userId,omitempty"`
+	Name      string    `json:"name,omitempty"`
+	Bio       string    `json:"bio,omitempty"`
+	FriendID  string    `json:"friendId,omitempty"`
+	Message   string    `json:"message,omitempty"`
+	Timestamp time.Time `json:"timestamp,omitzero"`
+	LikerID   string    `json:"likerId,omitempty"`
+	Likes     int       `json:"likes,omitempty"`
+	ID        int64     `json:"id,omitempty"`
+	Kind      string    `json:"kind,omitempty"`
+	ActorID   string    `json:"actorId,omitempty"`
+	Chirp     string    `json:"chirp,omitempty"`
+	UpTo      int64     `json:"upTo,omitempty"`
+}
+
+// Place is where an event is, in the form of the header Chirper-Offset.
+func (e Event) Place() string { return fmt.Sprintf("%s:%d:%d", e.Log, e.Partition, e.Offset) }
+
+// Seen returns what a reader keeps of the event.
+func (e Event) Seen() Seen {
+	content, _ := json.Marshal(e) // It has only strings, numbers and times that came from JSON.
+	return Seen{e.Partition, e.Offset, Digest(content)}
+}
+
+// Digest stands in for content that is only ever compared.
+func Digest(content []byte) uint64 {
+	hash := fnv.New64a()
+	_, _ = hash.Write(content)
+	return hash.Sum64()
+}
+
+// A Log is all that was added to a log during the run.
+type Log struct {
+	Name   string
+	After  map[int]int64 // its heads before the run
+	Heads  map[int]int64 // and after it
+	Events []Event       // in order within each partition
+	Shared bool          // others may have written to it since
+}
+
+// Own reports whether a user id is one that this run has tried to sign up.
+func (h *History) Own() map[string]bool {
+	own := map[string]bool{}
+	for _, op := range h.Ops {
+		if op.Kind == SignUp {
+			own[op.User] = true
+		}
+	}
+	return own
+}
+
+// Writes returns the operations that ask for a change.
+func (h *History) Writes() []*Op {
+	return slices.DeleteFunc(slices.Clone(h.Ops), func(op *Op) bool { return op.Key == "" })
+}

@@ -1,0 +1,179 @@
+package chaos
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/chirper/chirper/internal/ops/chaos/check"
+	"github.com/chirper/chirper/internal/ops/chaos/clients"
+	"github.com/chirper/chirper/internal/ops/chaos/history"
+	"github.com/chirper/chirper/internal/retry"
+)
+
+// judge waits for the system to settle, and runs every check. Read models are checked on the processes
+// that lived through the faults. The history is checked against logs that are read after all of those
+// were killed, so that nothing counts that was only in memory.
+func (r *run) judge(ctx context.Context, unmended []error, stopListeners func()) {
+	recovery := check.Result{Name: "recovery", Claim: "once all is mended, the system takes new writes, answers every retry and catches up by itself", Unit: "steps"}
+	step := func(do func(context.Context) error) bool {
+		ctx, cancel := context.WithTimeout(ctx, r.allowance())
+		defer cancel()
+		err := do(ctx)
+		if recovery.Checked++; err != nil {
+			recovery.Fail(nil, "%v", err)
+		}
+		return err == nil
+	}
+	mended := time.Now()
+	for _, err := range unmended {
+		recovery.Fail(nil, "%v", err)
+	}
+	step(r.crowd.Resume)
+	step(r.flush)
+	settled := step(r.operator.settle)
+	r.settledIn = time.Since(mended)
+
+	var ofViews []check.Result
+	if step(r.readLogs) {
+		step(r.awaitReaders)
+		step(r.awaitPresence)
+		if settled {
+			ofViews = r.checkViews(ctx)
+		}
+	}
+	stopListeners()
+	if r.system.crash != nil && step(r.system.crash) {
+		step(r.readLogs)
+	}
+	if r.logs != nil {
+		r.results = []check.Result{check.Once(&r.history, r.logs), check.Streams(&r.history, r.logs)}
+	}
+	r.results = slices.Concat(r.results, []check.Result{check.Linearizable(&r.history, r.allowance()), check.Answers(&r.history)}, ofViews, []check.Result{recovery})
+	if r.system.log != nil {
+		r.results = append(r.results, r.system.log.result())
+	}
+}
+
+// allowance grows with the run, as the logs do.
+func (r *run) allowance() time.Duration { return patience + r.Duration/2 }
+
+func (r *run) flush(ctx context.Context) error {
+	r.crowd.Flush(ctx)
+	r.history.Ops = r.crowd.Ops()
+	for _, op := range r.history.Writes() {
+		if op.Result().Outcome == history.Unknown {
+			return fmt.Errorf("%s never got an answer: %s", op, op.Tries[len(op.Tries)-1].Error)
+		}
+	}
+	return nil
+}
+
+func (r *run) readLogs(ctx context.Context) error {
+	var logs []history.Log
+	for _, name := range r.Logs {
+		log, err := r.operator.ReadLog(ctx, name, r.system.token, r.before[name])
+		if err != nil {
+			return err
+		}
+		log.Shared = r.Running != nil
+		logs = append(logs, log)
+	}
+	r.logs = logs
+	return nil
+}
+
+// until asks until there is nothing left to wait for, and otherwise returns what that last was.
+func until(ctx context.Context, waitingFor func() error) error {
+	for last := error(nil); ; {
+		err := waitingFor()
+		if err == nil {
+			return nil
+		}
+		if last == nil || ctx.Err() == nil {
+			last = err
+		}
+		if !retry.Pause(ctx, 200*time.Millisecond) {
+			return last
+		}
+	}
+}
+
+func (r *run) awaitReaders(ctx context.Context) error {
+	return until(ctx, func() error {
+		for _, reader := range r.readers {
+			if log := r.logs[slices.Index(r.Logs, reader.Record.Log)]; !reader.Finished(log.Heads) {
+				return fmt.Errorf("%s does not catch up", reader.Record.Name)
+			}
+		}
+		return nil
+	})
+}
+
+// awaitPresence wants the first account online, and no other.
+func (r *run) awaitPresence(ctx context.Context) error {
+	if !slices.Contains(r.system.services, "presence") {
+		return nil
+	}
+	users := r.crowd.Accounts()
+	ask := clients.Request{Method: http.MethodGet, Path: "/api/presence?users=" + strings.Join(users, ","), Token: r.crowd.Token(users[0])}
+	return until(ctx, func() error {
+		var list []struct {
+			UserID string
+			Online bool
+		}
+		var online []string
+		err := r.operator.Call(ctx, ask, &list)
+		for _, user := range list {
+			if user.Online {
+				online = append(online, user.UserID)
+			}
+		}
+		if err == nil && !slices.Equal(online, users[:1]) {
+			err = fmt.Errorf("presence shows %q online, and only %s is connected", online, users[0])
+		}
+		return err
+	})
+}
+
+func (r *run) checkViews(ctx context.Context) []check.Result {
+	ctx, cancel := context.WithTimeout(ctx, 2*r.allowance())
+	defer cancel()
+	return []check.Result{
+		check.Notifications(&r.history, r.logs),
+		check.ReadModels(ctx, &r.history, r.logs, slices.Contains(r.system.services, "search"), r.get),
+		r.operator.verify(ctx),
+	}
+}
+
+var nextPage = regexp.MustCompile(`<([^>]+)>; rel="next"`)
+
+// get is a [check.Getter].
+func (r *run) get(ctx context.Context, user, path string) (items []json.RawMessage, err error) {
+	var ends []string
+	for _, log := range r.logs {
+		for partition, head := range log.Heads {
+			ends = append(ends, history.Event{Log: log.Name, Partition: partition, Offset: head}.Place())
+		}
+	}
+	ask := clients.Request{Method: http.MethodGet, Path: path, Token: r.crowd.Token(user), Header: map[string]string{"Chirper-After": strings.Join(ends, ",")}}
+	for {
+		var body json.RawMessage
+		var page []json.RawMessage
+		header, err := r.operator.Insist(ctx, ask, &body)
+		if err != nil || json.Unmarshal(body, &page) != nil {
+			return []json.RawMessage{body}, err
+		}
+		items = append(items, page...)
+		next := nextPage.FindStringSubmatch(header.Get("Link"))
+		if next == nil {
+			return items, nil
+		}
+		ask.Path = next[1]
+	}
+}

@@ -1,0 +1,141 @@
+package chaos
+
+import (
+	"context"
+	"crypto/rand"
+	"fmt"
+	mathrand "math/rand/v2"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/chirper/chirper/internal/ops/chaos/check"
+	"github.com/chirper/chirper/internal/ops/chaos/clients"
+	"github.com/chirper/chirper/internal/ops/chaos/history"
+	"github.com/chirper/chirper/internal/ops/chaos/schedule"
+	"github.com/chirper/chirper/internal/retry"
+)
+
+// patience bounds each step that a healthy system takes in moments.
+const patience = 90 * time.Second
+
+type run struct {
+	Config
+	dir    string
+	name   string // sets its users and keyspaces apart from those of other runs
+	system *system
+
+	operator *operator
+	api      *clients.API // as users reach it
+	crowd    *clients.Crowd
+	readers  []*clients.Reader
+	before   map[string]map[int]int64 // each log's heads at the start
+
+	undoAgain sync.Map // of *clients.Request
+
+	history   history.History
+	logs      []history.Log
+	results   []check.Result
+	settledIn time.Duration
+}
+
+func newRun(config Config, dir string) *run {
+	return &run{Config: config, dir: dir, name: strings.ToLower(rand.Text()[:5]), before: map[string]map[int]int64{}}
+}
+
+func (r *run) run(ctx context.Context) (err error) {
+	if r.Running != nil {
+		r.system, err = attach(ctx, *r.Running)
+	} else {
+		r.Say("starting a throw-away system")
+		r.system, err = start(ctx, r.Own, r.dir, r.name, r.Say)
+	}
+	if err != nil {
+		return err
+	}
+	defer r.system.close()
+	r.history.Began = time.Now()
+	r.api = clients.NewAPI(r.system.fronts, r.history.Began)
+	defer r.api.Close()
+	r.operator = &operator{clients.NewAPI(r.system.backs, r.history.Began), r.system.token}
+	defer r.operator.Close()
+	plan, err := r.prepare(ctx)
+	if err != nil {
+		return err
+	}
+
+	r.Say(fmt.Sprintf("seed %d: %d faults in %s", r.Seed, len(plan), r.Duration))
+	stopListeners := r.listen(ctx)
+	defer stopListeners()
+	stop := make(chan struct{})
+	var acting sync.WaitGroup
+	acting.Go(func() { r.crowd.Act(ctx, stop) })
+	faults := r.inject(ctx, plan)
+	retry.Pause(ctx, time.Second) // Users go on a little, which shows the last faults' recovery.
+	close(stop)
+	acting.Wait()
+	if ctx.Err() != nil {
+		if r.Running != nil {
+			for _, err := range faults.unmended {
+				r.Say("left broken: " + err.Error())
+			}
+		}
+		return ctx.Err()
+	}
+
+	r.Say("all is mended; waiting for the system to settle, and checking")
+	r.history.Users, r.history.Faults = r.crowd.Accounts(), faults.took
+	r.judge(ctx, faults.unmended, stopListeners)
+	return ctx.Err()
+}
+
+// prepare notes where the logs end, signs the users up, and plans for the system as it is.
+func (r *run) prepare(ctx context.Context) (_ []schedule.Fault, err error) {
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	shape := r.system.shape
+	if r.system.services, err = r.operator.services(ctx); err != nil {
+		return nil, fmt.Errorf(`the system is not whole (%w): see "chirper ps"`, err)
+	}
+	if err := r.operator.atDefaults(ctx); err != nil {
+		return nil, err
+	}
+	if shape.Consumers, err = r.operator.controllable(ctx); err != nil {
+		return nil, err
+	}
+	for _, name := range r.Logs {
+		log, err := r.operator.ReadLog(ctx, name, r.system.token, nil)
+		if err != nil {
+			return nil, err
+		}
+		r.before[name], shape.Logs = log.Heads, append(shape.Logs, name)
+	}
+	r.crowd = clients.NewCrowd(r.api, r.Seed, r.name, r.system.services)
+	if err := r.crowd.Gather(ctx); err != nil {
+		return nil, fmt.Errorf("the users could not begin: %w", err)
+	}
+	if r.Plan != nil {
+		return r.Plan(shape), nil
+	}
+	return schedule.Plan(r.Seed, r.Duration, shape), nil
+}
+
+// listen starts those who hold sockets: two outside consumers for each log, of which one keeps
+// crashing, and the first account's presence.
+func (r *run) listen(ctx context.Context) (stop func()) {
+	ctx, cancel := context.WithCancel(ctx)
+	var all sync.WaitGroup
+	for _, log := range r.Logs {
+		for i, crashOdds := range []int{0, 50} {
+			reader := &clients.Reader{Record: history.Reader{Name: fmt.Sprintf("reader %d of %s", i+1, log), Log: log}, CrashOdds: crashOdds}
+			r.readers, r.history.Readers = append(r.readers, reader), append(r.history.Readers, &reader.Record)
+			dice := mathrand.New(mathrand.NewPCG(r.Seed, uint64(200+len(r.readers))))
+			all.Go(func() { reader.Run(ctx, r.api, r.system.token, r.before[log], dice) })
+		}
+	}
+	if slices.Contains(r.system.services, "presence") {
+		all.Go(func() { r.crowd.StayOnline(ctx, r.crowd.Accounts()[0]) })
+	}
+	return func() { cancel(); all.Wait() }
+}

@@ -1,0 +1,116 @@
+// Package console is the operator's view of a running system: one page, on a port of its own, that
+// shows what is up, what flows and what works, and breaks things on request.
+//
+// It depends on no other part. Each second it asks whoever answers (survey.go), adds that to what it
+// knew (picture.go), and hands the result to the open pages (watch.go). With no page open it does nothing.
+package console
+
+import (
+	"context"
+	"io/fs"
+	"net/http"
+	"sync"
+
+	"github.com/go-chi/chi/v5"
+
+	"github.com/chirper/chirper/internal/ops/supervisor"
+	"github.com/chirper/chirper/internal/problem"
+	"github.com/chirper/chirper/internal/rest"
+	"github.com/chirper/chirper/internal/server"
+	"github.com/chirper/chirper/internal/token"
+)
+
+// Config describes a console.
+type Config struct {
+	Keys       *token.Keys
+	Page       fs.FS
+	Gateways   []string // URLs
+	Prober     Prober
+	Services   []string               // those to show first, in this order
+	Supervisor *supervisor.Supervisor // nil unless this process is the parent of the others
+	Metrics    http.Handler           // this process's own
+	Loopback   bool                   // it listens on loopback, so any other host name is a trick
+}
+
+// A Console is an [http.Handler].
+type Console struct {
+	http.Handler
+	config   Config
+	gateways *gateways
+	picture  *picture // only the present watch touches it
+
+	hurry chan struct{} // asks for the next survey now
+
+	life context.Context
+	end  context.CancelFunc
+	work sync.WaitGroup
+
+	mu    sync.Mutex
+	watch *watch // nil while no page is open
+}
+
+// New returns a console that is idle until a page asks for the state.
+func New(config Config) *Console {
+	c := &Console{config: config, gateways: &gateways{urls: config.Gateways, keys: config.Keys}, picture: newPicture(config.Services)}
+	c.hurry = make(chan struct{}, 1)
+	c.life, c.end = context.WithCancel(context.Background())
+	c.Handler = server.Guard(c.routes(), config.Loopback)
+	return c
+}
+
+// Close ends the polling, the probes and the demo traffic, and waits for them.
+func (c *Console) Close() {
+	c.mu.Lock()
+	c.end()
+	c.mu.Unlock()
+	c.work.Wait()
+}
+
+// routes leaves open only the health checks and the page's files, which hold nothing of the system.
+// The token travels in a header. A cookie would also go to the app, as cookies ignore ports.
+func (c *Console) routes() *chi.Mux {
+	router := rest.NewRouter()
+	rest.Health(router, rest.Handle(func(w http.ResponseWriter, _ *http.Request) error {
+		return rest.JSON(w, http.StatusOK, map[string]bool{"ready": true})
+	}))
+	for _, path := range []string{"/", "/console.js", "/console.css", "/icon.svg"} {
+		router.Method(http.MethodGet, path, http.FileServerFS(c.config.Page))
+	}
+
+	operator := router.With(ownOrigin, c.config.Keys.Require(token.Operator))
+	operator.Method(http.MethodGet, "/metrics", c.config.Metrics)
+	operator.Get("/api/console/state", rest.Handle(c.state))
+	operator.Put("/api/console/traffic", rest.Handle(c.traffic))
+	operator.Get("/api/operator/logs/{log}/events", c.gateways.relay(questionTimeout))
+	operator.Get("/api/operator/logs/{log}/state", c.gateways.relay(questionTimeout))
+	operator.Get("/api/operator/traces/{id}", c.gateways.relay(questionTimeout))
+	operator.Post("/api/operator/verify", c.gateways.relay(verifyTimeout))
+
+	orders := operator.With(c.surveyAfter)
+	orders.Method(http.MethodPost, supervisor.Path+"/*", c.processes())
+	orders.Put("/api/operator/settings/{key}", c.gateways.relay(orderTimeout))
+	orders.Post("/api/operator/consumers/{action}/{service}/{name}", c.gateways.relay(orderTimeout))
+	return router
+}
+
+// ownOrigin holds reads to the rule that the guard has for writes.
+func ownOrigin(next http.Handler) http.Handler {
+	rule := http.NewCrossOriginProtection()
+	return rest.Handle(func(w http.ResponseWriter, r *http.Request) error {
+		if rule.Check(&http.Request{Method: http.MethodPost, Host: r.Host, URL: r.URL, Header: r.Header}) != nil {
+			return problem.New(problem.CrossOrigin, "only the console's own page may use it")
+		}
+		next.ServeHTTP(w, r)
+		return nil
+	})
+}
+
+// processes goes straight to the supervisor, so that a dead gateway can be started.
+func (c *Console) processes() http.Handler {
+	if c.config.Supervisor != nil {
+		return c.config.Supervisor.Handler()
+	}
+	return rest.Handle(func(http.ResponseWriter, *http.Request) error {
+		return problem.New(problem.Invalid, "this console did not start the processes: use whatever did to control them")
+	})
+}

@@ -1,0 +1,67 @@
+package console
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"net/http"
+	"sync/atomic"
+	"time"
+
+	"github.com/chirper/chirper/internal/problem"
+	"github.com/chirper/chirper/internal/rest"
+	"github.com/chirper/chirper/internal/token"
+)
+
+const (
+	questionTimeout = 5 * time.Second
+	orderTimeout    = 15 * time.Second
+	verifyTimeout   = 5 * time.Minute
+
+	wrongSecret = "the gateway refuses the console's token: give both the same --secret-file"
+)
+
+// gateways is the client of the operator's API.
+type gateways struct {
+	urls     []string
+	keys     *token.Keys
+	answered atomic.Int64 // the index of one that has answered lately
+}
+
+func (g *gateways) best() string { return g.urls[g.answered.Load()] }
+
+func (g *gateways) token() string { return g.keys.Scoped(token.Operator, time.Minute) }
+
+func ask[T any](ctx context.Context, g *gateways, url string) (*T, error) {
+	var answer T
+	if err := rest.Call(ctx, http.MethodGet, url, g.token(), nil, &answer); err != nil {
+		return nil, err
+	}
+	return &answer, nil
+}
+
+// relay passes a request to a gateway. None of the browser's headers go with it: they hold the app's
+// cookie, and an origin that the gateway would refuse.
+func (g *gateways) relay(timeout time.Duration) http.HandlerFunc {
+	return rest.Handle(func(w http.ResponseWriter, r *http.Request) error {
+		var body, answer json.RawMessage
+		var err error
+		if r.Method == http.MethodPut {
+			if body, err = rest.Decode[json.RawMessage](w, r); err != nil {
+				return err
+			}
+		}
+		ctx, cancel := context.WithTimeout(r.Context(), timeout)
+		defer cancel()
+		err = rest.Call(ctx, r.Method, g.best()+r.URL.RequestURI(), g.token(), body, &answer)
+		switch _, refused := errors.AsType[*problem.Error](err); {
+		case err == nil:
+			return rest.JSON(w, http.StatusOK, answer)
+		case !refused:
+			return problem.New(problem.Unavailable, "this needs the gateway, which doesn't answer")
+		case problem.Is(err, problem.Unauthorized): // The page would take it that its own token is bad.
+			return problem.New(problem.Unavailable, wrongSecret)
+		}
+		return err
+	})
+}

@@ -1,0 +1,172 @@
+package console
+
+import (
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/chirper/chirper/eventstore"
+	"github.com/chirper/chirper/internal/operator"
+	"github.com/chirper/chirper/internal/ops/supervisor"
+)
+
+const (
+	gatewayName  = "gateway"
+	databaseName = "cassandra"
+
+	// missedFor is how long an instance that has left the gateway's list is still shown, as down.
+	missedFor = 10 * time.Minute
+)
+
+// A picture is the last that was heard of everything. What doesn't answer keeps its last figures, which
+// is how a dead consumer's lag is seen to grow.
+type picture struct {
+	order       []string
+	instances   []*instance
+	services    map[string]bool
+	consumers   map[string]*consumer
+	settings    *operator.Settings
+	wrongSecret bool
+	figures
+}
+
+// figures are what grows stale while nobody watches.
+type figures struct {
+	measured time.Time
+	readings map[string]*reading // by URL
+	heads    map[string]eventstore.Offsets
+	offsets  map[string]eventstore.Offsets
+}
+
+// An instance is one process, or the place of one.
+type instance struct {
+	Number     int              `json:"number"`
+	State      supervisor.State `json:"state"`
+	PID        int              `json:"pid,omitempty"`
+	Addr       string           `json:"addr,omitempty"`
+	Memory     float64          `json:"memory,omitempty"`
+	Supervised bool             `json:"supervised"` // so it has buttons
+
+	service    string
+	metrics    string    // a URL
+	listed     time.Time // when a gateway last named it
+	vouchedFor bool      // in this survey, by a gateway or the supervisor
+}
+
+type consumer struct {
+	log, state string
+	details    *operator.Consumer // the last that a gateway told
+}
+
+func newPicture(order []string) *picture {
+	p := &picture{order: order, services: map[string]bool{}, consumers: map[string]*consumer{}}
+	for _, name := range order {
+		p.services[name] = true
+	}
+	p.forgetFigures()
+	return p
+}
+
+func (p *picture) forgetFigures() {
+	p.figures = figures{heads: map[string]eventstore.Offsets{}, offsets: map[string]eventstore.Offsets{}}
+}
+
+// place returns the instance with this number, which is new if there was none. Where instances are
+// started by hand they may share a number, so one that is taken in this survey is passed over.
+func (p *picture) place(service string, number int, addr string) *instance {
+	for _, exact := range []bool{true, false} {
+		for _, in := range p.instances {
+			if in.service == service && in.Number == number && (in.Addr == addr || !exact && (in.Supervised || !in.vouchedFor)) {
+				return in
+			}
+		}
+	}
+	p.instances = append(p.instances, &instance{service: service, Number: number, State: supervisor.Down})
+	return p.instances[len(p.instances)-1]
+}
+
+func (p *picture) consumer(name string) *consumer {
+	if p.consumers[name] == nil {
+		p.consumers[name] = &consumer{state: "down"}
+	}
+	return p.consumers[name]
+}
+
+// hear takes in what the gateways said.
+func (p *picture) hear(h hearing, now time.Time) {
+	for _, in := range p.instances {
+		in.vouchedFor = false
+	}
+	for i, system := range h.systems {
+		gateway := p.place(gatewayName, i+1, "")
+		gateway.listed = now
+		if system == nil {
+			continue
+		}
+		gateway.State, gateway.metrics, gateway.vouchedFor = supervisor.Up, system.Metrics, true
+		for _, service := range system.Services {
+			p.services[service.Name] = true
+			if service.Partitions > 0 {
+				raise(p.heads, service.Name, nil)
+			}
+			for name, log := range service.Consumers {
+				p.consumer(service.Name + "/" + name).log = log
+			}
+			for _, listed := range service.Instances {
+				_, addr, _ := strings.Cut(listed.URL, "://")
+				in := p.place(service.Name, listed.Number, addr)
+				in.Addr, in.PID, in.metrics, in.listed, in.vouchedFor = addr, listed.PID, listed.URL+"/metrics", now, true
+				if in.State = supervisor.Up; !listed.Ready {
+					in.State = supervisor.Starting
+				}
+			}
+		}
+		p.instances = slices.DeleteFunc(p.instances, func(in *instance) bool {
+			return !in.Supervised && in.service != gatewayName && !in.vouchedFor && now.Sub(in.listed) > missedFor
+		})
+	}
+	if h.consumers != nil {
+		for _, details := range *h.consumers {
+			if details.State != "down" { // Then the gateway knows less than we do.
+				p.consumer(details.Name).details = &details
+			}
+		}
+	}
+	if h.settings != nil {
+		p.settings = h.settings
+	}
+	p.wrongSecret = h.wrongSecret
+}
+
+// supervise takes in the supervisor's list. It knows best, and alone can tell frozen from dead.
+func (p *picture) supervise(list []supervisor.Status) {
+	for _, status := range list {
+		i := slices.IndexFunc(p.instances, func(in *instance) bool { return in.service == status.Service && in.Number == status.Instance })
+		if i < 0 {
+			i, p.instances = len(p.instances), append(p.instances, &instance{service: status.Service, Number: status.Instance})
+		}
+		in := p.instances[i]
+		in.State, in.PID, in.Addr, in.Supervised, in.vouchedFor = status.State, status.PID, status.Addr, true, true
+		if in.service != gatewayName && in.service != databaseName {
+			in.metrics, p.services[in.service] = "http://"+status.Addr+"/metrics", true
+		}
+	}
+}
+
+// targets are the URLs of the metrics of every process that may answer.
+func (p *picture) targets() (urls []string) {
+	for _, in := range p.instances {
+		silent := in.Supervised && (in.State == supervisor.Down || in.State == supervisor.Frozen)
+		if in.metrics != "" && !silent {
+			urls = append(urls, in.metrics)
+		}
+	}
+	return urls
+}
+
+// names lists the services: the expected ones in their order, then any others.
+func (p *picture) names() []string {
+	others := slices.DeleteFunc(slices.Sorted(maps.Keys(p.services)), func(name string) bool { return slices.Contains(p.order, name) })
+	return slices.Concat(p.order, others)
+}

@@ -1,0 +1,72 @@
+package console
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"github.com/chirper/chirper/eventstore"
+	"github.com/chirper/chirper/internal/operator"
+	"github.com/chirper/chirper/internal/ops/probe"
+)
+
+// A state is what a page gets each second. web/console/types.ts is its other half.
+type state struct {
+	App        string `json:"app"`
+	Supervised bool   `json:"supervised"`
+	Problem    string `json:"problem,omitempty"`
+
+	Gateway   part                          `json:"gateway"`
+	Services  []part                        `json:"services"`
+	Database  part                          `json:"database"` // the nodes that the supervisor runs
+	Heads     map[string]eventstore.Offsets `json:"heads"`
+	Consumers []consumerState               `json:"consumers"`
+	Settings  *operator.Settings            `json:"settings,omitempty"`
+
+	Probes  []probe.Result `json:"probes,omitempty"`
+	Traffic bool           `json:"traffic"`
+	Samples []sample       `json:"samples"`
+}
+
+type part struct {
+	Name      string     `json:"name"`
+	Instances []instance `json:"instances"`
+}
+
+type consumerState struct {
+	Name    string             `json:"name"`
+	Log     string             `json:"log"`
+	State   string             `json:"state"`
+	Offsets eventstore.Offsets `json:"offsets"` // null if it has been down for as long as a page has been open
+	Details *operator.Consumer `json:"details,omitempty"`
+}
+
+// state shares with the picture only what is replaced and never changed.
+func (p *picture) state() *state {
+	s := &state{
+		Gateway: p.part(gatewayName), Database: p.part(databaseName), Services: []part{},
+		Heads: maps.Clone(p.heads), Consumers: []consumerState{}, Settings: p.settings,
+	}
+	for _, name := range p.names() {
+		s.Services = append(s.Services, p.part(name))
+	}
+	for _, name := range slices.Sorted(maps.Keys(p.consumers)) {
+		c := p.consumers[name]
+		s.Consumers = append(s.Consumers, consumerState{name, c.log, c.state, p.offsets[name], c.details})
+	}
+	if p.wrongSecret {
+		s.Problem = wrongSecret
+	}
+	return s
+}
+
+func (p *picture) part(name string) part {
+	instances := []instance{}
+	for _, in := range p.instances {
+		if in.service == name {
+			instances = append(instances, *in)
+		}
+	}
+	slices.SortStableFunc(instances, func(a, b instance) int { return cmp.Compare(a.Number, b.Number) })
+	return part{name, instances}
+}

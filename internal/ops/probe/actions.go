@@ -1,0 +1,53 @@
+package probe
+
+import (
+	"cmp"
+	"context"
+	"net/http"
+
+	"github.com/google/uuid"
+
+	"github.com/chirper/chirper/internal/ops/client"
+	"github.com/chirper/chirper/internal/problem"
+)
+
+func (p *Prober) actions(c *cast) []action {
+	p.draft = cmp.Or(p.draft, uuid.NewString())
+	author, reader, writer := p.author.ID, p.reader.ID, p.writer.ID
+	var (
+		likes  = "/api/chirps/" + author + "/" + standingUUID + "/likes"
+		follow = "/api/users/" + writer + "/friends/" + author
+		draft  = client.Fields{"uuid": p.draft, "message": "A probe checks that posting works, and then deletes this."}
+	)
+	return []action{
+		{name: Feed, do: get(c.reader, "/api/activity/"+reader+"/feed")},
+		{name: Chirps, do: get(c.reader, "/api/chirps/"+author)},
+		{name: Profile, do: get(c.reader, "/api/users/"+author)},
+		{name: Post, do: send(c.writer, http.MethodPost, "/api/chirps/"+writer, draft), undo: p.deleteDraft(c.writer)},
+		{name: Like, do: send(c.reader, http.MethodPut, likes+"/"+reader, nil), undo: send(c.reader, http.MethodDelete, likes+"/"+reader, nil)},
+		{name: Likers, do: get(c.reader, likes)},
+		{name: Follow, do: send(c.writer, http.MethodPut, follow, nil), undo: send(c.writer, http.MethodDelete, follow, nil)},
+		{name: SignIn, do: send(p.visitor, http.MethodPost, "/api/login", client.Fields{"userId": reader, "password": p.reader.Password})},
+		{name: Notifications, do: get(c.reader, "/api/activity/"+reader+"/notifications")},
+		{name: Search, do: get(c.reader, "/api/search/chirps?q=probes")},
+		{name: Presence, do: get(c.reader, "/api/presence?users="+author)},
+	}
+}
+
+func (p *Prober) deleteDraft(as client.Client) func(context.Context) error {
+	return func(ctx context.Context) error {
+		err := as.Do(ctx, http.MethodDelete, "/api/chirps/"+p.writer.ID+"/"+p.draft, nil, nil)
+		if err == nil || problem.Is(err, problem.NotFound) {
+			p.draft = ""
+		}
+		return err
+	}
+}
+
+func get(as client.Client, path string) func(context.Context) error {
+	return func(ctx context.Context) error { return as.Do(ctx, http.MethodGet, path, nil, new(any)) }
+}
+
+func send(as client.Client, method, path string, body any) func(context.Context) error {
+	return func(ctx context.Context) error { return as.Do(ctx, method, path, body, nil) }
+}

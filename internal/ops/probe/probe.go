@@ -1,0 +1,119 @@
+// Package probe finds out what works by doing it: real requests to the gateway, as demo accounts.
+package probe
+
+import (
+	"context"
+	"errors"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/chirper/chirper/internal/ops/client"
+)
+
+// patience is how long a user is taken to wait.
+const patience = 2 * time.Second
+
+// The names of the results of a round.
+const (
+	Feed          = "read the feed"
+	Chirps        = "read a profile's chirps"
+	Profile       = "read a profile's header"
+	Post          = "post"
+	Like          = "like"
+	Likers        = "list likers"
+	Follow        = "follow"
+	SignIn        = "sign in"
+	Notifications = "read notifications"
+	Search        = "search"
+	Presence      = "see who is online"
+)
+
+// A Result says whether one thing that a user does has just worked.
+type Result struct {
+	Name    string  `json:"name"`
+	OK      bool    `json:"ok"`
+	Millis  float64 `json:"millis"`
+	Problem string  `json:"problem,omitempty"`
+	Late    bool    `json:"-"` // it wasn't refused, but had no answer in time
+}
+
+// A Prober is safe for concurrent use.
+type Prober struct {
+	visitor client.Client
+	cast    atomic.Pointer[cast]
+
+	author Account // has one chirp that stays
+	reader Account // follows the author, reads and likes
+	writer Account // posts and follows; its deleted chirps pile up, so no probe reads it
+
+	round sync.Mutex // held for a round, since two at once would undo each other's writes
+	draft string     // the uuid that the post probe uses, until that chirp is known to be deleted
+
+	flock flock
+}
+
+// New returns a prober of the system behind a gateway. It sends nothing yet. Probers with the same secret
+// have the same accounts.
+func New(gatewayURL, secret string) *Prober {
+	p := &Prober{
+		visitor: client.Client{URL: gatewayURL},
+		author:  NewAccount(Prefix+"egret", secret), reader: NewAccount(Prefix+"heron", secret), writer: NewAccount(Prefix+"crane", secret),
+	}
+	for _, bird := range birds {
+		p.flock.accounts = append(p.flock.accounts, NewAccount(bird, secret))
+	}
+	return p
+}
+
+// Run tries each thing once, all at the same time, and returns the results in a fixed order. No probe
+// needs another to have worked, and what one writes it takes back. Until [Prober.Prepare] has signed
+// in, all fail.
+func (p *Prober) Run(ctx context.Context) []Result {
+	p.round.Lock()
+	defer p.round.Unlock()
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+
+	var all sync.WaitGroup
+	c := p.cast.Load()
+	if c == nil {
+		c = &cast{}
+	} else if time.Since(c.since) > renewal {
+		all.Go(func() { _ = p.signIn(ctx) }) // The old tokens serve until a later round succeeds.
+	}
+	actions := p.actions(c)
+	results := make([]Result, len(actions))
+	for i, a := range actions {
+		if c.since.IsZero() {
+			results[i] = Result{Name: a.name, Problem: "not tried: the probes' accounts aren't signed in yet"}
+			continue
+		}
+		all.Go(func() { results[i] = a.try(ctx) })
+	}
+	all.Wait()
+	return results
+}
+
+// An action is one thing that a user does. Only do is judged and timed; undo tidies up after it.
+type action struct {
+	name     string
+	do, undo func(context.Context) error
+}
+
+func (a action) try(ctx context.Context) Result {
+	begun := time.Now()
+	err := a.do(ctx)
+	result := Result{Name: a.name, OK: err == nil, Millis: float64(time.Since(begun).Microseconds()) / 1000}
+	switch {
+	case errors.Is(err, context.DeadlineExceeded):
+		result.Late, result.Problem = true, "no answer in "+patience.String()
+	case errors.Is(err, client.ErrNoAnswer):
+		result.Problem = "the gateway doesn't answer"
+	case err != nil:
+		result.Problem = err.Error()
+	case a.undo != nil:
+		_ = a.undo(ctx) // If this fails, the next round does the same and undoes that.
+	}
+	return result
+}

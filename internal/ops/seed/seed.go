@@ -1,0 +1,148 @@
+// Package seed fills a new system with a few demo accounts and chirps, through the public API.
+//
+// Every step can be repeated with no effect, so a seed that was cut short is finished by running it
+// again. Likes come last, and a log only grows: once the like log has as many events as the seed makes,
+// there is nothing left to do, whatever users have undone since.
+package seed
+
+import (
+	"context"
+	"errors"
+	"io"
+	"net/http"
+	"strings"
+	"time"
+
+	"github.com/google/uuid"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/chirper/chirper/eventstore"
+	"github.com/chirper/chirper/internal/ops/client"
+	"github.com/chirper/chirper/internal/ops/probe"
+	"github.com/chirper/chirper/internal/problem"
+)
+
+const timeout = 30 * time.Second
+
+// Plant seeds the system behind a gateway unless that was done, and reports whether it has the demo
+// accounts. A system that was in use without them gets none.
+func Plant(ctx context.Context, gatewayURL string, likeLog eventstore.Source) (present bool, err error) {
+	ctx, cancel := context.WithTimeout(ctx, timeout)
+	defer cancel()
+	visitor := client.Client{URL: gatewayURL, MustAnswer: true}
+
+	finished, err := isFinished(ctx, likeLog)
+	if err != nil {
+		return false, err
+	}
+	if finished {
+		err := visitor.Insist(ctx, http.MethodGet, "/api/users/"+accounts[0].id, nil, nil)
+		if problem.Is(err, problem.NotFound) {
+			return false, nil
+		}
+		return err == nil, err
+	}
+
+	users, err := signUp(ctx, visitor)
+	if err != nil {
+		return false, err
+	}
+	for _, step := range []func(context.Context, map[string]*user) error{follow, post, like} {
+		if err := step(ctx, users); err != nil {
+			return true, err
+		}
+	}
+	return true, nil
+}
+
+// isFinished reads the like log only until it has seen enough. The probes may run before the seed
+// does, so their likes don't count.
+func isFinished(ctx context.Context, likeLog eventstore.Source) (bool, error) {
+	heads, err := likeLog.Heads(ctx)
+	var read eventstore.Cursor
+	if err != nil || read.Covers(heads) {
+		return false, err
+	}
+	missing := 0
+	for _, c := range chirps {
+		missing += len(c.likers)
+	}
+	err = likeLog.Follow(ctx, read, func(events []eventstore.Event) error {
+		for _, e := range events {
+			if !strings.HasPrefix(e.Key, probe.Prefix) {
+				missing--
+			}
+		}
+		if read.Advance(events); missing <= 0 || read.Covers(heads) {
+			return io.EOF
+		}
+		return nil
+	})
+	if !errors.Is(err, io.EOF) {
+		return false, err
+	}
+	return missing <= 0, nil
+}
+
+// A user is a demo account that is signed in.
+type user struct {
+	client.User
+	friendTokens map[string]string
+}
+
+// signUp does all accounts at once, since hashing passwords is most of the time that a seed takes.
+func signUp(ctx context.Context, visitor client.Client) (map[string]*user, error) {
+	users := map[string]*user{}
+	group, ctx := errgroup.WithContext(ctx)
+	for _, a := range accounts {
+		u := &user{friendTokens: map[string]string{}}
+		users[a.id] = u
+		group.Go(func() (err error) {
+			u.User, err = visitor.Join(ctx, a.id, a.name, Password)
+			return err
+		})
+	}
+	return users, group.Wait()
+}
+
+func follow(ctx context.Context, users map[string]*user) error {
+	for _, a := range accounts {
+		u := users[a.id]
+		if err := u.Insist(ctx, http.MethodPatch, "/api/users/"+a.id, client.Fields{"name": a.name, "bio": a.bio}, nil); err != nil {
+			return err
+		}
+		for _, friend := range a.follows {
+			proof, err := u.Follow(ctx, friend)
+			if err != nil {
+				return err
+			}
+			u.friendTokens[friend] = proof
+		}
+	}
+	return nil
+}
+
+func post(ctx context.Context, users map[string]*user) error {
+	for _, c := range chirps {
+		if err := users[c.author].Insist(ctx, http.MethodPost, "/api/chirps/"+c.author, client.Fields{"uuid": c.uuid(), "message": c.message}, nil); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func like(ctx context.Context, users map[string]*user) error {
+	for _, c := range chirps {
+		for _, id := range c.likers {
+			liker := users[id].Client
+			liker.FriendToken = users[id].friendTokens[c.author]
+			if err := liker.Insist(ctx, http.MethodPut, "/api/chirps/"+c.author+"/"+c.uuid()+"/likes/"+id, nil, nil); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// uuid is the same at every start, which makes posting again harmless.
+func (c chirp) uuid() string { return uuid.NewSHA1(uuid.Nil, []byte(c.message)).String() }
