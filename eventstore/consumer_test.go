@@ -233,6 +233,31 @@ func (c corrupting) Put(ctx context.Context, table eventstore.TableID, rows []ev
 	return c.Store.Put(ctx, table, rows)
 }
 
+func TestVerifyOutlastsAWalkThatBreaksOff(t *testing.T) {
+	testenv.BothStores(t, func(t *testing.T, store eventstore.Store) {
+		p := start(t, store, newConfig(1))
+		p.count(t, "key", "id")
+		v := newView(&stumbling{Store: store}, p, testenv.NewApart())
+		run(t, v.Consumer)
+		if verdict := v.Verify(t.Context()); !verdict.OK || verdict.Rows != 2 {
+			t.Errorf("%+v", verdict)
+		}
+	})
+}
+
+// stumbling fails its first walk.
+type stumbling struct {
+	eventstore.Store
+	stumbled atomic.Bool
+}
+
+func (s *stumbling) Walk(ctx context.Context, table eventstore.TableID, visit func(eventstore.Row)) error {
+	if !s.stumbled.Swap(true) {
+		return errInjected
+	}
+	return s.Store.Walk(ctx, table, visit)
+}
+
 func TestVerifyAgreesWhileEventsKeepComing(t *testing.T) {
 	testenv.BothStores(t, func(t *testing.T, store eventstore.Store) {
 		p := start(t, store, newConfig(2))

@@ -16,6 +16,10 @@ const (
 	// stalledAfter is how long Verify waits for a consumer that makes no progress.
 	stalledAfter = 20 * time.Second
 
+	// walkTries covers the 20 s or so in which Cassandra has not noticed that a node is gone. Until then
+	// a read of a whole table times out after 10 s, because it is never sent to a spare replica.
+	walkTries = 6
+
 	maxProblems = 10
 )
 
@@ -117,7 +121,12 @@ func (c *Consumer) allRows(ctx context.Context, generation int) (map[rowID]Row, 
 	rows := map[rowID]Row{}
 	for _, name := range c.tables {
 		table := TableID{name, generation}
-		if err := c.store.Walk(ctx, table, func(row Row) { rows[rowID{table, row.Key, row.Sort}] = row }); err != nil {
+		keep := func(row Row) { rows[rowID{table, row.Key, row.Sort}] = row }
+		err := c.store.Walk(ctx, table, keep)
+		for tries := 1; errors.Is(err, ErrUnavailable) && tries < walkTries && retry.Pause(ctx, time.Second); tries++ {
+			err = c.store.Walk(ctx, table, keep)
+		}
+		if err != nil {
 			return nil, err
 		}
 	}
