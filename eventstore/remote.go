@@ -34,6 +34,10 @@ type Remote struct {
 	// Locate returns the stream's URL and a bearer token. It is called for each connection, and may
 	// wait until there is someone to connect to.
 	Locate func(context.Context) (streamURL, token string, err error)
+
+	// Outlive is optional. It runs beside each connection, which is given up when it returns. That lets
+	// one who knows that a server has failed spare the reader a wait for its silence.
+	Outlive func(ctx context.Context, streamURL string)
 }
 
 // Dial returns the log that a server streams at /api/streams/LOG. It connects when it is used.
@@ -108,33 +112,41 @@ func (r *Remote) readEvents(ctx context.Context, c connection, epoch string, arr
 }
 
 func (r *Remote) connect(ctx context.Context, query url.Values) (c connection, hello frame, err error) {
-	ws, err := r.dial(ctx, query)
+	c, err = r.dial(ctx, query)
 	for begun := time.Now(); errors.Is(err, syscall.ECONNREFUSED) && time.Since(begun) < staleAddress && retry.Pause(ctx, staleAddress/20); {
-		ws, err = r.dial(ctx, query)
+		c, err = r.dial(ctx, query)
 	}
 	if err != nil {
 		return c, hello, err
 	}
-	c = watch(ctx, ws)
 	if err = r.readFrame(ctx, c, &hello); err != nil {
 		c.close()
 	}
 	return c, hello, err
 }
 
-func (r *Remote) dial(ctx context.Context, query url.Values) (*websocket.Conn, error) {
+func (r *Remote) dial(ctx context.Context, query url.Values) (connection, error) {
 	streamURL, token, err := r.Locate(ctx)
 	if err != nil {
-		return nil, r.unavailable(err)
+		return connection{}, r.unavailable(err)
 	}
-	ctx, cancel := context.WithTimeout(ctx, silence)
-	defer cancel()
+	ctx, cancel := context.WithCancel(ctx)
+	watchdog := time.AfterFunc(silence, cancel)
+	if r.Outlive != nil {
+		go func() {
+			defer cancel()
+			r.Outlive(ctx, streamURL)
+		}()
+	}
 	options := &websocket.DialOptions{HTTPHeader: http.Header{"Authorization": {"Bearer " + token}}}
 	ws, res, err := websocket.Dial(ctx, streamURL+"?"+query.Encode(), options) //nolint:bodyclose // Dial has.
 	if err != nil {
-		return nil, r.refusal(res, err)
+		cancel()
+		return connection{}, r.refusal(res, err)
 	}
-	return ws, nil
+	ws.SetReadLimit(maxFrame)
+	context.AfterFunc(ctx, func() { _ = ws.CloseNow() })
+	return connection{ws, watchdog, cancel}, nil
 }
 
 // A connection is a socket that is closed when its context ends, or when a read hears nothing for too long.
@@ -143,13 +155,6 @@ type connection struct {
 	ws       *websocket.Conn
 	watchdog *time.Timer
 	close    context.CancelFunc
-}
-
-func watch(ctx context.Context, ws *websocket.Conn) connection {
-	ws.SetReadLimit(maxFrame)
-	ctx, cancel := context.WithCancel(ctx)
-	context.AfterFunc(ctx, func() { _ = ws.CloseNow() })
-	return connection{ws, time.AfterFunc(silence, cancel), cancel}
 }
 
 func (r *Remote) readFrame(ctx context.Context, c connection, into any) error {

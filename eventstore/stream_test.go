@@ -12,6 +12,7 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/chirper/chirper/eventstore"
 	"github.com/chirper/chirper/internal/testing/apitest"
@@ -186,4 +187,18 @@ func TestARemoteAsksAgainWhenItIsGivenTheAddressOfAProcessThatHasGone(t *testing
 	}}
 	_, err := remote.Heads(t.Context())
 	check(t, err)
+}
+
+// The server stays well, so nothing else would end the stream.
+func TestARemoteLeavesAServerThatItIsToldHasFailed(t *testing.T) {
+	p := start(t, testenv.SQLite(t)(t, "store"), newConfig(1))
+	p.count(t, "key", "one")
+	remote, failed := serve(t, p), make(chan struct{})
+	remote.Outlive = func(context.Context, string) { <-failed }
+	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+	defer cancel()
+	err := remote.Follow(ctx, eventstore.Cursor{}, func([]eventstore.Event) error { close(failed); return nil })
+	if !errors.Is(err, eventstore.ErrUnavailable) {
+		t.Errorf("the stream ended with %v; want it to be unavailable", err)
+	}
 }

@@ -18,6 +18,7 @@ import (
 	"fmt"
 	"net/http"
 	"regexp"
+	"strings"
 	"sync/atomic"
 	"time"
 
@@ -99,10 +100,16 @@ func (m *Member) User(r *http.Request) (string, error) { return m.keys.User(r) }
 // Stream returns another service's log. While that service is down, its readers wait, and they
 // connect as soon as the locator announces it.
 func (m *Member) Stream(log string) eventstore.Source {
-	return &eventstore.Remote{Log: log, Locate: func(ctx context.Context) (string, string, error) {
-		instance, err := m.locator.Find(ctx, log)
-		return instance.URL + streamPath(log), m.token(), err
-	}}
+	return &eventstore.Remote{
+		Log: log,
+		Locate: func(ctx context.Context) (string, string, error) {
+			instance, err := m.locator.Find(ctx, log)
+			return instance.URL + streamPath(log), m.token(), err
+		},
+		Outlive: func(ctx context.Context, streamURL string) {
+			m.locator.AwaitReplacement(ctx, log, strings.TrimSuffix(streamURL, streamPath(log)))
+		},
+	}
 }
 
 // Instances returns the URLs of a service's ready instances, other than this one, and a channel that

@@ -67,6 +67,22 @@ func (c *Client) Find(ctx context.Context, service string) (Instance, error) {
 	}
 }
 
+// AwaitReplacement returns when a service has ready instances and none is at this URL, or ctx ends.
+// While it has none, there is nobody better to turn to.
+func (c *Client) AwaitReplacement(ctx context.Context, service, url string) {
+	for ctx.Err() == nil {
+		list, changed := c.List()
+		ready := list.Of(service).Ready()
+		if len(ready) > 0 && !slices.ContainsFunc(ready, func(i Instance) bool { return i.URL == url }) {
+			return
+		}
+		select {
+		case <-changed:
+		case <-ctx.Done():
+		}
+	}
+}
+
 type impatient struct{}
 
 // Impatient returns a context for one who would rather hear that a service is down than wait for it.
