@@ -64,8 +64,9 @@ func run(m *testing.M) (err error) {
 	return nil
 }
 
+// findChromium prefers the headless shell, which draws no window around a page and so costs far less.
 func findChromium() string {
-	for _, name := range []string{"chromium", "chromium-browser", "google-chrome", "google-chrome-stable"} {
+	for _, name := range []string{"chromium-headless-shell", "chromium", "chromium-browser", "google-chrome", "google-chrome-stable"} {
 		if path, err := exec.LookPath(name); err == nil {
 			return path
 		}

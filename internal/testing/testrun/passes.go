@@ -19,8 +19,9 @@ import (
 var race = []string{"-race", "-gcflags=modernc.org/sqlite/lib=-race=false", "-gcflags=modernc.org/libc=-race=false"}
 
 // asShipped are the suites in e2e that run the binary as users get it. They go over the same server code
-// as the others, and the race detector would make them take several times as long.
-var asShipped = []string{"bench", "browser", "chaos", "cli", "contracts", "demo", "deploy", "docs", "examples", "formats", "measure", "replicas"}
+// as the others, and the race detector would make them take several times as long. The slowest are
+// started first, so that none is left running alone at the end.
+var asShipped = []string{"replicas", "browser", "lab", "cli", "bench", "chaos", "deploy", "demo", "examples", "contracts", "formats", "docs", "measure"}
 
 // A pass is one run of "go test", with a chirper binary that is built in the same way as its tests.
 type pass struct{ env, flags, args []string }
@@ -31,20 +32,17 @@ func allPasses(ctx context.Context) ([]pass, error) {
 		return nil, fmt.Errorf("go list: %w", err)
 	}
 	watched, plain := pass{flags: race}, pass{env: []string{"CGO_ENABLED=0"}}
-	for pkg := range strings.FieldsSeq(string(listed)) {
-		if slices.Contains(asShipped, strings.TrimPrefix(pkg, module+"e2e/")) {
-			plain.args = append(plain.args, pkg)
-		} else {
-			watched.args = append(watched.args, pkg)
-		}
+	for _, suite := range asShipped {
+		plain.args = append(plain.args, module+"e2e/"+suite)
 	}
+	watched.args = slices.DeleteFunc(strings.Fields(string(listed)), func(pkg string) bool { return slices.Contains(plain.args, pkg) })
 	return []pass{watched, plain}, nil
 }
 
 func (p pass) run(ctx context.Context, binary string, env []string, results *results) error {
 	env = slices.Concat(env, p.env, []string{"CHIRPER_TEST_BINARY=" + binary})
 	build := command(ctx, "go", slices.Concat([]string{"build", "-buildvcs=false", "-o", binary}, p.flags, []string{"./cmd/chirper"})...)
-	build.Env = env
+	build.Env = append(slices.Clone(env), "GOGC=400") // This compiles most of what the tests need too.
 	if err := tether.Run(build); err != nil {
 		return fmt.Errorf("build chirper: %w", err)
 	}
