@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -23,7 +24,8 @@ func exportCommand() *cobra.Command {
 		Example: "  chirper export > backup.jsonl",
 	}
 	cmd.PreRunE = func(cmd *cobra.Command, _ []string) error {
-		return checkExport(cmd.Flag("data").Value.String(), tidy(cmd.Flag("store").Value.String()))
+		store := cmd.Flag("store")
+		return checkExport(cmd.Flag("data").Value.String(), tidy(store.Value.String()), store.Changed)
 	}
 	return transferCommand(cmd, "exported", func(ctx context.Context, all stores, progress func(int64)) error {
 		return eventstore.Export(ctx, cmd.OutOrStdout(), all, progress)
@@ -31,17 +33,24 @@ func exportCommand() *cobra.Command {
 }
 
 // checkExport comes before a local store is opened, which would create it.
-func checkExport(data, store string) error {
-	paths := map[string]string{"sqlite": sqliteIn(data, logNames[0]), "cassandra": cassandraIn(data)}
-	if _, err := os.Stat(paths[store]); err == nil || paths[store] == "" {
-		return nil
-	}
-	for other, path := range paths {
+func checkExport(data, store string, chosen bool) error {
+	var present []string
+	for kind, path := range map[string]string{"sqlite": sqliteIn(data, logNames[0]), "cassandra": cassandraIn(data)} {
 		if _, err := os.Stat(path); err == nil {
-			return fmt.Errorf("%s has no %s store: export it with --store %s", data, store, other)
+			present = append(present, kind)
 		}
 	}
-	return fmt.Errorf("there is nothing to export in %s: name the data folder with --data", data)
+	switch {
+	case store != "sqlite" && store != "cassandra":
+		return nil
+	case len(present) == 0:
+		return fmt.Errorf("there is nothing to export in %s: name the data folder with --data", data)
+	case !slices.Contains(present, store):
+		return fmt.Errorf("%s has no %s store: export it with --store %s", data, store, present[0])
+	case len(present) > 1 && !chosen:
+		return fmt.Errorf("%s has two stores: choose one with --store sqlite or --store cassandra", data)
+	}
+	return nil
 }
 
 func importCommand() *cobra.Command {
