@@ -98,6 +98,7 @@ func (p *picture) hear(h hearing, now time.Time) {
 	for _, in := range p.instances {
 		in.vouchedFor = false
 	}
+	named := map[string]bool{}
 	for i, system := range h.systems {
 		gateway := p.place(gatewayName, i+1, "")
 		gateway.listed = now
@@ -106,7 +107,7 @@ func (p *picture) hear(h hearing, now time.Time) {
 		}
 		gateway.State, gateway.metrics, gateway.vouchedFor = supervisor.Up, system.Metrics, true
 		for _, service := range system.Services {
-			p.services[service.Name] = true
+			p.services[service.Name], named[service.Name] = true, true
 			if service.Partitions > 0 {
 				raise(p.heads, service.Name, nil)
 			}
@@ -126,6 +127,11 @@ func (p *picture) hear(h hearing, now time.Time) {
 			return !in.Supervised && in.service != gatewayName && !in.vouchedFor && now.Sub(in.listed) > missedFor
 		})
 	}
+	for service := range p.services {
+		if len(named) > 0 && !named[service] && !slices.Contains(p.order, service) {
+			p.forgetIfDown(service)
+		}
+	}
 	if h.consumers != nil {
 		for _, details := range *h.consumers {
 			if details.State != "down" { // Then the gateway knows less than we do.
@@ -137,6 +143,18 @@ func (p *picture) hear(h hearing, now time.Time) {
 		p.settings = h.settings
 	}
 	p.wrongSecret = h.wrongSecret
+}
+
+// forgetIfDown is for an outside service that the gateways don't know, as after their restart. One that
+// still answers is about to register again.
+func (p *picture) forgetIfDown(service string) {
+	if slices.ContainsFunc(p.part(service).Instances, func(in instance) bool { return in.State != supervisor.Down }) {
+		return
+	}
+	delete(p.services, service)
+	delete(p.heads, service)
+	p.instances = slices.DeleteFunc(p.instances, func(in *instance) bool { return in.service == service })
+	maps.DeleteFunc(p.consumers, func(name string, _ *consumer) bool { return strings.HasPrefix(name, service+"/") })
 }
 
 // supervise takes in the supervisor's list. It knows best, and alone can tell frozen from dead.

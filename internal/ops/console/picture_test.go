@@ -103,6 +103,30 @@ func TestAnInstanceThatLeftIsShownAsDownUntilReplacedOrLongGone(t *testing.T) {
 	})
 }
 
+func TestAnOutsideServiceIsForgottenOnceItIsDownAndNoGatewayKnowsIt(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		f := newFixture(t)
+		want := func(when, instances string, consumers int) {
+			t.Helper()
+			f.next()
+			if s, _ := f.next(); states(s) != instances || len(s.Consumers) != consumers || len(s.Services) != 1+consumers {
+				t.Errorf("%s: %s, with %d services and %d consumers", when, states(s), len(s.Services), len(s.Consumers))
+			}
+		}
+		const restarted = `{"services": [{"name": "like", "instances": [{"number": 1, "url": "http://like", "ready": true}]}]}`
+		f.next()
+		f.answers.Store(systemURL, restarted)
+		want("before it has registered again", "gateway up, like up, stranger up", 1)
+
+		f.answers.Delete(systemURL)
+		f.answers.Delete("http://stranger/metrics")
+		want("with it and the gateway dead", "gateway down, like up, stranger down", 1)
+
+		f.answers.Store(systemURL, restarted)
+		want("with a new gateway", "gateway up, like up", 0)
+	})
+}
+
 func TestRatesComeFromTheGatewayAndSurviveItsRestart(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		f := newFixture(t)
