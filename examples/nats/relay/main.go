@@ -64,6 +64,7 @@ func run(ctx context.Context) error {
 		return fmt.Errorf("read %s: %w", *file, err)
 	}
 
+	log.Printf("relaying the %s log to the subjects chirper.%[1]s.*", *name)
 	source := eventstore.Dial(*gateway, *name, os.Getenv("CHIRPER_TOKEN"))
 	return eventstore.Subscribe(ctx, source, cursor, func(events []eventstore.Event) error {
 		for _, e := range events {
