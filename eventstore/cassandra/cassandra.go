@@ -25,6 +25,7 @@ type Store struct {
 	nodes        *nodes
 	dialer       *dialer
 	keyspace     string
+	replication  string
 	serial       gocql.Consistency
 	segmentSlots int64
 }
@@ -47,13 +48,17 @@ var refusals = regexp.MustCompile(`password are incorrect|authentication require
 // Open connects to the keyspace PREFIX_name, and creates it if need be. If the error wraps
 // [eventstore.ErrUnavailable], try again.
 func Open(ctx context.Context, config Config, name string) (*Store, error) {
+	return open(ctx, config, config.Cluster(), name)
+}
+
+func open(ctx context.Context, config Config, cluster *gocql.ClusterConfig, name string) (*Store, error) {
 	if !identifier.MatchString(name) {
 		return nil, fmt.Errorf("%q can't be part of a keyspace's name", name)
 	}
-	cluster := config.Cluster()
 	s := &Store{
 		nodes: newNodes(config.dc), dialer: &dialer{Dialer: cluster.Dialer},
-		keyspace: config.Keyspace(name), serial: gocql.Consistency(cluster.SerialConsistency), segmentSlots: segmentSlots,
+		keyspace: config.Keyspace(name), replication: config.replicationMap(),
+		serial: gocql.Consistency(cluster.SerialConsistency), segmentSlots: segmentSlots,
 	}
 	cluster.PoolConfig.HostSelectionPolicy, cluster.Dialer = s.nodes, s.dialer
 	session, err := cluster.CreateSession()
@@ -67,10 +72,7 @@ func Open(ctx context.Context, config Config, name string) (*Store, error) {
 	if s.nodes.none() {
 		err = fmt.Errorf("no Cassandra node is in the data centre %q: check dc in the store URL", config.dc)
 	} else {
-		err = s.createKeyspace(ctx, config.replicationMap())
-	}
-	if err == nil {
-		err = s.create(ctx, "commits", `log text, part int, segment bigint, slot bigint, data text, PRIMARY KEY ((log, part, segment), slot)`)
+		err = s.create(ctx, "commits", commitsLayout)
 	}
 	if err != nil {
 		_ = s.Close()

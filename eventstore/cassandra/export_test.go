@@ -1,5 +1,8 @@
 package cassandra
 
+// OpenWith lets a test change the driver's settings.
+var OpenWith = open
+
 // SetSegmentSlots lets a short log cross many segments.
 func (s *Store) SetSegmentSlots(slots int64) { s.segmentSlots = slots }
 

@@ -21,15 +21,33 @@ const (
 	spreadTimeout   = 20 * time.Second
 )
 
-func (s *Store) createKeyspace(ctx context.Context, replication string) error {
-	return s.unlessFound(ctx, `KEYSPACE`, s.keyspace, `WITH replication = `+replication)
-}
+// A layout is a kind of table: its columns, and a condition that names one partition.
+type layout struct{ columns, partition string }
 
-// create derives the table's id from its name. Otherwise two nodes that are asked at the same time
-// make two tables of one name.
-func (s *Store) create(ctx context.Context, table, columns string) error {
+var (
+	commitsLayout = layout{
+		`log text, part int, segment bigint, slot bigint, data text, PRIMARY KEY ((log, part, segment), slot)`,
+		`log = '' AND part = -1 AND segment = -1`,
+	}
+	rowsLayout = layout{
+		`generation int, key text, sort text, value text, PRIMARY KEY ((generation, key), sort)`,
+		`generation = -1 AND key = ''`,
+	}
+)
+
+// create makes a table and its keyspace, unless the table can be read. DESCRIBE would tell too, but it
+// waits for every schema change on the node, and another keyspace's must not hold up a restart.
+func (s *Store) create(ctx context.Context, table string, l layout) error {
+	read := `SELECT * FROM ` + s.table(table) + ` WHERE ` + l.partition + ` LIMIT 1`
+	if s.exec(ctx, func(ctx context.Context) error { return s.query(ctx, read).Exec() }) == nil {
+		return nil
+	}
+	if err := s.unlessFound(ctx, `KEYSPACE`, s.keyspace, `WITH replication = `+s.replication); err != nil {
+		return err
+	}
+	// With random ids, two nodes that are asked at the same time make two tables of one name.
 	id := uuid.NewSHA1(uuid.NameSpaceOID, []byte(s.keyspace+"."+table))
-	return s.unlessFound(ctx, `TABLE`, s.table(table), fmt.Sprintf(`(%s) WITH ID = %s AND %s`, columns, id, tableOptions))
+	return s.unlessFound(ctx, `TABLE`, s.table(table), fmt.Sprintf(`(%s) WITH ID = %s AND %s`, l.columns, id, tableOptions))
 }
 
 // unlessFound changes the schema only if it must. A change needs rights that a role may lack, and

@@ -22,7 +22,7 @@ const (
 
 // CreateTable implements [eventstore.Store].
 func (s *Store) CreateTable(ctx context.Context, name string) error {
-	return s.create(ctx, name, `generation int, key text, sort text, value text, PRIMARY KEY ((generation, key), sort)`)
+	return s.create(ctx, name, rowsLayout)
 }
 
 // Put implements [eventstore.Store]. A row's version is its write timestamp, so Cassandra's own rule
