@@ -6,6 +6,7 @@ import (
 	"sync"
 	"sync/atomic"
 	"testing"
+	"testing/synctest"
 
 	"github.com/chirper/chirper/eventstore"
 	"github.com/chirper/chirper/internal/testing/testenv"
@@ -80,18 +81,22 @@ func TestACachedTableShowsEachWriteOnEveryInstance(t *testing.T) {
 	})
 }
 
+// On a real clock, a stall of the machine would empty the caches.
 func TestAWriteForgetsOnlyItsOwnKey(t *testing.T) {
-	store := testenv.SQLite(t)(t, "store")
-	p := start(t, store, newConfig(1))
-	v := runCached(t, store, p, 1<<20, true)
-	v.countAndAwait(t, p, "quiet")
-	for range 3 {
-		v.total(t, "quiet")
-		v.countAndAwait(t, p, "busy")
-	}
-	if n := v.scans.count.Load(); n != 1 {
-		t.Errorf("three reads of a key that did not change took %d queries", n)
-	}
+	synctest.Test(t, func(t *testing.T) {
+		store := testenv.SQLite(t)(t, "store")
+		p := start(t, store, newConfig(1))
+		for name, v := range map[string]cachedView{"the owner": runCached(t, store, p, 1<<20, true), "another": runCached(t, store, p, 1<<20, false)} {
+			v.countAndAwait(t, p, "quiet")
+			for range 3 {
+				v.total(t, "quiet")
+				v.countAndAwait(t, p, "busy")
+			}
+			if n := v.scans.count.Load(); n != 1 {
+				t.Errorf("on %s, three reads of a key that did not change took %d queries", name, n)
+			}
+		}
+	})
 }
 
 func TestAReadThatAWriteOvertakesIsNotKept(t *testing.T) {
