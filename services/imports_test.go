@@ -48,7 +48,7 @@ func TestTheEventStoreKnowsNothingOfChirper(t *testing.T) {
 	for name, imports := range dependencies(t, "eventstore/...") {
 		for _, imported := range imports {
 			switch imported {
-			case "eventstore", "internal/broadcast", "internal/problem", "internal/retry", "internal/socket":
+			case "eventstore", "eventstore/memory", "internal/broadcast", "internal/problem", "internal/retry", "internal/socket":
 			default:
 				t.Errorf("%s imports %s", name, imported)
 			}

@@ -3,11 +3,11 @@ package activity
 import (
 	"testing"
 
-	"github.com/chirper/chirper/internal/testing/decisiontest"
+	"github.com/chirper/chirper/eventstore/eventtest"
 	"github.com/chirper/chirper/services/activity/activityapi"
 )
 
-type events = decisiontest.Events
+type events = eventtest.Events
 
 func TestInbox(t *testing.T) {
 	notified := func(id int64) activityapi.Notified { return activityapi.Notified{UserID: "wren", ID: id} }
@@ -15,7 +15,7 @@ func TestInbox(t *testing.T) {
 		return activityapi.NotificationsRead{UserID: "wren", UpTo: upTo}
 	}
 
-	decisiontest.Run(t, entity, map[string]decisiontest.Case[inbox, int64]{
+	eventtest.Decisions(t, entity, eventtest.Cases[inbox, int64]{
 		"ids count up": {
 			Given: events{notified(1)},
 			When:  notify(notified(0)),

@@ -4,12 +4,12 @@ import (
 	"testing"
 	"time"
 
+	"github.com/chirper/chirper/eventstore/eventtest"
 	"github.com/chirper/chirper/internal/problem"
-	"github.com/chirper/chirper/internal/testing/decisiontest"
 	"github.com/chirper/chirper/services/chirp/chirpapi"
 )
 
-type events = decisiontest.Events
+type events = eventtest.Events
 
 var (
 	dawn    = time.Date(2030, 5, 1, 5, 0, 0, 0, time.UTC)
@@ -21,7 +21,7 @@ func TestPost(t *testing.T) {
 	later, other := posted, posted
 	later.Timestamp, other.Message = dawn.Add(time.Hour), "evening"
 
-	decisiontest.Run(t, entity, map[string]decisiontest.Case[chirp, time.Time]{
+	eventtest.Decisions(t, entity, eventtest.Cases[chirp, time.Time]{
 		"a new uuid":                    {When: post(posted), Then: events{posted}, Answer: dawn},
 		"the same again":                {Given: events{posted}, When: post(later), Answer: dawn},
 		"another text":                  {Given: events{posted}, When: post(other), Refused: problem.ChirpExists},
@@ -30,7 +30,7 @@ func TestPost(t *testing.T) {
 }
 
 func TestRemove(t *testing.T) {
-	decisiontest.Run(t, entity, map[string]decisiontest.Case[chirp, chirpapi.ChirpPosted]{
+	eventtest.Decisions(t, entity, eventtest.Cases[chirp, chirpapi.ChirpPosted]{
 		"a chirp":          {Given: events{posted}, When: remove, Then: events{deleted}, Answer: posted},
 		"an unknown chirp": {When: remove, Refused: problem.NotFound},
 		"a deleted chirp":  {Given: events{posted, deleted}, When: remove, Refused: problem.NotFound},

@@ -4,13 +4,13 @@ import (
 	"fmt"
 	"testing"
 
+	"github.com/chirper/chirper/eventstore/eventtest"
 	"github.com/chirper/chirper/internal/problem"
-	"github.com/chirper/chirper/internal/testing/decisiontest"
 	"github.com/chirper/chirper/internal/text"
 	"github.com/chirper/chirper/services/friend/friendapi"
 )
 
-type events = decisiontest.Events
+type events = eventtest.Events
 
 var (
 	created = friendapi.UserCreated{UserID: "wren", Name: "Wren"}
@@ -23,7 +23,7 @@ func TestProfile(t *testing.T) {
 	singing := wren
 	singing.Bio = "sings"
 
-	decisiontest.Run(t, entity, map[string]decisiontest.Case[user, profile]{
+	eventtest.Decisions(t, entity, eventtest.Cases[user, profile]{
 		"signing up": {
 			When: signUp(wren, "hash"),
 			Then: events{created, passwordSet{"hash"}, added}, Answer: wren,
@@ -53,7 +53,7 @@ func TestFollows(t *testing.T) {
 		full = append(full, friendapi.FriendAdded{UserID: "wren", FriendID: fmt.Sprint(i)})
 	}
 
-	decisiontest.Run(t, entity, map[string]decisiontest.Case[user, bool]{
+	eventtest.Decisions(t, entity, eventtest.Cases[user, bool]{
 		"following":             {Given: events{created}, When: follow("wren", "finch", true), Then: events{added}, Answer: true},
 		"following twice":       {Given: events{created, added}, When: follow("wren", "finch", true)},
 		"following nobody":      {Given: events{created}, When: follow("wren", "finch", false), Refused: problem.NotFound},

@@ -3,11 +3,11 @@ package like
 import (
 	"testing"
 
-	"github.com/chirper/chirper/internal/testing/decisiontest"
+	"github.com/chirper/chirper/eventstore/eventtest"
 	"github.com/chirper/chirper/services/like/likeapi"
 )
 
-type events = decisiontest.Events
+type events = eventtest.Events
 
 func TestLikes(t *testing.T) {
 	finch := likeapi.Change{LikerID: "finch"}
@@ -16,7 +16,7 @@ func TestLikes(t *testing.T) {
 	}
 	unliked := func(liker string, likes int) likeapi.ChirpUnliked { return likeapi.ChirpUnliked(liked(liker, likes)) }
 
-	decisiontest.Run(t, entity, map[string]decisiontest.Case[likes, int]{
+	eventtest.Decisions(t, entity, eventtest.Cases[likes, int]{
 		"a like carries the new total": {
 			Given: events{liked("robin", 1)},
 			When:  like(finch),
