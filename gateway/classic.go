@@ -8,7 +8,7 @@ import (
 )
 
 // signInByPath is --classic. Lagom's clients have no passwords, so the gateway gives each request the
-// tokens of the user that its path names. The services check them as ever.
+// tokens of the user that its path names. The services check them as usual.
 func (g *gateway) signInByPath(r *http.Request) {
 	id, noID := rest.UserID(r, "id")
 	liker, noLiker := rest.UserID(r, "likerId")

@@ -1,6 +1,6 @@
-// Package gateway is the system's front door. It serves the web page, hosts the locator, and passes
-// each API request to an instance of the service that registered its route. It stores nothing, so any
-// number may run and any may die.
+// Package gateway is the API gateway. It serves the web page, hosts the locator (service discovery), and
+// forwards each API request to an instance that registered its route. It stores nothing, so any number
+// may run and any may die.
 package gateway
 
 import (
@@ -11,6 +11,7 @@ import (
 	"net"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 	"time"
 
@@ -25,12 +26,12 @@ import (
 	"github.com/chirper/chirper/internal/token"
 )
 
-// Config describes a gateway. Like the whole package, it is for cmd/chirper to wire, and is no part
-// of the public Go API.
+// Config describes a gateway.
 type Config struct {
 	Keys       *token.Keys
 	Web        fs.FS
-	Services   []string            // those without which the system is not whole
+	Services   []string            // the built-in ones, whose routes no other service may take
+	Expected   []string            // other services that count as down until they register
 	Static     map[string][]string // URLs of instances that don't register by themselves, by service
 	WriteRate  float64             // for each user and second, in bursts of ten seconds' worth; 0 is no limit
 	Classic    bool                // trust the user that a path names, as Lagom's Chirper does
@@ -40,12 +41,15 @@ type Config struct {
 
 type gateway struct {
 	Config
-	registry *locator.Registry
-	routes   routes
-	writes   *limit.Buckets
-	retries  *rate.Limiter
-	upstream http.RoundTripper
-	answers  *lru.Cache[string, time.Time] // when each instance last gave one
+	registry  *locator.Registry
+	routing   routing
+	documents documents
+	writes    *limit.Buckets
+	retries   *rate.Limiter
+	upstream  http.RoundTripper
+
+	lastResponse *lru.Cache[string, time.Time]              // by instance id
+	bulkheads    map[string]func(http.Handler) http.Handler // by service; used only while the route table is rebuilt
 }
 
 // Run serves until ctx ends, and then drains.
@@ -54,15 +58,18 @@ func Run(ctx context.Context, listener net.Listener, config Config) error {
 		return errors.New("--classic lets anyone act as anyone, so it needs a loopback address such as 127.0.0.1")
 	}
 	g := &gateway{Config: config, retries: rate.NewLimiter(retriesPerSecond, retryBurst), upstream: newTransport()}
-	g.answers, _ = lru.New[string, time.Time](1024) // It fails only on a size below 1.
+	g.lastResponse, _ = lru.New[string, time.Time](1024) // It fails only on a size below 1.
 	if config.WriteRate > 0 && !config.Classic {
 		g.writes = limit.New("writes", config.WriteRate, max(1, int(10*config.WriteRate)))
 	}
-	g.routes.init(g.pass, g.unrouted)
-	g.registry = locator.NewRegistry(config.Services, g.routes.learn)
+	g.bulkheads, g.documents.fetched = map[string]func(http.Handler) http.Handler{}, map[string]fetchedContract{}
+	g.routing = routing{builtIn: config.Services, handlerFor: g.forward, notFound: g.notFound}
+	g.routing.Update(nil, nil)
+	g.registry = locator.NewRegistry(slices.Concat(config.Services, config.Expected), &g.routing)
+	go g.watchContracts(ctx)
 	for service, urls := range config.Static {
 		for _, url := range urls {
-			go g.registry.Visit(ctx, service, url, g.token)
+			go g.registry.Poll(ctx, service, url, g.token)
 		}
 	}
 	httpServer := server.Start(listener, g.handler())
@@ -79,7 +86,7 @@ func (g *gateway) handler() http.Handler {
 	}))
 	own.With(g.Keys.Require(token.Member)).Method(http.MethodGet, locator.Path, g.registry)
 	own.Get("/api/status", g.status)
-	mountContracts(own)
+	g.mountContracts(own)
 	own.Post("/api/logout", rest.Handle(func(w http.ResponseWriter, r *http.Request) error {
 		token.ClearCookie(w, r)
 		return rest.NoContent(w)
@@ -97,7 +104,7 @@ func (g *gateway) handler() http.Handler {
 		case isOwn(path):
 			own.ServeHTTP(w, r)
 		case strings.HasPrefix(path, "/api/"):
-			g.routes.ServeHTTP(w, r)
+			g.route(w, r)
 		default:
 			page.ServeHTTP(w, r)
 		}

@@ -18,28 +18,28 @@ import (
 	"github.com/chirper/chirper/internal/telemetry"
 )
 
-// patience is how long an instance may answer nobody before another is tried, if there is one.
-const patience = 2 * time.Second
+// hangTimeout is how long an instance may respond to no request at all before another is tried.
+const hangTimeout = 2 * time.Second
 
 func newTransport() http.RoundTripper {
 	return &http.Transport{
-		DialContext:         (&net.Dialer{Timeout: patience}).DialContext,
+		DialContext:         (&net.Dialer{Timeout: hangTimeout}).DialContext,
 		MaxIdleConnsPerHost: 512,
 		IdleConnTimeout:     time.Minute,
 		DisableCompression:  true,
 	}
 }
 
-// try passes the request to one instance. Unless it was answered, nothing has been written to w.
-func (p *passage) try(w http.ResponseWriter, r *http.Request, instance locator.Instance) (answered bool) {
+// try sends the request to one instance. Unless that responded, nothing has been written to w.
+func (p *proxiedRequest) try(w http.ResponseWriter, r *http.Request, instance locator.Instance) (responded bool) {
 	target, err := url.Parse(instance.URL)
 	if err != nil {
 		return false
 	}
 	ctx, giveUp := context.WithCancel(r.Context())
 	defer giveUp()
-	defer p.registry.OnSilence(instance, giveUp)()
-	hanging := time.AfterFunc(patience, func() {
+	defer p.registry.OnTimeout(instance, giveUp)()
+	hanging := time.AfterFunc(hangTimeout, func() {
 		if p.hangs(instance) {
 			giveUp()
 		}
@@ -54,31 +54,31 @@ func (p *passage) try(w http.ResponseWriter, r *http.Request, instance locator.I
 		ErrorHandler: func(http.ResponseWriter, *http.Request, error) {},
 		ModifyResponse: func(res *http.Response) (err error) {
 			hanging.Stop()
-			p.answers.Add(instance.ID, time.Now())
+			p.lastResponse.Add(instance.ID, time.Now())
 			switch {
 			case res.StatusCode == http.StatusSwitchingProtocols:
-				res.Body = newFarewell(res.Body.(io.ReadWriteCloser))
+				res.Body = newUpstreamSocket(res.Body.(io.ReadWriteCloser))
 			case res.StatusCode == http.StatusServiceUnavailable && isWrite(r) && p.connections.Load() > 1:
-				err = errors.New("it would claim that nothing happened, and an earlier try may have")
+				err = errors.New("a 503 would tell the client that nothing happened, but an earlier try may have written")
 			default:
 				err = readWhole(res)
 			}
-			answered = err == nil
+			responded = err == nil
 			return err
 		},
 	}
 	proxy.ServeHTTP(w, r.WithContext(ctx))
-	return answered
+	return responded
 }
 
-// hangs reports whether it is better to try another instance. One that answers other requests is only
-// busy, and doing its work twice would make that worse.
-func (p *passage) hangs(instance locator.Instance) bool {
-	answered, _ := p.answers.Get(instance.ID)
-	return time.Since(answered) >= patience && len(p.registry.List().Of(p.service).Ready()) > 1 && p.retries.Tokens() >= 1
+// hangs reports whether it is better to try another instance. One that responds to other requests is
+// only busy, and doing its work twice would make that worse.
+func (p *proxiedRequest) hangs(instance locator.Instance) bool {
+	last, _ := p.lastResponse.Get(instance.ID)
+	return time.Since(last) >= hangTimeout && len(p.candidates()) > 1 && p.retries.Tokens() >= 1
 }
 
-func (p *passage) rewrite(pr *httputil.ProxyRequest, target *url.URL) {
+func (p *proxiedRequest) rewrite(pr *httputil.ProxyRequest, target *url.URL) {
 	pr.SetURL(target)
 	pr.SetXForwarded()
 	pr.Out.Host = pr.In.Host // A socket's origin is checked against it.
@@ -88,7 +88,7 @@ func (p *passage) rewrite(pr *httputil.ProxyRequest, target *url.URL) {
 	pr.Out.Header.Del("Expect")
 	pr.Out.Body, pr.Out.ContentLength, pr.Out.TransferEncoding = nil, int64(len(p.body)), nil
 	if len(p.body) > 0 {
-		// With GetBody, the transport tries again by itself if a kept connection turns out to be closed.
+		// With GetBody, the transport retries by itself if a kept-alive connection turns out to be closed.
 		pr.Out.GetBody = func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(p.body)), nil }
 		pr.Out.Body, _ = pr.Out.GetBody()
 	}
@@ -96,8 +96,8 @@ func (p *passage) rewrite(pr *httputil.ProxyRequest, target *url.URL) {
 	telemetry.PassTrace(pr.Out)
 }
 
-// readWhole makes an instance that dies halfway through its answer a failed try like any other.
-// Answers are pages, so they are small.
+// readWhole makes an instance that dies halfway through its response a failed try like any other.
+// Responses are paged, so they are small.
 func readWhole(res *http.Response) error {
 	defer res.Body.Close()
 	body, err := io.ReadAll(res.Body)

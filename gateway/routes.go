@@ -1,6 +1,8 @@
 package gateway
 
 import (
+	"errors"
+	"fmt"
 	"maps"
 	"net/http"
 	"slices"
@@ -9,75 +11,135 @@ import (
 
 	"github.com/go-chi/chi/v5"
 
+	"github.com/chirper/chirper/internal/apidoc"
 	"github.com/chirper/chirper/internal/locator"
 	"github.com/chirper/chirper/internal/problem"
 	"github.com/chirper/chirper/internal/rest"
 )
 
-// routes is the table of what services have registered. A service's routes outlast it, so that they
-// answer 503 and not 404 while it is down.
-type routes struct {
-	router atomic.Pointer[chi.Mux]
-
-	// The registry's lock guards these.
-	patterns map[string][]string
-	handlers map[string]http.Handler
-
-	handlerFor func(service string) http.Handler
-	unrouted   func(otherwise http.HandlerFunc) http.HandlerFunc
+// A routeTable is what the services have registered, at one moment. A service's routes stay in it while
+// the service is down, so that they give 503 and not 404.
+type routeTable struct {
+	router *chi.Mux
+	routes map[string]route // by shape, since the names of parameters don't tell routes apart
 }
 
-func (t *routes) init(handlerFor func(string) http.Handler, unrouted func(http.HandlerFunc) http.HandlerFunc) {
-	t.patterns, t.handlers = map[string][]string{}, map[string]http.Handler{}
-	t.handlerFor, t.unrouted = handlerFor, unrouted
-	router, _ := t.build(nil)
-	t.router.Store(router)
+type route struct {
+	pattern   string // such as "GET /api/users/{id}"
+	service   string
+	instances locator.List // those that have it, which during a rolling upgrade may not be all
 }
 
-func (t *routes) ServeHTTP(w http.ResponseWriter, r *http.Request) { t.router.Load().ServeHTTP(w, r) }
+// routing keeps the route table current. It is the registry's [locator.Router].
+type routing struct {
+	builtIn    []string
+	handlerFor func(service, shape string) http.Handler
+	notFound   func(otherwise http.HandlerFunc) http.HandlerFunc
 
-func (t *routes) learn(instance locator.Registration) error {
-	if t.handlers[instance.Service] == nil {
-		t.handlers[instance.Service] = t.handlerFor(instance.Service)
+	table atomic.Pointer[routeTable]
+}
+
+// Check refuses an instance that has a malformed route, or one that belongs to another service.
+func (t *routing) Check(instance locator.Registration) error {
+	if err := checkPatterns(instance.Routes); err != nil {
+		return err
 	}
-	patterns := maps.Clone(t.patterns)
-	patterns[instance.Service] = instance.Routes
-	router, err := t.build(patterns)
-	if err == nil {
-		t.patterns = patterns
-		t.router.Store(router)
+	for _, pattern := range instance.Routes {
+		held, taken := t.table.Load().routes[apidoc.Shape(pattern)]
+		switch {
+		case taken && held.service != instance.Service && t.rank(held.service) <= t.rank(instance.Service):
+			return clash(pattern, held)
+		case len(t.builtIn) > 0 && !slices.Contains(t.builtIn, instance.Service) && apidoc.IsBuiltIn(pattern):
+			// That service may have been down since this gateway started.
+			return fmt.Errorf("its route %s belongs to a built-in service", pattern)
+		}
 	}
-	return err
+	return nil
 }
 
-func (t *routes) build(patterns map[string][]string) (router *chi.Mux, err error) {
+// rank is lower for the service that wins a clash. Between equals, the one that has the route keeps it.
+func (t *routing) rank(service string) int {
+	if slices.Contains(t.builtIn, service) {
+		return 0
+	}
+	return 1
+}
+
+func clash(pattern string, held route) error {
+	text := fmt.Sprintf("its route %s belongs to the %s service", pattern, held.service)
+	if held.pattern != pattern {
+		text += ", as " + held.pattern
+	}
+	if len(held.instances) == 0 {
+		text += "; if that service is gone for good, restart the gateway"
+	}
+	return errors.New(text)
+}
+
+func checkPatterns(patterns []string) (err error) {
 	defer func() {
 		if bad := recover(); bad != nil { // It is chi's only way to refuse a pattern.
-			err = problem.New(problem.Invalid, "bad route: %v", bad)
+			err = fmt.Errorf("it has a bad route: %v", bad)
 		}
 	}()
-	router = rest.NewRouter()
-	router.NotFound(t.unrouted(router.NotFoundHandler()))
-	owners := map[string]string{}
-	for _, service := range slices.Sorted(maps.Keys(patterns)) {
-		for _, route := range patterns[service] {
-			method, pattern, _ := strings.Cut(route, " ")
-			if !strings.HasPrefix(pattern, "/api/") || isOwn(pattern) {
-				return nil, problem.New(problem.Invalid, "%s is outside /api/, or is the gateway's own", pattern)
-			}
-			if owner := owners[route]; owner != "" {
-				return nil, problem.New(problem.Invalid, "%s and %s both have the route %s", owner, service, route)
-			}
-			owners[route] = service
-			router.Method(method, pattern, t.handlers[service])
+	for _, pattern := range patterns {
+		method, path, _ := strings.Cut(pattern, " ")
+		if !strings.HasPrefix(path, "/api/") || isOwn(path) {
+			return fmt.Errorf("its route %s is outside /api/, or is the gateway's own", pattern)
 		}
+		chi.NewRouter().Method(method, path, http.NotFoundHandler())
 	}
-	return router, nil
+	return nil
 }
 
-// unrouted answers a request that matches no route, which may be one of a service that has been down
-// since this gateway started.
-func (g *gateway) unrouted(otherwise http.HandlerFunc) http.HandlerFunc {
+// Update replaces the table.
+func (t *routing) Update(services map[string]locator.Registration, instances []locator.Registration) {
+	table := &routeTable{router: rest.NewRouter(), routes: map[string]route{}}
+	table.router.NotFound(t.notFound(table.router.NotFoundHandler()))
+	for _, service := range slices.Sorted(maps.Keys(services)) {
+		for _, pattern := range services[service].Routes {
+			shape := apidoc.Shape(pattern)
+			if held, taken := table.routes[shape]; !taken || t.rank(service) < t.rank(held.service) {
+				table.routes[shape] = route{pattern: pattern, service: service}
+			}
+		}
+	}
+	for _, instance := range instances {
+		for _, pattern := range instance.Routes {
+			shape := apidoc.Shape(pattern)
+			if r := table.routes[shape]; r.service == instance.Service && !slices.Contains(r.instances, instance.Instance) {
+				r.instances = append(r.instances, instance.Instance)
+				table.routes[shape] = r
+			}
+		}
+	}
+	for service, registration := range services {
+		for _, pattern := range registration.Routes {
+			if shape := apidoc.Shape(pattern); table.routes[shape].service == service {
+				method, path, _ := strings.Cut(pattern, " ")
+				table.router.Method(method, path, t.handlerFor(service, shape))
+			}
+		}
+	}
+	t.table.Store(table)
+}
+
+// route serves a request for a service. Just after the start, an unknown route may be that of an instance
+// whose first heartbeat is on its way, so the request waits for that.
+func (g *gateway) route(w http.ResponseWriter, r *http.Request) {
+	select {
+	case <-g.registry.Complete():
+	default:
+		if !g.routing.table.Load().router.Match(chi.NewRouteContext(), r.Method, r.URL.EscapedPath()) {
+			<-g.registry.Complete()
+		}
+	}
+	g.routing.table.Load().router.ServeHTTP(w, r)
+}
+
+// notFound responds to a request that matches no route. That is a 503 as long as the route may be one of a
+// service that has been down since this gateway started.
+func (g *gateway) notFound(otherwise http.HandlerFunc) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		unseen := slices.DeleteFunc(g.registry.Names(), func(name string) bool {
 			_, seen := g.registry.Service(name)

@@ -3,40 +3,31 @@ package locator
 import (
 	"context"
 	"fmt"
-	"log/slog"
 	"maps"
 	"math/rand/v2"
-	"net/http"
 	"slices"
 	"sync"
 	"time"
 
-	"github.com/coder/websocket"
-	"github.com/coder/websocket/wsjson"
-
 	"github.com/chirper/chirper/internal/broadcast"
-	"github.com/chirper/chirper/internal/problem"
-	"github.com/chirper/chirper/internal/retry"
 	"github.com/chirper/chirper/internal/settings"
 )
-
-// redial does not back off, because a new gateway waits only one heartbeat for everyone to come back.
-const redial = heartbeat / 4
 
 // A Client is an instance's end of the locator.
 type Client struct {
 	Describe func() Registration
 	Token    func() string
 
-	news    broadcast.Signal // of this instance
-	changed broadcast.Signal // of the list
+	announced broadcast.Signal // this instance has changed
+	changed   broadcast.Signal // the list has changed
 
-	mu    sync.Mutex
-	lists map[string]heard // by gateway
-	list  List             // all of those in one
+	mu       sync.Mutex
+	lists    map[string]receivedList // by the gateway's id
+	list     List                    // all of those in one
+	verdicts map[string]verdict      // by the gateway's URL, or by its id if it polls
 }
 
-type heard struct {
+type receivedList struct {
 	list List
 	at   time.Time
 }
@@ -68,7 +59,7 @@ func (c *Client) Find(ctx context.Context, service string) (Instance, error) {
 }
 
 // AwaitReplacement returns when a service has ready instances and none is at this URL, or ctx ends.
-// While it has none, there is nobody better to turn to.
+// While the service has no ready instance, there is none to switch to.
 func (c *Client) AwaitReplacement(ctx context.Context, service, url string) {
 	for ctx.Err() == nil {
 		list, changed := c.List()
@@ -85,95 +76,36 @@ func (c *Client) AwaitReplacement(ctx context.Context, service, url string) {
 
 type impatient struct{}
 
-// Impatient returns a context for one who would rather hear that a service is down than wait for it.
+// Impatient returns a context in which [Client.Find] fails at once if the service is down.
 func Impatient(ctx context.Context) context.Context { return context.WithValue(ctx, impatient{}, true) }
 
 // Announce sends the next heartbeat now.
-func (c *Client) Announce() { c.news.Notify() }
+func (c *Client) Announce() { c.announced.Notify() }
 
-// Run stays registered with one gateway until ctx ends.
-func (c *Client) Run(ctx context.Context, gateway string) {
-	for last := ""; ; {
-		refusal := c.session(ctx, gateway)
-		if refusal != "" && refusal != last {
-			slog.Error("the gateway refuses this instance", "gateway", gateway, "reason", refusal)
-		}
-		last = refusal
-		if !retry.Pause(ctx, redial) {
-			return
-		}
-	}
-}
-
-// session lasts for one connection. A gateway that is merely away is no refusal.
-func (c *Client) session(ctx context.Context, gateway string) (refusal string) {
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
-	dial, stop := context.WithTimeout(ctx, 2*silence)
-	defer stop()
-	options := &websocket.DialOptions{HTTPHeader: http.Header{"Authorization": {"Bearer " + c.Token()}}}
-	ws, res, err := websocket.Dial(dial, gateway+Path, options) //nolint:bodyclose // Dial has.
-	switch {
-	case res != nil && res.StatusCode == http.StatusUnauthorized:
-		return "its secret is not this one: give all parts the same secret file"
-	case err != nil && res != nil:
-		return problem.Read(res).Detail
-	case err != nil:
-		return ""
-	}
-	defer ws.CloseNow()
-	ws.SetReadLimit(16 << 20)
-	go c.beat(ctx, ws)
-	for {
-		var v view
-		read, stop := context.WithTimeout(ctx, 2*silence)
-		err := wsjson.Read(read, ws, &v)
-		stop()
-		if websocket.CloseStatus(err) == websocket.StatusPolicyViolation {
-			return err.Error()
-		} else if err != nil {
-			return ""
-		}
-		c.hear(v)
-	}
-}
-
-func (c *Client) beat(ctx context.Context, ws *websocket.Conn) {
-	for {
-		news, set := c.news.Next(), settings.Process.Changed()
-		if wsjson.Write(ctx, ws, c.describe()) != nil {
-			return
-		}
-		select {
-		case <-news:
-		case <-set:
-		case <-time.After(heartbeat):
-		case <-ctx.Done():
-			return
-		}
-	}
-}
-
-func (c *Client) describe() Registration {
+func (c *Client) registration() Registration {
 	self := c.Describe()
-	self.Settings = settings.Process.Changes()
+	self.Settings, self.WasRefused = settings.Process.Changes(), c.Refusal() != nil
+	if self.Contract != nil {
+		self.ContractHash = self.Contract.hash
+	}
 	return self
 }
 
-func (c *Client) hear(v view) {
+// receive merges one gateway's view with those of the others.
+func (c *Client) receive(v view) {
 	if settings.Process.Merge(v.Settings); v.List == nil {
 		return // It is warming up.
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.lists == nil {
-		c.lists = map[string]heard{}
+		c.lists = map[string]receivedList{}
 	}
-	c.lists[v.From] = heard{v.List, time.Now()}
-	maps.DeleteFunc(c.lists, func(_ string, h heard) bool { return time.Since(h.at) > silence })
+	c.lists[v.From] = receivedList{v.List, time.Now()}
+	maps.DeleteFunc(c.lists, func(_ string, received receivedList) bool { return time.Since(received.at) > heartbeatTimeout })
 	var all List
-	for _, h := range c.lists {
-		all = append(all, h.list...)
+	for _, received := range c.lists {
+		all = append(all, received.list...)
 	}
 	if all = sorted(all); !slices.Equal(all, c.list) {
 		c.list = all

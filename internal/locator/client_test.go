@@ -22,7 +22,7 @@ func TestAnInstanceIsReplacedOnlyWhenItIsGoneAndAnotherIsReady(t *testing.T) {
 			list List
 			want bool
 		}{{List{first, second}, false}, {List{other}, false}, {List{starting}, false}, {List{second}, true}} {
-			c.hear(view{List: step.list})
+			c.receive(view{List: step.list})
 			synctest.Wait()
 			if got := len(replaced) > 0; got != step.want {
 				t.Fatalf("with %v, replaced is %v", step.list, got)

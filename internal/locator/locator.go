@@ -1,9 +1,9 @@
-// Package locator is how the parts find each other. Each instance keeps a socket open to every
-// gateway, describes itself on it at each heartbeat, and hears the list of all instances in return.
-// The operator's settings travel the same way.
+// Package locator is service discovery. Each service instance keeps a socket open to every gateway. It
+// sends its registration there as a heartbeat, and gets the list of all instances in return. The
+// operator's settings travel the same way.
 //
 // It is all soft state. A gateway that restarts learns the list again within a heartbeat, and until
-// then everyone goes by the last list that they heard.
+// then every instance goes by the last list that it received.
 package locator
 
 import (
@@ -16,15 +16,15 @@ import (
 )
 
 const (
-	// Path is where a gateway takes heartbeats, and where an instance takes the visits of a gateway
-	// that has it as a static entry.
+	// Path is where a gateway takes heartbeats. On an instance, it is where a gateway polls (POST) and
+	// fetches the contract (GET).
 	Path = "/internal/locator"
 
-	heartbeat = 500 * time.Millisecond
+	heartbeatInterval = 500 * time.Millisecond
 
-	// An instance that misses three heartbeats is frozen or cut off. One that dies is missed at
+	// An instance that misses three heartbeats is frozen or cut off. One that dies is noticed at
 	// once, because its socket closes.
-	silence = 3 * heartbeat
+	heartbeatTimeout = 3 * heartbeatInterval
 )
 
 // An Instance is one process of a service.
@@ -39,29 +39,37 @@ type Instance struct {
 
 func (i Instance) String() string { return i.Service + "/" + strconv.Itoa(i.Number) }
 
-// A Registration is what an instance says of itself.
+// A Registration is what an instance says of itself in each heartbeat.
 type Registration struct {
 	Instance
 	Routes     []string          `json:"routes"`     // such as "GET /api/users/{id}"
 	Partitions int               `json:"partitions"` // of its log
 	Consumers  map[string]string `json:"consumers"`  // each with the log that it reads
-	Settings   settings.Changes  `json:"settings"`
+	Contract   *Contract         `json:"-"`          // only its hash is sent: see [FetchContract]
+
+	// The [Client] fills in the rest.
+	Settings     settings.Changes `json:"settings"`
+	ContractHash string           `json:"contractHash,omitempty"`
+	WasRefused   bool             `json:"wasRefused,omitempty"`
 }
 
 // A view is what a gateway tells an instance.
 type view struct {
 	From     string           `json:"from"` // tells gateways apart
-	List     List             `json:"list"` // nil while the gateway warms up: a list with gaps would stop streams that flow well
+	List     List             `json:"list"` // nil while the gateway warms up: a list with gaps would stop healthy streams
 	Settings settings.Changes `json:"settings"`
+	Refusal  string           `json:"refusal,omitempty"` // why the gateway refuses this instance
 }
 
 // A List of instances is in the same order wherever it is seen.
 type List []Instance
 
+func compare(a, b Instance) int {
+	return cmp.Or(cmp.Compare(a.Service, b.Service), cmp.Compare(a.Number, b.Number), cmp.Compare(a.ID, b.ID), cmp.Compare(a.URL, b.URL))
+}
+
 func sorted(list List) List {
-	slices.SortFunc(list, func(a, b Instance) int {
-		return cmp.Or(cmp.Compare(a.Service, b.Service), cmp.Compare(a.Number, b.Number), cmp.Compare(a.ID, b.ID), cmp.Compare(a.URL, b.URL))
-	})
+	slices.SortFunc(list, compare)
 	return slices.CompactFunc(list, func(a, b Instance) bool { return a.ID == b.ID })
 }
 
@@ -75,8 +83,8 @@ func (l List) Ready() List {
 	return slices.DeleteFunc(slices.Clone(l), func(i Instance) bool { return !i.Ready })
 }
 
-// Owner returns the instance, of a list that isn't empty, that should work on a partition. Dealing
-// them out in turn is even with as few as four, where hashing often gives one instance all.
+// Owner returns the instance that a partition is assigned to. The list must not be empty. Round-robin
+// assignment is even with as few as four partitions, where hashing often gives one instance all.
 //
 // Ownership is only for speed. While lists differ, a partition may have two owners, which is safe, or
 // none, which delays its consumers. So there is no lease.

@@ -4,7 +4,6 @@ import (
 	"context"
 	"crypto/rand"
 	"maps"
-	"net/http"
 	"reflect"
 	"slices"
 	"sync"
@@ -12,41 +11,67 @@ import (
 
 	"github.com/chirper/chirper/internal/broadcast"
 	"github.com/chirper/chirper/internal/settings"
-	"github.com/chirper/chirper/internal/socket"
 )
+
+// A Router sends requests where the registry says. The registry makes one call at a time.
+type Router interface {
+	// Check returns why a ready instance must be refused. It sees each of the instance's heartbeats.
+	Check(Registration) error
+	// Update takes every service that has been seen, as [Registry.Service] returns it, and the accepted
+	// instances that are alive, in the order of a [List]. It must not keep the map.
+	Update(services map[string]Registration, instances []Registration)
+}
 
 // A Registry is a gateway's end of the locator.
 type Registry struct {
 	id       string
+	started  time.Time
 	expected []string
-	accept   func(Registration) error
-	warm     chan struct{}
-	warmed   func()
+	router   Router
 	changed  broadcast.Signal
 
+	warm, complete chan struct{}
+	markWarm       func()
+
 	mu       sync.Mutex
-	entries  map[string]*entry       // by id
-	services map[string]Registration // the latest of each service, kept while it is down
+	entries  []*entry                // the oldest first
+	services map[string]Registration // kept while a service is down
 	list     List
 }
 
 type entry struct {
 	Registration
-	heard  context.Context // ends if the instance falls silent
-	silent context.CancelFunc
+	accepted bool            // it has been ready, so the router has checked its routes
+	timedOut context.Context // ends if its heartbeats stop
+	timeOut  context.CancelFunc
 }
 
-// NewRegistry returns a registry that warms up for one heartbeat, or until each expected service is
-// ready. Accept is called with each service's first or changed routes, and may refuse them.
-func NewRegistry(expected []string, accept func(Registration) error) *Registry {
-	r := &Registry{id: rand.Text(), expected: expected, accept: accept, warm: make(chan struct{}), entries: map[string]*entry{}, services: map[string]Registration{}}
-	r.warmed = sync.OnceFunc(func() { close(r.warm); r.changed.Notify() })
-	time.AfterFunc(heartbeat, r.warmed)
+func newEntry() *entry {
+	e := new(entry)
+	e.timedOut, e.timeOut = context.WithCancel(context.Background())
+	return e
+}
+
+// NewRegistry returns a registry that warms up for one heartbeat interval, or until each expected
+// service is ready.
+func NewRegistry(expected []string, router Router) *Registry {
+	r := &Registry{
+		id: rand.Text(), started: time.Now(), expected: expected, router: router,
+		warm: make(chan struct{}), complete: make(chan struct{}), services: map[string]Registration{},
+	}
+	r.markWarm = sync.OnceFunc(func() { close(r.warm); r.changed.Notify() })
+	time.AfterFunc(heartbeatInterval, func() { r.markWarm(); close(r.complete) })
 	return r
 }
 
-// Warm is closed once an instance's absence from the list means that it is down.
+// Warm is closed once an expected service's absence from the list means that it is down.
 func (r *Registry) Warm() <-chan struct{} { return r.warm }
+
+// Complete is closed once every instance has had time to register, expected or not.
+func (r *Registry) Complete() <-chan struct{} { return r.complete }
+
+// Changed returns a channel that is closed when any registration changes.
+func (r *Registry) Changed() <-chan struct{} { return r.changed.Next() }
 
 // List returns the instances that are alive.
 func (r *Registry) List() List {
@@ -68,7 +93,8 @@ func (r *Registry) Names() []string {
 	return names
 }
 
-// Service returns what a service last said of itself when it was ready.
+// Service returns the registration of a service's newest accepted instance, with the routes of all its
+// instances: during a rolling upgrade they differ. While the service is down, it returns the last one.
 func (r *Registry) Service(name string) (Registration, bool) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
@@ -81,7 +107,7 @@ func (r *Registry) Await(ctx context.Context, holds func(Registration) bool) err
 	for {
 		changed := r.changed.Next()
 		r.mu.Lock()
-		pending := slices.ContainsFunc(r.list, func(i Instance) bool { return !holds(r.entries[i.ID].Registration) })
+		pending := slices.ContainsFunc(r.entries, func(e *entry) bool { return !holds(e.Registration) })
 		r.mu.Unlock()
 		if !pending {
 			return nil
@@ -94,50 +120,15 @@ func (r *Registry) Await(ctx context.Context, holds func(Registration) bool) err
 	}
 }
 
-// OnSilence calls f if the instance stops its heartbeats without closing its socket. Nothing else
+// OnTimeout calls f if the instance stops its heartbeats without closing its socket. Nothing else
 // would end the requests that it holds.
-func (r *Registry) OnSilence(instance Instance, f func()) (stop func() bool) {
+func (r *Registry) OnTimeout(instance Instance, f func()) (stop func() bool) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if e := r.entries[instance.ID]; e != nil {
-		return context.AfterFunc(e.heard, f)
+	if i := slices.IndexFunc(r.entries, func(e *entry) bool { return e.ID == instance.ID }); i >= 0 {
+		return context.AfterFunc(r.entries[i].timedOut, f)
 	}
 	return func() bool { return false }
-}
-
-// ServeHTTP takes one instance's heartbeats. It checks no credentials.
-func (r *Registry) ServeHTTP(w http.ResponseWriter, req *http.Request) {
-	socket.Serve(w, req, func(ctx context.Context, conn *socket.Conn) error {
-		e := newEntry()
-		defer r.remove(e)
-		quiet := time.NewTimer(silence)
-		defer quiet.Stop()
-		for changed, set := r.changed.Next(), settings.Process.Changed(); ; {
-			select {
-			case frame := <-conn.Frames:
-				var beat Registration
-				if err := socket.Decode(frame, &beat); err != nil {
-					return err
-				}
-				if err := r.update(e, beat); err != nil {
-					return err
-				}
-				quiet.Reset(silence)
-			case <-changed:
-			case <-set:
-			case <-quiet.C:
-				r.remove(e)
-				e.silent()
-				return nil
-			case <-ctx.Done():
-				return ctx.Err()
-			}
-			changed, set = r.changed.Next(), settings.Process.Changed()
-			if err := conn.Send(r.view()); err != nil {
-				return err
-			}
-		}
-	})
 }
 
 func (r *Registry) view() view {
@@ -150,50 +141,67 @@ func (r *Registry) view() view {
 	return v
 }
 
-func newEntry() *entry {
-	e := new(entry)
-	e.heard, e.silent = context.WithCancel(context.Background())
-	return e
-}
-
-func (r *Registry) update(e *entry, beat Registration) error {
+// update takes a heartbeat, or returns why the instance is refused.
+func (r *Registry) update(e *entry, heartbeat Registration) error {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if r.entries[beat.ID] == e && reflect.DeepEqual(e.Registration, beat) {
-		return nil
+	// A new gateway lets the other instances register first, so that a route goes back to the service
+	// that had it, and not to one that was refused for it.
+	if heartbeat.WasRefused && time.Since(r.started) < heartbeatTimeout {
+		heartbeat.Ready = false
 	}
-	settings.Process.Merge(beat.Settings)
-	if beat.Ready {
-		if err := r.accept(beat); err != nil {
+	if heartbeat.Ready {
+		if err := r.router.Check(heartbeat); err != nil {
 			return err
 		}
-		r.services[beat.Service] = beat
 	}
-	if r.entries[e.ID] == e {
-		delete(r.entries, e.ID) // A static entry's process may have been replaced.
+	listed := slices.Contains(r.entries, e)
+	if listed && reflect.DeepEqual(e.Registration, heartbeat) {
+		return nil
 	}
-	e.Registration, r.entries[beat.ID] = beat, e
-	r.relist()
+	settings.Process.Merge(heartbeat.Settings)
+
+	// The instance may have an entry from an earlier connection, and a static entry may have a new process.
+	if !listed || e.ID != heartbeat.ID {
+		r.entries = slices.DeleteFunc(r.entries, func(other *entry) bool { return other == e || other.ID == heartbeat.ID })
+		r.entries, e.accepted = append(r.entries, e), false
+	}
+	e.Registration, e.accepted = heartbeat, e.accepted || heartbeat.Ready
+	r.publish()
 	return nil
 }
 
 func (r *Registry) remove(e *entry) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if r.entries[e.ID] == e {
-		delete(r.entries, e.ID)
-		r.relist()
+	if i := slices.Index(r.entries, e); i >= 0 {
+		r.entries = slices.Delete(r.entries, i, i+1)
+		r.publish()
 	}
 }
 
-func (r *Registry) relist() {
+// publish derives the list, the services and the routes from the entries.
+func (r *Registry) publish() {
 	var list List
+	var accepted []Registration
+	alive := map[string]Registration{}
 	for _, e := range r.entries {
-		list = append(list, e.Instance)
+		if list = append(list, e.Instance); !e.accepted {
+			continue
+		}
+		accepted = append(accepted, e.Registration)
+		service := e.Registration
+		service.Routes = slices.Concat(alive[e.Service].Routes, e.Routes)
+		slices.Sort(service.Routes)
+		service.Routes, service.Ready = slices.Compact(service.Routes), true
+		alive[e.Service] = service
 	}
 	r.list = sorted(list)
+	maps.Copy(r.services, alive)
+	slices.SortFunc(accepted, func(a, b Registration) int { return compare(a.Instance, b.Instance) })
+	r.router.Update(r.services, accepted)
 	if !slices.ContainsFunc(r.expected, func(name string) bool { return len(r.list.Of(name).Ready()) == 0 }) {
-		r.warmed()
+		r.markWarm()
 	}
 	r.changed.Notify()
 }

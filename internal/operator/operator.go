@@ -68,7 +68,7 @@ func gather[Thing, Answer any](things []Thing, about func(Thing) []Answer) []Ans
 func (g *Gateway) ask(ctx context.Context, instance locator.Instance, method, path string, answer any) error {
 	ctx, giveUp := context.WithCancel(ctx)
 	defer giveUp()
-	defer g.Registry.OnSilence(instance, giveUp)()
+	defer g.Registry.OnTimeout(instance, giveUp)()
 	if path != verifyPath {
 		defer time.AfterFunc(server.RequestTimeout+time.Second, giveUp).Stop()
 	}

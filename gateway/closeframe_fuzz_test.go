@@ -7,14 +7,14 @@ import (
 	"testing"
 )
 
-// A dribble gives out its bytes a few at a time.
-type dribble struct {
+// A slowReader gives out its bytes a few at a time.
+type slowReader struct {
 	io.WriteCloser
 	from io.Reader
 	most int
 }
 
-func (d dribble) Read(p []byte) (int, error) { return d.from.Read(p[:min(len(p), d.most)]) }
+func (d slowReader) Read(p []byte) (int, error) { return d.from.Read(p[:min(len(p), d.most)]) }
 
 // frameOf returns a frame of each of the three forms of length, or a close frame.
 func frameOf(kind byte) []byte {
@@ -37,7 +37,7 @@ func frameOf(kind byte) []byte {
 
 // However a service's frames arrive and wherever they break off, the client gets them unchanged, and
 // "going away" if and only if there is a place for it and no close frame came first.
-func FuzzFarewell(f *testing.F) {
+func FuzzCloseFrame(f *testing.F) {
 	for _, lost := range []uint32{0, 1, 5, 6, 7, 200} {
 		f.Add([]byte{1, 2, 20}, lost, uint16(4095))
 		f.Add([]byte{20, 3}, lost, uint16(0))
@@ -64,18 +64,18 @@ func FuzzFarewell(f *testing.F) {
 			want = append(want, goingAway...)
 		}
 
-		if got := throughFarewell(sent, pace); !bytes.Equal(got, want) {
+		if got := relayed(sent, pace); !bytes.Equal(got, want) {
 			t.Errorf("got %d bytes that end in %x; want %d that end in %x", len(got), got[max(0, len(got)-8):], len(want), want[max(0, len(want)-8):])
 		}
 	})
 }
 
 // Bytes that are no frames at all pass unchanged too, but for the end.
-func FuzzFarewellOnAnyBytes(f *testing.F) {
+func FuzzCloseFrameOnAnyBytes(f *testing.F) {
 	f.Add([]byte("\x81\x02hi\x81"), uint16(0))
 	f.Add([]byte("\x82\x7f\xff\xff\xff\xff\xff\xff\xff\xf6 a length that wraps around to 0"), uint16(4095))
 	f.Fuzz(func(t *testing.T, sent []byte, pace uint16) {
-		got := throughFarewell(sent, pace)
+		got := relayed(sent, pace)
 		if !bytes.Equal(got, sent) {
 			got = bytes.TrimSuffix(got, goingAway)
 		}
@@ -85,9 +85,9 @@ func FuzzFarewellOnAnyBytes(f *testing.F) {
 	})
 }
 
-// throughFarewell also stops at a read that makes no progress, on which the proxy would spin.
-func throughFarewell(sent []byte, pace uint16) (got []byte) {
-	f := newFarewell(dribble{from: bytes.NewReader(sent), most: int(pace) + 1})
+// relayed also stops at a read that makes no progress, on which the proxy would spin.
+func relayed(sent []byte, pace uint16) (got []byte) {
+	f := newUpstreamSocket(slowReader{from: bytes.NewReader(sent), most: int(pace) + 1})
 	for buffer := make([]byte, 32<<10); ; {
 		n, err := f.Read(buffer)
 		if got = append(got, buffer[:n]...); err != nil || n == 0 {

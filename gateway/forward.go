@@ -17,22 +17,25 @@ import (
 	"github.com/chirper/chirper/internal/telemetry"
 )
 
-// The budget for retries covers all that one instance can have in hand when it dies, but refills
-// slowly, so that retrying can't multiply the load on a system in trouble.
+// The retry budget covers all the requests that one instance can have in flight when it dies. It refills
+// slowly, so that retries can't multiply the load on a system in trouble.
 const (
 	retryBurst       = 2048
 	retriesPerSecond = 100
 )
 
-// pass returns the handler for all routes of a service. Each service has its own door, so that one
-// that hangs takes no room from the others.
-func (g *gateway) pass(service string) http.Handler {
-	door := server.NewDoor(service)
+// forward returns the handler for a route. Each service has its own limit on requests in flight (a
+// bulkhead), so that one that hangs takes no room from the others.
+func (g *gateway) forward(service, shape string) http.Handler {
+	if g.bulkheads[service] == nil {
+		g.bulkheads[service] = server.NewDoor(service).Admit
+	}
+	admit := g.bulkheads[service]
 	return telemetry.Observe(service, rest.Handle(func(w http.ResponseWriter, r *http.Request) error {
 		if id := telemetry.TraceID(r.Context()); id != "" {
 			w.Header().Set("Chirper-Trace", id)
 		}
-		// Before the door, where a client that is slow to send would hold a place.
+		// The body is read first, so that a client that is slow to send it takes no room in the bulkhead.
 		control := http.NewResponseController(w)
 		_ = control.SetReadDeadline(time.Now().Add(server.RequestTimeout))
 		body, err := rest.Body(w, r)
@@ -40,7 +43,7 @@ func (g *gateway) pass(service string) http.Handler {
 			return err
 		}
 		_ = control.SetReadDeadline(time.Time{})
-		door.Admit(rest.Handle((&passage{gateway: g, service: service, body: body}).run)).ServeHTTP(w, r)
+		admit(rest.Handle((&proxiedRequest{gateway: g, service: service, shape: shape, body: body}).run)).ServeHTTP(w, r)
 		return nil
 	}))
 }
@@ -52,8 +55,8 @@ func (g *gateway) prepare(w http.ResponseWriter, r *http.Request) error {
 	if !isWrite(r) {
 		return nil
 	}
-	// With an id from before its first try, a write can be tried again on any instance. The client
-	// hears of it, so that it can try again too.
+	// A write that has its idempotency key before the first try can be retried on any instance. The
+	// response has the key, so that the client can retry too.
 	if r.Header.Get(rest.KeyHeader) == "" {
 		r.Header.Set(rest.KeyHeader, uuid.NewString())
 		w.Header().Set(rest.KeyHeader, r.Header.Get(rest.KeyHeader))
@@ -66,19 +69,20 @@ func (g *gateway) prepare(w http.ResponseWriter, r *http.Request) error {
 
 func isWrite(r *http.Request) bool { return r.Method != http.MethodGet && r.Method != http.MethodHead }
 
-// A passage is one request's way to a service, by as many instances as it takes.
-type passage struct {
+// A proxiedRequest is one request to a service, which may be tried on several instances.
+type proxiedRequest struct {
 	*gateway
 	service string
+	shape   string // of its route
 	body    []byte
-	tried   []string
+	tried   []string // the ids of instances
 
-	// connections counts those that the request was handed to, on each of which it may have arrived.
-	// The transport takes a second by itself if a kept one breaks.
+	// connections counts those that the request was sent on. It may have arrived on each of them. One
+	// try can use two, because the transport retries by itself if a kept-alive connection breaks.
 	connections atomic.Int32
 }
 
-func (p *passage) run(w http.ResponseWriter, r *http.Request) error {
+func (p *proxiedRequest) run(w http.ResponseWriter, r *http.Request) error {
 	if err := p.prepare(w, r); err != nil {
 		return err
 	}
@@ -96,17 +100,17 @@ func (p *passage) run(w http.ResponseWriter, r *http.Request) error {
 	case isWrite(r) && p.connections.Load() > 0:
 		return rest.OutcomeUnknown()
 	case len(p.tried) > 0:
-		return problem.New(problem.Unavailable, "the %s service did not answer", p.service)
-	case len(instances) > 0:
+		return problem.New(problem.Unavailable, "the %s service did not respond", p.service)
+	case len(instances) > 0 && len(instances.Ready()) == 0:
 		return problem.New(problem.Unavailable, "the %s service is waiting for its database", p.service)
 	default:
 		return problem.New(problem.Unavailable, "the %s service is down", p.service)
 	}
 }
 
-// choose prefers the owner of the partition of the path's {id}. Any instance would give the right
-// answer, but with one writer to a partition nobody loses a slot, and entities stay cached.
-func (p *passage) choose(r *http.Request) (locator.Instance, bool) {
+// choose prefers the owner of the partition of the path's {id}. Any instance would respond correctly,
+// but a partition with a single writer has no write conflicts, and its entities stay cached.
+func (p *proxiedRequest) choose(r *http.Request) (locator.Instance, bool) {
 	untried := p.untried()
 	if len(untried) == 0 {
 		return locator.Instance{}, false
@@ -118,8 +122,11 @@ func (p *passage) choose(r *http.Request) (locator.Instance, bool) {
 	return untried[rand.IntN(len(untried))], true
 }
 
-func (p *passage) untried() locator.List {
-	return slices.DeleteFunc(p.registry.List().Of(p.service), func(i locator.Instance) bool {
-		return !i.Ready || slices.Contains(p.tried, i.ID)
-	})
+func (p *proxiedRequest) untried() locator.List {
+	return slices.DeleteFunc(p.candidates(), func(i locator.Instance) bool { return slices.Contains(p.tried, i.ID) })
+}
+
+// candidates returns the ready instances that have the request's route.
+func (p *proxiedRequest) candidates() locator.List {
+	return p.routing.table.Load().routes[p.shape].instances.Of(p.service).Ready()
 }
