@@ -53,7 +53,7 @@ func keepAsText(node *yaml.Node) {
 	}
 }
 
-// overlay makes a YAML node equal to a value that has grown from it, and keeps the node's order and style.
+// overlay makes a YAML node equal to a value, and keeps the order and style of what has not changed.
 func overlay(node *yaml.Node, value any) error {
 	var current any
 	if err := node.Decode(&current); err != nil || reflect.DeepEqual(current, value) {
@@ -63,15 +63,20 @@ func overlay(node *yaml.Node, value any) error {
 	if !isObject || node.Kind != yaml.MappingNode {
 		return node.Encode(value)
 	}
-	for key, field := range sorted(fields) {
-		i := 0
-		for i < len(node.Content) && node.Content[i].Value != key {
-			i += 2
+	added := maps.Clone(fields)
+	var content []*yaml.Node
+	for pair := range slices.Chunk(node.Content, 2) {
+		if _, kept := fields[pair[0].Value]; kept {
+			content = append(content, pair...)
+			delete(added, pair[0].Value)
 		}
-		if i == len(node.Content) {
-			node.Content = append(node.Content, &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: key}, new(yaml.Node))
-		}
-		if err := overlay(node.Content[i+1], field); err != nil {
+	}
+	for key := range sorted(added) {
+		content = append(content, &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: key}, new(yaml.Node))
+	}
+	node.Content = content
+	for pair := range slices.Chunk(content, 2) {
+		if err := overlay(pair[1], fields[pair[0].Value]); err != nil {
 			return err
 		}
 	}
