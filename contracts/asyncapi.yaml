@@ -600,7 +600,7 @@ components:
                   upTo: {type: integer, minimum: 0}
 
   schemas:
-    UserId: {type: string, pattern: '^[a-z0-9_]([a-z0-9_-]{0,28}[a-z0-9_])?$', examples: [wren]}
+    UserId: {type: string, pattern: '^([a-z0-9_]([a-z0-9_-]{0,28}[a-z0-9_])?|~[a-z][a-z0-9]{0,28})$', examples: [wren]}
     TypedId: {type: string, description: "A user id, in which case, outer spaces and a leading @ don't matter.", examples: [wren]}
     Uuid: {type: string, format: uuid}
     Chirp:

@@ -5,11 +5,15 @@ import (
 	"time"
 
 	"github.com/chirper/chirper/internal/rest"
+	"github.com/chirper/chirper/kit/text"
 )
 
 // signInByPath is --classic. Lagom's clients have no passwords, so the gateway gives each request the
 // tokens of the user that its path names. The services check them as usual.
 func (g *gateway) signInByPath(r *http.Request) {
+	if caller, _ := g.Keys.User(r); text.IsServiceID(caller) {
+		return // A service brings its own token.
+	}
 	id, noID := rest.UserID(r, "id")
 	liker, noLiker := rest.UserID(r, "likerId")
 	switch {

@@ -18,12 +18,12 @@ import (
 	lru "github.com/hashicorp/golang-lru/v2"
 	"golang.org/x/time/rate"
 
-	"github.com/chirper/chirper/internal/limit"
 	"github.com/chirper/chirper/internal/locator"
 	"github.com/chirper/chirper/internal/operator"
 	"github.com/chirper/chirper/internal/rest"
 	"github.com/chirper/chirper/internal/server"
 	"github.com/chirper/chirper/internal/token"
+	"github.com/chirper/chirper/kit"
 )
 
 // Config describes a gateway.
@@ -44,7 +44,7 @@ type gateway struct {
 	registry  *locator.Registry
 	routing   routing
 	documents documents
-	writes    *limit.Buckets
+	writes    *kit.Limiter
 	retries   *rate.Limiter
 	upstream  http.RoundTripper
 
@@ -60,7 +60,7 @@ func Run(ctx context.Context, listener net.Listener, config Config) error {
 	g := &gateway{Config: config, retries: rate.NewLimiter(retriesPerSecond, retryBurst), upstream: newTransport()}
 	g.lastResponse, _ = lru.New[string, time.Time](1024) // It fails only on a size below 1.
 	if config.WriteRate > 0 && !config.Classic {
-		g.writes = limit.New("writes", config.WriteRate, max(1, int(10*config.WriteRate)))
+		g.writes = kit.NewLimiter("writes", config.WriteRate, max(1, int(10*config.WriteRate)))
 	}
 	g.bulkheads, g.documents.fetched = map[string]func(http.Handler) http.Handler{}, map[string]fetchedContract{}
 	g.routing = routing{builtIn: config.Services, handlerFor: g.forward, notFound: g.notFound}

@@ -4,24 +4,23 @@ import (
 	"net/http"
 
 	"github.com/chirper/chirper/eventstore"
-	"github.com/chirper/chirper/internal/rest"
+	"github.com/chirper/chirper/kit"
 )
 
-// This file gives a member's routes the manners of Chirper's own, as docs/api.md describes them.
-
 // Handle makes a handler of a function that returns its error. The errors of this package and of
-// package eventstore become problems with the right status, and so does an [eventstore.Rejection] with
-// one of the API's codes, such as "not_found". Any other is logged, and the client gets a 500.
+// package eventstore become problems with the right status, and so does an [eventstore.Rejection]: its
+// status is that of its code (see [kit.NewProblem]), or else 409. Any other error is logged, and the
+// client gets a 500.
 func Handle(handle func(http.ResponseWriter, *http.Request) error) http.HandlerFunc {
-	return rest.Handle(handle)
+	return kit.Handle(handle)
 }
 
 // JSON answers with a value.
-func JSON(w http.ResponseWriter, status int, value any) error { return rest.JSON(w, status, value) }
+func JSON(w http.ResponseWriter, status int, value any) error { return kit.JSON(w, status, value) }
 
 // Self returns the user id in a path parameter. It fails unless that user is the one signed in.
 func (m *Member) Self(r *http.Request, parameter string) (string, error) {
-	return rest.Self(r, m.keys, parameter)
+	return m.env.Self(r, parameter)
 }
 
 // A Write is a command as a route sees it.
@@ -31,13 +30,13 @@ type Write struct {
 	Request []any  // what is asked for, in clean form and without secrets
 }
 
-// Execute runs a decision once for the request's Idempotency-Key, and sets the answer's Chirper-Offset.
+// Execute runs a decision once for the request's Idempotency-Key, and sets the response's Chirper-Offset.
 func Execute[S, A any](w http.ResponseWriter, r *http.Request, entities *eventstore.Entities[S], write Write, decide eventstore.Decision[S, A]) (eventstore.Result[A], error) {
-	return rest.Execute(w, r, entities, rest.Write(write), decide)
+	return kit.Execute(w, r, entities, kit.Write(write), decide)
 }
 
 // After is middleware for a route that reads a consumer's tables. It holds a request for up to a
 // second, until the consumer has passed the offsets in its Chirper-After header.
 func After(consumer *eventstore.Consumer) func(http.Handler) http.Handler {
-	return rest.After(consumer)
+	return kit.After(consumer)
 }

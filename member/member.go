@@ -1,33 +1,20 @@
-// Package member makes a program a part of a running Chirper, in the same way as Chirper's own
-// services: it registers a name and its routes with the gateways, finds streams, and checks tokens.
+// Package member makes a program a part of a running Chirper: it registers a name and its routes with
+// the gateways, finds streams, and checks tokens.
 //
-//	m, err := member.New(member.Config{Name: "hello", Gateways: gateways, SecretFile: ".chirper/secret"})
-//	…
-//	err = m.Run(ctx, nil, func(ctx context.Context) (*member.Service, error) {
-//		routes := chi.NewRouter()
-//		routes.Get("/api/hello", hello)
-//		return &member.Service{Routes: routes}, nil
-//	})
-//
-// examples/bookmarks is a whole service.
+// It is the first form of packages kit and kit/run, and forwards to them. Use those for a new service:
+// they also have paging, sockets, flags and both stores.
 package member
 
 import (
-	"cmp"
 	"context"
-	"fmt"
+	"net"
 	"net/http"
-	"regexp"
-	"strings"
-	"sync/atomic"
-	"time"
 
 	"github.com/go-chi/chi/v5"
-	"github.com/google/uuid"
 
 	"github.com/chirper/chirper/eventstore"
-	"github.com/chirper/chirper/internal/locator"
-	"github.com/chirper/chirper/internal/token"
+	"github.com/chirper/chirper/internal/host"
+	"github.com/chirper/chirper/kit"
 )
 
 // Config says who a process is, and which system it joins.
@@ -41,10 +28,10 @@ type Config struct {
 	// Gateways are the URLs of all the gateways. None needs to be up.
 	Gateways []string
 
-	// SecretFile holds the secret that all parts of the system share.
+	// SecretFile holds the secret that all processes of the system share.
 	SecretFile string
 
-	// Advertise is the host:port at which the other parts reach this one. It defaults to the
+	// Advertise is the host:port at which the other processes reach this one. It defaults to the
 	// listener's, with this machine's name if the listener is on every interface.
 	Advertise string
 }
@@ -70,60 +57,49 @@ type Service struct {
 
 // A Member is one process of a service.
 type Member struct {
-	config  Config
-	keys    *token.Keys
-	id, url string
-	locator *locator.Client
-	state   atomic.Pointer[state]
+	host *host.Host
+	env  *kit.Env
 }
-
-var validName = regexp.MustCompile(`^[a-z][a-z0-9]*$`)
 
 // New reads the secret. The member joins when it is run.
 func New(config Config) (*Member, error) {
-	if !validName.MatchString(config.Name) {
-		return nil, fmt.Errorf("a service's name is lower-case letters and digits, unlike %q", config.Name)
-	}
-	secret, err := token.ReadSecret(config.SecretFile)
+	h, err := host.New(host.Config(config))
 	if err != nil {
-		return nil, fmt.Errorf(`can't read the system's secret, which "chirper dev" makes in its data folder: %w`, err)
+		return nil, err
 	}
-	config.Instance = cmp.Or(config.Instance, 1)
-	m := &Member{id: uuid.NewString(), config: config, keys: token.NewKeys(secret)}
-	m.locator = &locator.Client{Describe: m.describe, Token: m.token}
-	return m, nil
+	return &Member{h, h.Env()}, nil
+}
+
+// Run serves until ctx ends. It answers health checks at once, and calls open until that gives a
+// service or an error other than [eventstore.ErrUnavailable], so the database may come later. A nil
+// listener means a free port of 127.0.0.1.
+//
+// To stop, it leaves the locator, finishes the requests that it has accepted, closes its sockets with
+// "going away", and lets its consumers store their offsets.
+func (m *Member) Run(ctx context.Context, listener net.Listener, open func(context.Context) (*Service, error)) (err error) {
+	if listener == nil {
+		if listener, err = net.Listen("tcp", "127.0.0.1:0"); err != nil {
+			return err
+		}
+	}
+	return m.host.Run(ctx, listener, func(ctx context.Context) (*kit.Service, error) {
+		s, err := open(ctx)
+		if err != nil {
+			return nil, err
+		}
+		return s.Kit(), nil
+	})
 }
 
 // User returns the id of the user who is signed in, or an error that is safe to show with a 401.
-func (m *Member) User(r *http.Request) (string, error) { return m.keys.User(r) }
+func (m *Member) User(r *http.Request) (string, error) { return m.env.User(r) }
 
 // Stream returns another service's log. While that service is down, its readers wait, and they
 // connect as soon as the locator announces it.
-func (m *Member) Stream(log string) eventstore.Source {
-	return &eventstore.Remote{
-		Log: log,
-		Locate: func(ctx context.Context) (string, string, error) {
-			instance, err := m.locator.Find(ctx, log)
-			return instance.URL + streamPath(log), m.token(), err
-		},
-		Outlive: func(ctx context.Context, streamURL string) {
-			m.locator.AwaitReplacement(ctx, log, strings.TrimSuffix(streamURL, streamPath(log)))
-		},
-	}
-}
+func (m *Member) Stream(log string) eventstore.Source { return m.env.Stream(log) }
 
 // Instances returns the URLs of a service's ready instances, other than this one, and a channel that
 // is closed when they may have changed.
 func (m *Member) Instances(service string) (urls []string, changed <-chan struct{}) {
-	list, changed := m.locator.List()
-	for _, instance := range list.Of(service).Ready() {
-		if instance.ID != m.id {
-			urls = append(urls, instance.URL)
-		}
-	}
-	return urls, changed
+	return m.env.Instances(service)
 }
-
-func streamPath(log string) string { return "/api/streams/" + log }
-
-func (m *Member) token() string { return m.keys.Scoped(token.Member, time.Hour) }

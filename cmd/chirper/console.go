@@ -36,14 +36,14 @@ func (d *dev) serveConsole(context.Context) (stop func(), err error) {
 
 // runConsole is "chirper serve console".
 func (s *serve) runConsole(ctx context.Context, keys *token.Keys) error {
-	if len(s.gateways) == 0 {
+	if len(s.Gateways) == 0 {
 		return errors.New("the console needs --gateway, such as http://127.0.0.1:9000")
 	}
 	listener, err := s.listen("127.0.0.1:9001")
 	if err != nil {
 		return err
 	}
-	defer startConsole(listener, keys, s.gateways, nil)()
+	defer startConsole(listener, keys, s.Gateways, nil)()
 	fmt.Println("The console is ready at", consoleLink(localURL(listener), keys))
 	<-ctx.Done()
 	return nil

@@ -1,45 +1,19 @@
 package main
 
 import (
-	"fmt"
 	"os"
 	"os/exec"
 	"slices"
 	"strings"
 
-	"github.com/spf13/pflag"
+	"github.com/chirper/chirper/internal/process"
 )
 
-const (
-	envPrefix     = "CHIRPER_"
-	envAnnotation = "set from the environment"
-)
-
-// readEnvironment sets each flag that the command line left out from CHIRPER_<FLAG>.
-func readEnvironment(flags *pflag.FlagSet) (err error) {
-	flags.VisitAll(func(flag *pflag.Flag) {
-		name := envPrefix + strings.ToUpper(strings.ReplaceAll(flag.Name, "-", "_"))
-		value := strings.TrimSpace(os.Getenv(name))
-		if value == "" || flag.Changed || err != nil {
-			return
-		}
-		if err = flags.Set(flag.Name, value); err != nil {
-			err = fmt.Errorf("correct or unset %s: %w", name, err)
-			return
-		}
-		err = flags.SetAnnotation(flag.Name, envAnnotation, []string{name})
-	})
-	return err
-}
-
-// typed reports whether a flag is on the command line, as opposed to in the environment.
-func typed(flags *pflag.FlagSet, name string) bool {
-	return flags.Changed(name) && flags.Lookup(name).Annotations[envAnnotation] == nil
-}
+var typed = process.Typed
 
 // environmentWithoutFlags is for a child, which would take this command's flags for its own.
 func environmentWithoutFlags() []string {
-	return slices.DeleteFunc(os.Environ(), func(entry string) bool { return strings.HasPrefix(entry, envPrefix) })
+	return slices.DeleteFunc(os.Environ(), func(entry string) bool { return strings.HasPrefix(entry, process.EnvPrefix) })
 }
 
 // serveItself returns this program's "serve", for a throw-away system.

@@ -5,31 +5,15 @@
 package main
 
 import (
-	"context"
-	"errors"
 	"fmt"
-	"os"
-	"os/signal"
 	"strings"
-	"syscall"
 
 	"github.com/spf13/cobra"
 
-	"github.com/chirper/chirper/internal/ops/supervisor"
+	"github.com/chirper/chirper/internal/process"
 )
 
-func main() {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	context.AfterFunc(ctx, stop) // The first signal asks for a clean stop. A second one ends the process.
-
-	if err := rootCommand().ExecuteContext(ctx); err != nil {
-		if ctx.Err() != nil && errors.Is(err, context.Canceled) {
-			err = errors.New("interrupted before it finished")
-		}
-		fmt.Fprintln(os.Stderr, supervisor.FailurePrefix+strings.Join(strings.Fields(err.Error()), " "))
-		os.Exit(1)
-	}
-}
+func main() { process.Main(rootCommand().ExecuteContext) }
 
 func rootCommand() *cobra.Command {
 	root := &cobra.Command{
@@ -38,7 +22,7 @@ func rootCommand() *cobra.Command {
 		Long: `Chirper is a small event-sourced social network to run, break and read. Start with "chirper dev".
 
 Every flag can be set in the environment: --write-rate is CHIRPER_WRITE_RATE.`,
-		PersistentPreRunE: func(cmd *cobra.Command, _ []string) error { return readEnvironment(cmd.Flags()) },
+		PersistentPreRunE: func(cmd *cobra.Command, _ []string) error { return process.ReadEnvironment(cmd.Flags()) },
 		SilenceErrors:     true,
 		SilenceUsage:      true,
 	}

@@ -2,14 +2,10 @@ package main
 
 import (
 	"context"
-	"fmt"
 	"slices"
-	"time"
 
-	"github.com/chirper/chirper/eventstore"
 	"github.com/chirper/chirper/internal/ops/naive"
-	"github.com/chirper/chirper/internal/token"
-	"github.com/chirper/chirper/member"
+	"github.com/chirper/chirper/kit"
 	"github.com/chirper/chirper/services/activity"
 	"github.com/chirper/chirper/services/activity/activityapi"
 	"github.com/chirper/chirper/services/chirp"
@@ -29,40 +25,35 @@ var (
 	serviceNames = slices.Concat(logNames, []string{presence.Name, search.Name})
 )
 
-// A kit is what one process has to give to its service.
-type kit struct {
-	member           *member.Member
-	keys             *token.Keys
-	store            eventstore.Store // the service's own; nil unless it has a log
-	partitions       int
-	searchFile       string
-	presenceInterval time.Duration
-}
-
-// open is the wiring. A service gets its own store and the streams that it reads, and no client of
-// another. The naive calls are the exception, and do nothing until "chirper set mode sync".
-func (k kit) open(ctx context.Context, name string, stream func(log string) eventstore.Source) (*member.Service, error) {
-	calls := naive.Calls{Service: name, Member: k.member}
-	switch name {
-	case friendapi.Log:
-		return friend.Open(ctx, friend.Needs{Store: k.store, Partitions: k.partitions, Keys: k.keys})
-	case likeapi.Log:
-		return like.Open(ctx, like.Needs{Store: k.store, Partitions: k.partitions, Keys: k.keys, WrapPermit: calls.Permit})
-	case chirpapi.Log:
-		return chirp.Open(ctx, chirp.Needs{
-			Store: k.store, Partitions: k.partitions, Keys: k.keys, WrapFill: calls.Fill,
-			LikeLog: stream(likeapi.Log),
-		})
-	case activityapi.Log:
-		return activity.Open(ctx, activity.Needs{
-			Store: k.store, Partitions: k.partitions, Keys: k.keys, WrapFeed: calls.Feed,
-			FriendLog: stream(friendapi.Log), ChirpLog: stream(chirpapi.Log), LikeLog: stream(likeapi.Log),
-		})
-	case search.Name:
-		return search.Open(ctx, search.Needs{File: k.searchFile, FriendLog: stream(friendapi.Log), ChirpLog: stream(chirpapi.Log)})
-	case presence.Name:
-		peers := func() ([]string, <-chan struct{}) { return k.member.Instances(presence.Name) }
-		return presence.Open(presence.Needs{Interval: k.presenceInterval, Keys: k.keys, Peers: peers}), nil
+// open opens the built-in service that env names. The naive calls do nothing until "chirper set mode sync".
+func (s *serve) open(ctx context.Context, env *kit.Env) (*kit.Service, error) {
+	calls := naive.Calls{Env: env}
+	services := map[string]kit.OpenFunc{
+		friendapi.Log: friend.New,
+		likeapi.Log:   like.Wrapped(calls.Permit),
+		chirpapi.Log: func(ctx context.Context, env *kit.Env) (*kit.Service, error) {
+			s, err := chirp.Open(ctx, chirp.Needs{Store: env.Store, Partitions: env.Partitions, Keys: env.Keys, WrapFill: calls.Fill, LikeLog: env.Stream(likeapi.Log)})
+			if err != nil {
+				return nil, err
+			}
+			return s.Kit(), nil
+		},
+		activityapi.Log: func(ctx context.Context, env *kit.Env) (*kit.Service, error) {
+			s, err := activity.Open(ctx, activity.Needs{
+				Store: env.Store, Partitions: env.Partitions, Keys: env.Keys, WrapFeed: calls.Feed,
+				FriendLog: env.Stream(friendapi.Log), ChirpLog: env.Stream(chirpapi.Log), LikeLog: env.Stream(likeapi.Log),
+			})
+			if err != nil {
+				return nil, err
+			}
+			return s.Kit(), nil
+		},
+		presence.Name: presence.Every(s.presenceInterval),
+		search.Name:   search.New,
 	}
-	return nil, fmt.Errorf("there is no service %q", name)
+	service, err := services[env.Name](ctx, env)
+	if err == nil && !s.NoStore {
+		service.Routes = naive.Routes(service.Routes)
+	}
+	return service, err
 }

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -10,9 +9,7 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"github.com/chirper/chirper/eventstore"
 	"github.com/chirper/chirper/eventstore/cassandra"
-	"github.com/chirper/chirper/eventstore/sqlite"
 	"github.com/chirper/chirper/internal/ops/localcassandra"
 )
 
@@ -40,18 +37,6 @@ func cassandraIn(data string) string { return filepath.Join(data, "cassandra") }
 
 // sqliteIn is where a data folder keeps a service's SQLite file.
 func sqliteIn(data, service string) string { return filepath.Join(data, service+".db") }
-
-// openStore opens one service's own store: a file in the data folder, or a keyspace at a URL.
-func openStore(ctx context.Context, store, data, service string) (eventstore.Store, error) {
-	if store == "sqlite" {
-		return sqlite.Open(ctx, sqliteIn(data, service))
-	}
-	config, err := cassandra.ParseURL(store)
-	if err != nil {
-		return nil, err
-	}
-	return cassandra.Open(ctx, config, service)
-}
 
 // lockData keeps a second system, export or import out of a data folder. The lock ends with the process.
 func lockData(dir string) (unlock func(), err error) {

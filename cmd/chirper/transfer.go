@@ -13,6 +13,7 @@ import (
 
 	"github.com/chirper/chirper/eventstore"
 	"github.com/chirper/chirper/internal/ops/localcassandra"
+	"github.com/chirper/chirper/kit/run"
 )
 
 type stores = map[string]eventstore.Store
@@ -123,7 +124,7 @@ func withStores(ctx context.Context, flag, data string, nodes int, report io.Wri
 	}
 	all := stores{}
 	for _, name := range logNames {
-		if all[name], err = openStore(ctx, store, data, name); err != nil {
+		if all[name], err = run.OpenStore(ctx, store, data, name); err != nil {
 			return err
 		}
 		defer all[name].Close()

@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"github.com/chirper/chirper/internal/testing/apitest"
-	"github.com/chirper/chirper/internal/text"
+	"github.com/chirper/chirper/kit/text"
 )
 
 type textCases struct {
@@ -26,7 +26,7 @@ type textCases struct {
 
 func readCases(t *testing.T) textCases {
 	t.Helper()
-	file, err := os.ReadFile("../../internal/text/testdata/cases.json")
+	file, err := os.ReadFile("../../kit/text/testdata/cases.json")
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -1,6 +1,12 @@
 package problem
 
-import "net/http"
+import (
+	"cmp"
+	"fmt"
+	"net/http"
+	"regexp"
+	"sync"
+)
 
 // The codes are part of the API: docs/api.md says when each is sent.
 const (
@@ -47,4 +53,30 @@ var statuses = map[string]int{
 	Unavailable:        http.StatusServiceUnavailable,
 	Overloaded:         http.StatusServiceUnavailable,
 	OutcomeUnknown:     http.StatusServiceUnavailable,
+}
+
+var (
+	declared  sync.Map // the statuses of services' own codes
+	validCode = regexp.MustCompile(`^[a-z][a-z0-9_]*$`)
+)
+
+// Declare adds a code. Declaring it again with the same status changes nothing.
+func Declare(code string, status int) error {
+	if !validCode.MatchString(code) {
+		return fmt.Errorf("a code is lower-case letters, digits and underscores, unlike %q", code)
+	}
+	if status < 400 || status > 599 {
+		return fmt.Errorf("the status of %s must be from 400 to 599, not %d", code, status)
+	}
+	if known, _ := declared.LoadOrStore(code, cmp.Or(statuses[code], status)); known != status {
+		return fmt.Errorf("the code %s already has the status %d", code, known)
+	}
+	return nil
+}
+
+func (e *Error) status() int {
+	if status, found := declared.Load(e.Code); found {
+		return status.(int)
+	}
+	return cmp.Or(statuses[e.Code], e.DefaultStatus)
 }

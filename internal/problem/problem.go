@@ -21,14 +21,25 @@ type Error struct {
 
 	// RetryAfter is how long a client should wait after a 429 or a 503. Zero means a second.
 	RetryAfter time.Duration `json:"-"`
+
+	// DefaultStatus is sent if the code was never declared. Zero makes such an error a 500.
+	DefaultStatus int `json:"-"`
 }
 
-// New returns an error with one of the codes of this package.
+// New returns an error with a code of this package, or one from [Declare].
 func New(code, format string, args ...any) *Error {
 	return &Error{Code: code, Detail: fmt.Sprintf(format, args...)}
 }
 
 func (e *Error) Error() string { return e.Detail }
+
+// Invalid reports whether the client sent something wrong. A socket closes with 1008 for such an error.
+func (e *Error) Invalid() bool { return e.Code == Invalid }
+
+// UnknownOutcome is the response to a write that may have happened.
+func UnknownOutcome() *Error {
+	return New(OutcomeUnknown, "the write may or may not have happened: send it again with the same Idempotency-Key")
+}
 
 // Is reports whether err is a problem with this code.
 func Is(err error, code string) bool {
@@ -39,11 +50,11 @@ func Is(err error, code string) bool {
 // Write answers a request with err. An error of any other type is logged and not shown.
 func Write(w http.ResponseWriter, err error) {
 	p, ok := errors.AsType[*Error](err)
-	if !ok || statuses[p.Code] == 0 {
+	if !ok || p.status() == 0 {
 		slog.Error("a request failed", "error", err)
 		p = New(Internal, "the request failed; the server's log has the cause")
 	}
-	status := statuses[p.Code]
+	status := p.status()
 	switch status {
 	case http.StatusTooManyRequests, http.StatusServiceUnavailable:
 		w.Header().Set("Retry-After", strconv.Itoa(max(1, int(math.Ceil(p.RetryAfter.Seconds())))))
@@ -59,7 +70,7 @@ func Write(w http.ResponseWriter, err error) {
 	}{http.StatusText(status), status, p})
 }
 
-// Read returns the error that a failed answer carries.
+// Read returns the error that a failed response carries.
 func Read(res *http.Response) *Error {
 	var p Error
 	if err := json.NewDecoder(io.LimitReader(res.Body, 64<<10)).Decode(&p); err != nil || p.Code == "" {

@@ -19,6 +19,9 @@ const (
 
 // Load merges the copy that is in a service's store, so that settings outlast a stop of the whole system.
 func (s *Settings) Load(ctx context.Context, store eventstore.Store) error {
+	if err := store.CreateTable(ctx, table.Name); err != nil {
+		return err
+	}
 	rows, err := store.Scan(ctx, table, []string{rowKey}, eventstore.Range{Limit: maxKeys})
 	for _, row := range rows {
 		change := Change{Version: row.Version}

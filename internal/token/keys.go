@@ -14,7 +14,7 @@ import (
 
 // Keys holds one key for each kind of token, so that a token of one kind never passes as another.
 type Keys struct {
-	session, friend, scope key
+	session, friend, scope, call key
 }
 
 // NewKeys derives the keys from a deployment's secret.
@@ -24,7 +24,7 @@ func NewKeys(secret []byte) *Keys {
 		mac.Write([]byte("chirper " + purpose))
 		return mac.Sum(nil)
 	}
-	return &Keys{session: derive("session"), friend: derive("friend"), scope: derive("scope")}
+	return &Keys{session: derive("session"), friend: derive("friend"), scope: derive("scope"), call: derive("call")}
 }
 
 // A Token is a signed JWT and the time at which it stops passing.

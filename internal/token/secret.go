@@ -42,16 +42,16 @@ func createSecret(path string) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err
 	}
-	draft, err := os.CreateTemp(filepath.Dir(path), ".secret")
+	temp, err := os.CreateTemp(filepath.Dir(path), ".secret")
 	if err != nil {
 		return err
 	}
-	defer os.Remove(draft.Name())
-	_, err = fmt.Fprintln(draft, rand.Text()+rand.Text())
-	if err = errors.Join(err, draft.Sync(), draft.Close()); err != nil {
+	defer os.Remove(temp.Name())
+	_, err = fmt.Fprintln(temp, rand.Text()+rand.Text())
+	if err = errors.Join(err, temp.Sync(), temp.Close()); err != nil {
 		return err
 	}
-	if err := os.Link(draft.Name(), path); !errors.Is(err, fs.ErrExist) {
+	if err := os.Link(temp.Name(), path); !errors.Is(err, fs.ErrExist) {
 		return err
 	}
 	return nil

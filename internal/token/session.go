@@ -17,7 +17,8 @@ func (k *Keys) Session(userID string, issued time.Time) Token {
 	return k.session.sign(userID, issued.Add(sessionLife))
 }
 
-// User returns who is signed in, by the bearer token or else the cookie.
+// User returns who is signed in, by the bearer token or else the cookie. It may be a service that
+// has signed this request with [Keys.Call].
 func (k *Keys) User(r *http.Request) (string, error) {
 	signed := bearer(r)
 	if cookie, err := r.Cookie(cookieName); signed == "" && err == nil {
@@ -27,10 +28,13 @@ func (k *Keys) User(r *http.Request) (string, error) {
 		return "", problem.New(problem.Unauthorized, "sign in first")
 	}
 	userID, err := k.session.check(signed)
-	if err != nil {
-		return "", problem.New(problem.Unauthorized, "the sign-in token is not valid or has expired: sign in again")
+	if err == nil {
+		return userID, nil
 	}
-	return userID, nil
+	if account, valid := k.caller(r); valid {
+		return account, nil
+	}
+	return "", problem.New(problem.Unauthorized, "the sign-in token is not valid or has expired: sign in again")
 }
 
 // SetCookie keeps a browser signed in.

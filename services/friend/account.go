@@ -3,18 +3,17 @@ package friend
 import (
 	"context"
 	"net/http"
-	"time"
 
 	"golang.org/x/sync/errgroup"
 
 	"github.com/chirper/chirper/eventstore"
-	"github.com/chirper/chirper/internal/problem"
-	"github.com/chirper/chirper/internal/rest"
-	"github.com/chirper/chirper/internal/text"
-	"github.com/chirper/chirper/internal/token"
+	"github.com/chirper/chirper/kit"
+	"github.com/chirper/chirper/kit/text"
 )
 
 const maxFriendsAtSignUp = 100
+
+var wrongPassword = kit.NewProblem("wrong_password", http.StatusUnauthorized)
 
 type account struct {
 	UserID, Name, Password string
@@ -22,7 +21,7 @@ type account struct {
 }
 
 func (s *service) signUp(w http.ResponseWriter, r *http.Request) error {
-	body, err := rest.Decode[account](w, r)
+	body, err := kit.Decode[account](w, r)
 	if err != nil {
 		return err
 	}
@@ -30,16 +29,16 @@ func (s *service) signUp(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	hash, err := s.newHash(r, body.Password)
+	hash, err := s.newHash(r, p.UserID, body.Password)
 	if err != nil {
 		return err
 	}
-	write := rest.Write{Actor: p.UserID, Entity: p.UserID, Request: []any{"sign up", p}}
-	result, err := rest.Execute(w, r, s.users, write, signUp(p, hash))
+	write := kit.Write{Actor: p.UserID, Entity: p.UserID, Request: []any{"sign up", p}}
+	result, err := kit.Execute(w, r, s.users, write, signUp(p, hash))
 	if err != nil {
 		return err
 	}
-	return rest.JSON(w, http.StatusCreated, userAnswer{profile: result.Answer})
+	return kit.JSON(w, http.StatusCreated, userResponse{profile: result.Answer})
 }
 
 func (s *service) newProfile(ctx context.Context, typed account) (p profile, err error) {
@@ -62,9 +61,16 @@ func (s *service) newProfile(ctx context.Context, typed account) (p profile, err
 	return p, friends.Wait()
 }
 
-// newHash lets a gateway that runs with --classic vouch for a sign-up that has no password.
-func (s *service) newHash(r *http.Request, typed string) (string, error) {
-	if typed == "" && s.keys.CheckScope(r, token.Member) == nil {
+// newHash returns no hash for an account that nobody can sign in to: a service's own, or one that a
+// gateway that runs with --classic vouches for.
+func (s *service) newHash(r *http.Request, id, typed string) (string, error) {
+	if text.IsServiceID(id) {
+		if caller, _ := s.env.User(r); caller != id {
+			return "", kit.Invalid.Errorf("%s is not a user id that a person can have: only a service's starts with ~", id)
+		}
+		return "", nil
+	}
+	if typed == "" && s.env.CheckMember(r) == nil {
 		return "", nil
 	}
 	password, err := text.Password(typed)
@@ -75,7 +81,7 @@ func (s *service) newHash(r *http.Request, typed string) (string, error) {
 }
 
 func (s *service) signIn(w http.ResponseWriter, r *http.Request) error {
-	body, err := rest.Decode[account](w, r)
+	body, err := kit.Decode[account](w, r)
 	if err != nil {
 		return err
 	}
@@ -94,11 +100,10 @@ func (s *service) signIn(w http.ResponseWriter, r *http.Request) error {
 	}
 	if !right {
 		s.failures.Charge(guesser)
-		return problem.New(problem.WrongPassword, "the user id or the password is wrong")
+		return wrongPassword.Errorf("the user id or the password is wrong")
 	}
-	session := s.keys.Session(id, time.Now())
-	token.SetCookie(w, r, session)
-	return rest.JSON(w, http.StatusOK, map[string]any{"userId": id, "token": session.Token, "expiresAt": session.ExpiresAt})
+	session := s.env.SignIn(w, r, id)
+	return kit.JSON(w, http.StatusOK, map[string]any{"userId": id, "token": session.Token, "expiresAt": session.ExpiresAt})
 }
 
 // isPassword is quick for an unknown user. That gives nothing away, as profiles are public.

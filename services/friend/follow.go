@@ -4,17 +4,15 @@ import (
 	"net/http"
 	"time"
 
-	"github.com/chirper/chirper/internal/problem"
-	"github.com/chirper/chirper/internal/rest"
-	"github.com/chirper/chirper/internal/text"
-	"github.com/chirper/chirper/internal/token"
+	"github.com/chirper/chirper/kit"
+	"github.com/chirper/chirper/kit/text"
 )
 
-var errFollowSelf = problem.New(problem.Invalid, "you can't follow yourself")
+var errFollowSelf = kit.Invalid.Errorf("you can't follow yourself")
 
 type friendToken struct {
 	FriendID string `json:"friendId"`
-	token.Token
+	kit.Token
 }
 
 func (s *service) follow(w http.ResponseWriter, r *http.Request) error {
@@ -26,13 +24,13 @@ func (s *service) follow(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	write := rest.Write{Actor: id, Entity: id, Request: []any{"follow", friend}}
-	result, err := rest.Execute(w, r, s.users, write, follow(id, friend, exists))
+	write := kit.Write{Actor: id, Entity: id, Request: []any{"follow", friend}}
+	result, err := kit.Execute(w, r, s.users, write, follow(id, friend, exists))
 	if err != nil {
 		return err
 	}
 	// As of the decision, or repeating an old follow would renew the token after an unfollow.
-	return rest.JSON(w, http.StatusOK, friendToken{friend, s.keys.Friend(id, friend, result.Time)})
+	return kit.JSON(w, http.StatusOK, friendToken{friend, s.env.FriendToken(id, friend, result.Time)})
 }
 
 func (s *service) unfollow(w http.ResponseWriter, r *http.Request) error {
@@ -40,21 +38,21 @@ func (s *service) unfollow(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	write := rest.Write{Actor: id, Entity: id, Request: []any{"unfollow", friend}}
-	if _, err := rest.Execute(w, r, s.users, write, unfollow(id, friend)); err != nil {
+	write := kit.Write{Actor: id, Entity: id, Request: []any{"unfollow", friend}}
+	if _, err := kit.Execute(w, r, s.users, write, unfollow(id, friend)); err != nil {
 		return err
 	}
-	return rest.NoContent(w)
+	return kit.NoContent(w)
 }
 
 // pair returns who is acting, and on whom. Lagom's clients post the friend's id in the body.
 func (s *service) pair(w http.ResponseWriter, r *http.Request) (id, friend string, err error) {
-	if id, err = rest.Self(r, s.keys, "id"); err != nil {
+	if id, err = s.env.Self(r, "id"); err != nil {
 		return "", "", err
 	}
 	if r.Method != http.MethodPost {
-		friend, err = rest.UserID(r, "friendId")
-	} else if body, bad := rest.Decode[struct{ FriendID string }](w, r); bad != nil {
+		friend, err = kit.UserID(r, "friendId")
+	} else if body, bad := kit.Decode[struct{ FriendID string }](w, r); bad != nil {
 		err = bad
 	} else {
 		friend, err = text.UserID(body.FriendID)
@@ -66,7 +64,7 @@ func (s *service) pair(w http.ResponseWriter, r *http.Request) (id, friend strin
 }
 
 func (s *service) friendTokens(w http.ResponseWriter, r *http.Request) error {
-	id, err := rest.Self(r, s.keys, "id")
+	id, err := s.env.Self(r, "id")
 	if err != nil {
 		return err
 	}
@@ -76,7 +74,7 @@ func (s *service) friendTokens(w http.ResponseWriter, r *http.Request) error {
 	}
 	tokens := []friendToken{}
 	for _, friend := range p.Friends {
-		tokens = append(tokens, friendToken{friend, s.keys.Friend(id, friend, time.Now())})
+		tokens = append(tokens, friendToken{friend, s.env.FriendToken(id, friend, time.Now())})
 	}
-	return rest.JSON(w, http.StatusOK, tokens)
+	return kit.JSON(w, http.StatusOK, tokens)
 }

@@ -1,11 +1,12 @@
 package friend
 
 import (
+	"net/http"
 	"slices"
 
 	"github.com/chirper/chirper/eventstore"
-	"github.com/chirper/chirper/internal/problem"
-	"github.com/chirper/chirper/internal/text"
+	"github.com/chirper/chirper/kit"
+	"github.com/chirper/chirper/kit/text"
 	"github.com/chirper/chirper/services/friend/friendapi"
 )
 
@@ -58,14 +59,16 @@ func (u user) public() profile {
 	return u.profile
 }
 
+var userExists = kit.NewProblem("user_exists", http.StatusConflict)
+
 func noSuchUser(id string) error {
-	return eventstore.Reject(problem.NotFound, "there is no user %s", id)
+	return kit.NotFound.Reject("there is no user %s", id)
 }
 
 func signUp(p profile, passwordHash string) eventstore.Decision[user, profile] {
 	return func(u user) (profile, []eventstore.Payload, error) {
 		if u.UserID != "" {
-			return profile{}, nil, eventstore.Reject(problem.UserExists, "the user id %s is taken", p.UserID)
+			return profile{}, nil, userExists.Reject("the user id %s is taken", p.UserID)
 		}
 		events := []eventstore.Payload{friendapi.UserCreated{UserID: p.UserID, Name: p.Name}, passwordSet{passwordHash}}
 		for _, friend := range p.Friends {
@@ -107,7 +110,7 @@ func follow(id, friend string, friendExists bool) eventstore.Decision[user, bool
 		case slices.Contains(u.Friends, friend):
 			return false, nil, nil
 		case len(u.Friends) >= text.MaxUsers:
-			return false, nil, eventstore.Reject(problem.Invalid, "you follow %d accounts, which is the limit", text.MaxUsers)
+			return false, nil, kit.Invalid.Reject("you follow %d accounts, which is the limit", text.MaxUsers)
 		}
 		return true, []eventstore.Payload{friendapi.FriendAdded{UserID: id, FriendID: friend}}, nil
 	}

@@ -5,8 +5,8 @@ import (
 	"testing"
 
 	"github.com/chirper/chirper/eventstore/eventtest"
-	"github.com/chirper/chirper/internal/problem"
-	"github.com/chirper/chirper/internal/text"
+	"github.com/chirper/chirper/kit"
+	"github.com/chirper/chirper/kit/text"
 	"github.com/chirper/chirper/services/friend/friendapi"
 )
 
@@ -30,7 +30,7 @@ func TestProfile(t *testing.T) {
 		},
 		"a taken id": {
 			Given: events{created},
-			When:  signUp(wren, "hash"), Refused: problem.UserExists,
+			When:  signUp(wren, "hash"), Refused: string(userExists),
 		},
 		"editing one field keeps the other": {
 			Given: events{created, added},
@@ -42,7 +42,7 @@ func TestProfile(t *testing.T) {
 			When:  edit("wren", new("Wren"), nil), Answer: wren,
 		},
 		"editing nobody": {
-			When: edit("wren", nil, nil), Refused: problem.NotFound,
+			When: edit("wren", nil, nil), Refused: string(kit.NotFound),
 		},
 	})
 }
@@ -56,8 +56,8 @@ func TestFollows(t *testing.T) {
 	eventtest.Decisions(t, entity, eventtest.Cases[user, bool]{
 		"following":             {Given: events{created}, When: follow("wren", "finch", true), Then: events{added}, Answer: true},
 		"following twice":       {Given: events{created, added}, When: follow("wren", "finch", true)},
-		"following nobody":      {Given: events{created}, When: follow("wren", "finch", false), Refused: problem.NotFound},
-		"following too many":    {Given: full, When: follow("wren", "finch", true), Refused: problem.Invalid},
+		"following nobody":      {Given: events{created}, When: follow("wren", "finch", false), Refused: string(kit.NotFound)},
+		"following too many":    {Given: full, When: follow("wren", "finch", true), Refused: string(kit.Invalid)},
 		"a repeat at the limit": {Given: full, When: follow("wren", "7", true)},
 		"unfollowing":           {Given: events{created, added}, When: unfollow("wren", "finch"), Then: events{removed}, Answer: true},
 		"unfollowing twice":     {Given: events{created, added, removed}, When: unfollow("wren", "finch")},

@@ -4,30 +4,28 @@ import (
 	"context"
 	"net/http"
 
-	"github.com/go-chi/chi/v5"
-
 	"github.com/chirper/chirper/eventstore"
-	"github.com/chirper/chirper/internal/rest"
-	"github.com/chirper/chirper/internal/text"
+	"github.com/chirper/chirper/kit"
+	"github.com/chirper/chirper/kit/text"
 )
 
-func (s *service) routes() chi.Router {
-	r := rest.NewRouter()
-	r.Post("/api/users", rest.Handle(s.signUp))
-	r.Post("/api/login", rest.Handle(s.signIn))
-	r.Patch("/api/users/{id}", rest.Handle(s.edit))
-	r.Put("/api/users/{id}/friends/{friendId}", rest.Handle(s.follow))
-	r.Post("/api/users/{id}/friends", rest.Handle(s.follow)) // Lagom's
-	r.Delete("/api/users/{id}/friends/{friendId}", rest.Handle(s.unfollow))
-	r.Get("/api/users/{id}/friend-tokens", rest.Handle(s.friendTokens))
+func (s *service) routes() kit.Router {
+	r := kit.NewRouter()
+	r.Post("/api/users", s.signUp)
+	r.Post("/api/login", s.signIn)
+	r.Patch("/api/users/{id}", s.edit)
+	r.Put("/api/users/{id}/friends/{friendId}", s.follow)
+	r.Post("/api/users/{id}/friends", s.follow) // Lagom's
+	r.Delete("/api/users/{id}/friends/{friendId}", s.unfollow)
+	r.Get("/api/users/{id}/friend-tokens", s.friendTokens)
 
-	lagging := r.With(rest.After(s.followers.consumer))
-	lagging.Get("/api/users/{id}", rest.Handle(s.show))
-	lagging.Get("/api/users/{id}/followers", rest.Handle(s.listFollowers))
+	lagging := r.With(kit.After(s.followers.consumer))
+	lagging.Get("/api/users/{id}", s.show)
+	lagging.Get("/api/users/{id}/followers", s.listFollowers)
 	return r
 }
 
-type userAnswer struct {
+type userResponse struct {
 	profile
 	FollowerCount int `json:"followerCount"`
 }
@@ -46,7 +44,7 @@ func (s *service) exists(ctx context.Context, id string) (bool, error) {
 }
 
 func (s *service) show(w http.ResponseWriter, r *http.Request) error {
-	id, err := rest.UserID(r, "id")
+	id, err := kit.UserID(r, "id")
 	if err != nil {
 		return err
 	}
@@ -58,15 +56,15 @@ func (s *service) show(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	return rest.JSON(w, http.StatusOK, userAnswer{p, count})
+	return kit.JSON(w, http.StatusOK, userResponse{p, count})
 }
 
 func (s *service) edit(w http.ResponseWriter, r *http.Request) error {
-	id, err := rest.Self(r, s.keys, "id")
+	id, err := s.env.Self(r, "id")
 	if err != nil {
 		return err
 	}
-	body, err := rest.Decode[struct{ Name, Bio *string }](w, r)
+	body, err := kit.Decode[struct{ Name, Bio *string }](w, r)
 	if err == nil && body.Name != nil {
 		*body.Name, err = text.Name(*body.Name)
 	}
@@ -80,24 +78,24 @@ func (s *service) edit(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	write := rest.Write{Actor: id, Entity: id, Request: []any{"edit", body}}
-	result, err := rest.Execute(w, r, s.users, write, func(u user) (userAnswer, []eventstore.Payload, error) {
+	write := kit.Write{Actor: id, Entity: id, Request: []any{"edit", body}}
+	result, err := kit.Execute(w, r, s.users, write, func(u user) (userResponse, []eventstore.Payload, error) {
 		p, events, err := edit(id, body.Name, body.Bio)(u)
-		return userAnswer{p, count}, events, err // The count is part of the answer that a repeat gets.
+		return userResponse{p, count}, events, err // The count is part of the response that a repeat gets.
 	})
 	if err != nil {
 		return err
 	}
-	return rest.JSON(w, http.StatusOK, result.Answer)
+	return kit.JSON(w, http.StatusOK, result.Answer)
 }
 
 func (s *service) listFollowers(w http.ResponseWriter, r *http.Request) error {
-	id, err := rest.UserID(r, "id")
+	id, err := kit.UserID(r, "id")
 	if err != nil {
 		return err
 	}
 	if _, err := s.lookUp(r.Context(), id); err != nil {
 		return err
 	}
-	return rest.PageOfIDs(w, r, s.followers.table, id)
+	return kit.PageOfIDs(w, r, s.followers.table, id)
 }

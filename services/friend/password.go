@@ -14,7 +14,7 @@ import (
 
 	"golang.org/x/crypto/argon2"
 
-	"github.com/chirper/chirper/internal/problem"
+	"github.com/chirper/chirper/kit"
 )
 
 const (
@@ -63,7 +63,7 @@ func (h *hasher) matches(ctx context.Context, password, hash string) (bool, erro
 func (h *hasher) derive(ctx context.Context, password string, salt []byte, c cost) (string, error) {
 	defer h.waiting.Add(-1)
 	if h.waiting.Add(1) > maxWaitingHashes {
-		return "", problem.New(problem.Overloaded, "too many people are signing in at once")
+		return "", kit.Overloaded.Errorf("too many people are signing in at once")
 	}
 	select {
 	case h.cores <- struct{}{}:

@@ -8,39 +8,29 @@ import (
 	"context"
 
 	"github.com/chirper/chirper/eventstore"
-	"github.com/chirper/chirper/internal/limit"
-	"github.com/chirper/chirper/internal/token"
-	"github.com/chirper/chirper/member"
-	"github.com/chirper/chirper/services/friend/friendapi"
+	"github.com/chirper/chirper/kit"
 )
 
-// Needs is all that the service is given.
-type Needs struct {
-	Store      eventstore.Store
-	Partitions int
-	Keys       *token.Keys
-}
-
 type service struct {
-	keys      *token.Keys
+	env       *kit.Env
 	users     *eventstore.Entities[user]
 	followers followers
 	hasher    *hasher
-	failures  *limit.Buckets
+	failures  *kit.Limiter
 }
 
-// Open opens the service's log and returns what there is to run.
-func Open(ctx context.Context, needs Needs) (*member.Service, error) {
-	log, err := eventstore.OpenLog(ctx, needs.Store, eventstore.LogConfig{Name: friendapi.Log, Partitions: needs.Partitions})
+// New opens the service's log and returns what there is to run.
+func New(ctx context.Context, env *kit.Env) (*kit.Service, error) {
+	log, err := env.OpenLog(ctx)
 	if err != nil {
 		return nil, err
 	}
 	s := &service{
-		keys:      needs.Keys,
+		env:       env,
 		users:     eventstore.NewEntities(log, entity),
-		followers: newFollowers(needs.Store, log),
+		followers: newFollowers(env.Store, log),
 		hasher:    newHasher(),
-		failures:  limit.New("failed sign-ins", 0.1, 10),
+		failures:  kit.NewLimiter("failed sign-ins", 0.1, 10),
 	}
-	return &member.Service{Routes: s.routes(), Log: log, Consumers: []*eventstore.Consumer{s.followers.consumer}}, nil
+	return &kit.Service{Routes: s.routes(), Log: log, Consumers: []*eventstore.Consumer{s.followers.consumer}}, nil
 }

@@ -3,20 +3,18 @@ package like
 import (
 	"net/http"
 
-	"github.com/go-chi/chi/v5"
-
 	"github.com/chirper/chirper/eventstore"
-	"github.com/chirper/chirper/internal/rest"
+	"github.com/chirper/chirper/kit"
 	"github.com/chirper/chirper/services/chirp/chirpapi"
 	"github.com/chirper/chirper/services/like/likeapi"
 )
 
 // The {id} is the chirp's author. The gateway picks an instance by it.
-func (s *service) routes() chi.Router {
-	r := rest.NewRouter()
-	r.Put("/api/chirps/{id}/{uuid}/likes/{likerId}", rest.Handle(s.like))
-	r.Delete("/api/chirps/{id}/{uuid}/likes/{likerId}", rest.Handle(s.unlike))
-	r.With(rest.After(s.likers.consumer)).Get("/api/chirps/{id}/{uuid}/likes", rest.Handle(s.listLikers))
+func (s *service) routes() kit.Router {
+	r := kit.NewRouter()
+	r.Put("/api/chirps/{id}/{uuid}/likes/{likerId}", s.like)
+	r.Delete("/api/chirps/{id}/{uuid}/likes/{likerId}", s.unlike)
+	r.With(kit.After(s.likers.consumer)).Get("/api/chirps/{id}/{uuid}/likes", s.listLikers)
 	return r
 }
 
@@ -27,18 +25,18 @@ func (s *service) like(w http.ResponseWriter, r *http.Request) error {
 	}
 	decide := like(change)
 	if refusal := s.permit(r, change.LikerID, change.UserID); refusal != nil {
-		// A repeat still gets its first answer. And this is no Rejection, so a retry with a new token works.
+		// A repeat still gets its first response. And this is no Rejection, so a retry with a new token works.
 		decide = eventstore.Refuse[likes, int](refusal)
 	}
 	return s.execute(w, r, "like", change, decide)
 }
 
-// ownPermit asks nobody: the client brings the proof.
-func (s *service) ownPermit(r *http.Request, liker, author string) error {
+// checkFollower asks nobody: the client brings the proof.
+func (s *service) checkFollower(r *http.Request, liker, author string) error {
 	if liker == author {
 		return nil
 	}
-	return s.keys.CheckFriend(r.Header.Get("Friend-Token"), liker, author)
+	return s.env.CheckFriendToken(r, liker, author)
 }
 
 func (s *service) unlike(w http.ResponseWriter, r *http.Request) error {
@@ -50,25 +48,25 @@ func (s *service) unlike(w http.ResponseWriter, r *http.Request) error {
 }
 
 func (s *service) change(r *http.Request) (change likeapi.Change, err error) {
-	if change.LikerID, err = rest.Self(r, s.keys, "likerId"); err == nil {
-		change.UserID, change.UUID, err = rest.ChirpParams(r)
+	if change.LikerID, err = s.env.Self(r, "likerId"); err == nil {
+		change.UserID, change.UUID, err = kit.ChirpParams(r)
 	}
 	return change, err
 }
 
 func (s *service) execute(w http.ResponseWriter, r *http.Request, name string, change likeapi.Change, decide eventstore.Decision[likes, int]) error {
-	write := rest.Write{Actor: change.LikerID, Entity: chirpapi.Key(change.UserID, change.UUID), Request: []any{name}}
-	result, err := rest.Execute(w, r, s.likes, write, decide)
+	write := kit.Write{Actor: change.LikerID, Entity: chirpapi.Key(change.UserID, change.UUID), Request: []any{name}}
+	result, err := kit.Execute(w, r, s.likes, write, decide)
 	if err != nil {
 		return err
 	}
-	return rest.JSON(w, http.StatusOK, map[string]int{"likes": result.Answer})
+	return kit.JSON(w, http.StatusOK, map[string]int{"likes": result.Answer})
 }
 
 func (s *service) listLikers(w http.ResponseWriter, r *http.Request) error {
-	author, uuid, err := rest.ChirpParams(r)
+	author, uuid, err := kit.ChirpParams(r)
 	if err != nil {
 		return err
 	}
-	return rest.PageOfIDs(w, r, s.likers.table, chirpapi.Key(author, uuid))
+	return kit.PageOfIDs(w, r, s.likers.table, chirpapi.Key(author, uuid))
 }

@@ -9,44 +9,26 @@ import (
 	"net/http"
 
 	"github.com/chirper/chirper/eventstore"
-	"github.com/chirper/chirper/internal/token"
-	"github.com/chirper/chirper/member"
-	"github.com/chirper/chirper/services/like/likeapi"
+	"github.com/chirper/chirper/kit"
 )
 
-// Needs is all that the service is given.
-type Needs struct {
-	Store      eventstore.Store
-	Partitions int
-	Keys       *token.Keys
-
-	// WrapPermit, if set, stands in front of the service's own.
-	WrapPermit func(own Permit) Permit
-}
-
-// A Permit fails unless the liker follows the author, or is the author.
-type Permit func(r *http.Request, liker, author string) error
-
 type service struct {
-	keys   *token.Keys
-	permit Permit
+	env    *kit.Env
 	likes  *eventstore.Entities[likes]
 	likers likers
+	permit func(r *http.Request, liker, author string) error
 }
 
-// Open opens the service's log and returns what there is to run.
-func Open(ctx context.Context, needs Needs) (*member.Service, error) {
-	log, err := eventstore.OpenLog(ctx, needs.Store, eventstore.LogConfig{Name: likeapi.Log, Partitions: needs.Partitions})
+// New opens the service's log and returns what there is to run.
+func New(ctx context.Context, env *kit.Env) (*kit.Service, error) { return new(service).open(ctx, env) }
+
+func (s *service) open(ctx context.Context, env *kit.Env) (*kit.Service, error) {
+	log, err := env.OpenLog(ctx)
 	if err != nil {
 		return nil, err
 	}
-	s := &service{
-		keys:   needs.Keys,
-		likes:  eventstore.NewEntities(log, entity),
-		likers: newLikers(needs.Store, log),
-	}
-	if s.permit = s.ownPermit; needs.WrapPermit != nil {
-		s.permit = needs.WrapPermit(s.permit)
-	}
-	return &member.Service{Routes: s.routes(), Log: log, Consumers: []*eventstore.Consumer{s.likers.consumer}}, nil
+	s.env, s.permit = env, s.checkFollower
+	s.likes = eventstore.NewEntities(log, entity)
+	s.likers = newLikers(env.Store, log)
+	return &kit.Service{Routes: s.routes(), Log: log, Consumers: []*eventstore.Consumer{s.likers.consumer}}, nil
 }

@@ -4,15 +4,14 @@ import (
 	"context"
 	"time"
 
-	"github.com/chirper/chirper/internal/retry"
-	"github.com/chirper/chirper/internal/socket"
-	"github.com/chirper/chirper/internal/text"
+	"github.com/chirper/chirper/kit"
+	"github.com/chirper/chirper/kit/text"
 )
 
 // A gateway closes the connections of an instance that has been silent for this long.
 const cutOff = 1500 * time.Millisecond
 
-// A client is the far end of a connection, such as a [socket.Conn].
+// A client is the far end of a connection, such as a [kit.Socket].
 type client interface {
 	Send(frame any) error
 	Silent() bool // it was dropped for answering no ping
@@ -54,7 +53,7 @@ func (h *hub) attend(ctx context.Context, user string, c client, frames <-chan [
 func (h *hub) keepBeating(ctx context.Context, user string, c client) {
 	for open := true; open; {
 		last := time.Now()
-		open = retry.Pause(ctx, h.board.interval)
+		open = kit.Sleep(ctx, h.board.interval)
 		if frozen := time.Since(last) > h.board.grace()+cutOff; frozen || c.Silent() {
 			return
 		}
@@ -64,7 +63,7 @@ func (h *hub) keepBeating(ctx context.Context, user string, c client) {
 
 func readWatch(frame []byte) ([]string, error) {
 	var asked struct{ Watch []string }
-	if err := socket.Decode(frame, &asked); err != nil {
+	if err := kit.DecodeFrame(frame, &asked); err != nil {
 		return nil, err
 	}
 	return text.UserIDs(asked.Watch, text.MaxUsers)

@@ -6,33 +6,28 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/go-chi/chi/v5"
-
-	"github.com/chirper/chirper/internal/rest"
-	"github.com/chirper/chirper/internal/socket"
-	"github.com/chirper/chirper/internal/text"
-	"github.com/chirper/chirper/internal/token"
+	"github.com/chirper/chirper/kit"
+	"github.com/chirper/chirper/kit/text"
 )
 
-func (s *service) routes() chi.Router {
-	r := rest.NewRouter()
-	r.Get("/api/presence", rest.Handle(s.presence))
-	r.With(s.Keys.Require(token.Member)).Get(beatsPath, s.beats)
+func (s *service) routes() kit.Router {
+	r := kit.NewRouter()
+	r.Get("/api/presence", s.presence)
+	r.Get(beatsPath, s.beats)
 	return r
 }
 
 func (s *service) presence(w http.ResponseWriter, r *http.Request) error {
-	user, err := s.Keys.User(r)
+	user, err := s.env.User(r)
 	if err != nil {
 		return err
 	}
-	if !socket.Requested(r) {
+	if !kit.IsSocket(r) {
 		return s.list(w, r)
 	}
-	socket.Serve(w, r, func(ctx context.Context, conn *socket.Conn) error {
+	return kit.ServeSocket(w, r, func(ctx context.Context, conn *kit.Socket) error {
 		return s.hub.attend(ctx, user, conn, conn.Frames)
 	})
-	return nil
 }
 
 func (s *service) list(w http.ResponseWriter, r *http.Request) error {
@@ -42,11 +37,14 @@ func (s *service) list(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	if !s.hub.isSettled() {
-		rest.MarkStale(w)
+		kit.MarkStale(w)
 	}
-	return rest.JSON(w, http.StatusOK, s.hub.statuses(users))
+	return kit.JSON(w, http.StatusOK, s.hub.statuses(users))
 }
 
-func (s *service) beats(w http.ResponseWriter, r *http.Request) {
-	socket.Serve(w, r, func(ctx context.Context, conn *socket.Conn) error { return s.hub.report(ctx, conn.Send) })
+func (s *service) beats(w http.ResponseWriter, r *http.Request) error {
+	if err := s.env.CheckMember(r); err != nil {
+		return err
+	}
+	return kit.ServeSocket(w, r, func(ctx context.Context, conn *kit.Socket) error { return s.hub.report(ctx, conn.Send) })
 }

@@ -5,7 +5,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/chirper/chirper/internal/retry"
+	"github.com/chirper/chirper/kit"
 )
 
 // A new instance settles in one interval, but leaves clients time to reconnect if that is short, and
@@ -39,7 +39,7 @@ func newHub(interval time.Duration) *hub {
 }
 
 func (h *hub) run(ctx context.Context) {
-	for retry.Pause(ctx, h.tick) {
+	for kit.Sleep(ctx, h.tick) {
 		h.mu.Lock()
 		for _, user := range h.board.sweep(time.Now()) {
 			h.changed(user)

@@ -10,8 +10,7 @@ import (
 	"github.com/coder/websocket"
 	"github.com/coder/websocket/wsjson"
 
-	"github.com/chirper/chirper/internal/retry"
-	"github.com/chirper/chirper/internal/token"
+	"github.com/chirper/chirper/kit"
 )
 
 const (
@@ -54,7 +53,7 @@ func (h *hub) report(ctx context.Context, send func(frame any) error) error {
 		if beats = beats[size:]; len(beats) > 0 {
 			continue
 		}
-		if !retry.Pause(ctx, h.tick) {
+		if !kit.Sleep(ctx, h.tick) {
 			return ctx.Err()
 		}
 		beats = h.unsent(r)
@@ -100,7 +99,7 @@ func (s *service) followPeers(ctx context.Context) {
 	defer all.Wait()
 	following := map[string]context.CancelFunc{}
 	for {
-		peers, changed := s.Peers()
+		peers, changed := s.env.Instances(s.env.Name)
 		for peer, stop := range following {
 			if !slices.Contains(peers, peer) {
 				stop()
@@ -111,7 +110,7 @@ func (s *service) followPeers(ctx context.Context) {
 			if following[peer] == nil {
 				listed, stop := context.WithCancel(ctx)
 				following[peer] = stop
-				all.Go(func() { _ = retry.Forever(listed, func(func()) error { return s.follow(listed, peer) }) })
+				all.Go(func() { _ = kit.Retry(listed, func(func()) error { return s.follow(listed, peer) }) })
 			}
 		}
 		select {
@@ -129,7 +128,7 @@ func (s *service) follow(ctx context.Context, peer string) error {
 	silence := time.AfterFunc(patience, giveUp)
 	defer silence.Stop()
 
-	header := http.Header{"Authorization": {"Bearer " + s.Keys.Scoped(token.Member, time.Hour)}}
+	header := http.Header{"Authorization": {"Bearer " + s.env.MemberToken()}}
 	ws, _, err := websocket.Dial(ctx, peer+beatsPath, &websocket.DialOptions{HTTPHeader: header}) //nolint:bodyclose // Dial has.
 	if err != nil {
 		return err

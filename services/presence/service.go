@@ -9,29 +9,23 @@ import (
 	"context"
 	"time"
 
-	"github.com/chirper/chirper/internal/token"
-	"github.com/chirper/chirper/member"
+	"github.com/chirper/chirper/kit"
 )
 
 // Name is the service's.
 const Name = "presence"
 
-// Needs is all that the service is given.
-type Needs struct {
-	Interval time.Duration // between a connection's beats
-	Keys     *token.Keys
-
-	// Peers returns the URLs of the other instances, and a channel that is closed when they may have changed.
-	Peers func() (urls []string, changed <-chan struct{})
-}
-
 type service struct {
-	Needs
+	env *kit.Env
 	hub *hub
 }
 
-// Open returns what there is to run.
-func Open(needs Needs) *member.Service {
-	s := &service{needs, newHub(needs.Interval)}
-	return &member.Service{Routes: s.routes(), Tasks: []func(context.Context){s.hub.run, s.followPeers}}
+// Every returns the service, given the time between a connection's heartbeats.
+func Every(interval time.Duration) kit.OpenFunc {
+	return func(_ context.Context, env *kit.Env) (*kit.Service, error) { return open(env, interval), nil }
+}
+
+func open(env *kit.Env, interval time.Duration) *kit.Service {
+	s := &service{env, newHub(interval)}
+	return &kit.Service{Routes: s.routes(), Tasks: []func(context.Context){s.hub.run, s.followPeers}}
 }

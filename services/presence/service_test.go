@@ -8,8 +8,8 @@ import (
 	"testing/synctest"
 	"time"
 
-	"github.com/chirper/chirper/internal/problem"
-	"github.com/chirper/chirper/internal/text"
+	"github.com/chirper/chirper/kit"
+	"github.com/chirper/chirper/kit/text"
 )
 
 // watching runs a test in which finch watches wren, who is online: on one instance, and on two.
@@ -204,7 +204,7 @@ func TestAWatchListCanBeLongAndCanChange(t *testing.T) {
 		finch.want()
 
 		finch.watch(append(users, "wren")...)
-		if err := <-finch.ended; !problem.Is(err, problem.Invalid) || len(i.watchers) > 0 {
+		if err := <-finch.ended; !kit.Invalid.Is(err) || len(i.watchers) > 0 {
 			t.Errorf("one id too many gave %v, and left %d watched", err, len(i.watchers))
 		}
 	})

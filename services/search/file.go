@@ -16,7 +16,7 @@ import (
 	codes "modernc.org/sqlite/lib"
 
 	"github.com/chirper/chirper/eventstore"
-	"github.com/chirper/chirper/internal/retry"
+	"github.com/chirper/chirper/kit"
 )
 
 const (
@@ -73,7 +73,7 @@ func (f *file) open(ctx context.Context) (err error) {
 	f.reading.SetMaxIdleConns(readers)
 
 	// Processes that race to turn a new file to WAL mode can be refused despite the busy timeout.
-	return retry.Forever(ctx, func(func()) error {
+	return kit.Retry(ctx, func(func()) error {
 		err := transact(ctx, f.writing, nil, func(tx *sql.Tx) error {
 			_, err := tx.ExecContext(ctx, forTable(chirpsTable, schema)+forTable(peopleTable, schema))
 			return err
@@ -81,7 +81,7 @@ func (f *file) open(ctx context.Context) (err error) {
 		if e, ok := errors.AsType[*driver.Error](err); ok && e.Code()&0xff == codes.SQLITE_BUSY {
 			return err
 		}
-		return retry.Final(err)
+		return kit.Final(err)
 	})
 }
 

@@ -9,8 +9,8 @@ import (
 	"strconv"
 
 	"github.com/chirper/chirper/eventstore"
-	"github.com/chirper/chirper/internal/problem"
-	"github.com/chirper/chirper/internal/text"
+	"github.com/chirper/chirper/kit"
+	"github.com/chirper/chirper/kit/text"
 	"github.com/chirper/chirper/services/chirp/chirpapi"
 )
 
@@ -72,7 +72,7 @@ func find[T any](ctx context.Context, f *file, match string, limit int, statemen
 func numberIn(cursor string, usual int64) (int64, error) {
 	number, err := strconv.ParseInt(cmp.Or(cursor, strconv.FormatInt(usual, 10)), 10, 64)
 	if err != nil || number < 0 {
-		return 0, problem.New(problem.Invalid, "the cursor is not one from a Link header")
+		return 0, kit.Invalid.Errorf("the cursor is not one from a Link header")
 	}
 	return number, nil
 }

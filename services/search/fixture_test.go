@@ -2,11 +2,9 @@ package search
 
 import (
 	"context"
-	"net/http/httptest"
 	"net/url"
 	"path/filepath"
 	"slices"
-	"sync"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -14,10 +12,9 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/chirper/chirper/eventstore"
-	"github.com/chirper/chirper/internal/rest"
-	"github.com/chirper/chirper/internal/testing/apitest"
-	"github.com/chirper/chirper/internal/testing/testenv"
-	"github.com/chirper/chirper/member"
+	"github.com/chirper/chirper/eventstore/memory"
+	"github.com/chirper/chirper/kit"
+	"github.com/chirper/chirper/kit/kittest"
 	"github.com/chirper/chirper/services/chirp/chirpapi"
 	"github.com/chirper/chirper/services/friend/friendapi"
 )
@@ -46,7 +43,7 @@ func newFeed(t testing.TB, name string) *feed {
 }
 
 func (f *feed) wipe() {
-	log, err := eventstore.OpenLog(f.t.Context(), testenv.SQLite(f.t)(f.t, f.name), eventstore.LogConfig{Name: f.name})
+	log, err := eventstore.OpenLog(f.t.Context(), memory.New(), eventstore.LogConfig{Name: f.name})
 	if err != nil {
 		f.t.Fatal(err)
 	}
@@ -78,7 +75,7 @@ func (f *feed) add(key string, events ...eventstore.Payload) {
 	if err != nil {
 		f.t.Fatal(err)
 	}
-	f.written = rest.Offset(result.Log, result.Partition, result.Offset)
+	f.written = kit.Offset(result.Log, result.Partition, result.Offset)
 }
 
 // A world is the two logs, and the place for an index.
@@ -108,33 +105,39 @@ func (w *world) delete(chirp chirpapi.ChirpPosted) {
 
 // An instance is the service, running.
 type instance struct {
-	*member.Service
-	apitest.Client
-	t    testing.TB
-	stop func()
+	*kittest.Server
+	t testing.TB
 }
 
 func (w *world) start() instance {
 	w.t.Helper()
-	service, err := Open(w.t.Context(), Needs{File: w.file, FriendLog: w.friends, ChirpLog: w.chirps})
-	if err != nil {
-		w.t.Fatal(err)
+	onFile := func(ctx context.Context, _ *kit.Env) (*kit.Service, error) {
+		return open(ctx, w.file, w.friends, w.chirps)
 	}
-	var tasks sync.WaitGroup
-	ctx, cancel := context.WithCancel(w.t.Context())
-	for _, task := range service.Tasks {
-		tasks.Go(func() { task(ctx) })
+	return instance{kittest.Start(w.t, Name, onFile), w.t}
+}
+
+func messages(chirps []chirpapi.ChirpPosted) (messages []string) {
+	for _, chirp := range chirps {
+		messages = append(messages, chirp.Message)
 	}
-	server := httptest.NewServer(service.Routes)
-	stop := func() { server.Close(); cancel(); tasks.Wait() }
-	w.t.Cleanup(stop)
-	return instance{service, apitest.New(server.URL), w.t, stop}
+	return messages
+}
+
+func get[T any](c kittest.Client, path string) (value T) {
+	c.Get(path, &value)
+	return value
+}
+
+func decode[T any](r kittest.Response) (value T) {
+	r.Decode(&value)
+	return value
 }
 
 // verified also waits until the instance has caught up.
 func (i instance) verified() instance {
 	i.t.Helper()
-	for _, index := range i.Projections {
+	for _, index := range i.Service.Projections {
 		if verdict := index.Verify(i.t.Context()); !verdict.OK {
 			i.t.Fatalf("%+v", verdict)
 		}
@@ -146,7 +149,7 @@ func chirpsAt(query string) string { return "/api/search/chirps?q=" + url.QueryE
 
 func (i instance) wantFound(query string, want ...string) {
 	i.t.Helper()
-	if got := apitest.Messages(apitest.All[apitest.Chirp](i.t, i.Client, chirpsAt(query))); !slices.Equal(got, want) {
+	if got := messages(kittest.All[chirpapi.ChirpPosted](i.Client, chirpsAt(query))); !slices.Equal(got, want) {
 		i.t.Errorf("%q finds %q; want %q", query, got, want)
 	}
 }

@@ -6,23 +6,21 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/go-chi/chi/v5"
-
 	"github.com/chirper/chirper/eventstore"
-	"github.com/chirper/chirper/internal/rest"
+	"github.com/chirper/chirper/kit"
 )
 
 var (
-	peoplePaging = rest.Paging{Usual: 20, Most: 200}
-	trendPaging  = rest.Paging{Usual: 10, Most: 200}
+	peoplePaging = kit.Paging{Default: 20, Max: 200}
+	trendPaging  = kit.Paging{Default: 10, Max: 200}
 )
 
-func (s *service) routes() chi.Router {
-	r := rest.NewRouter()
-	chirps := r.With(rest.After(s.chirps), s.chirps.sayIfBehind)
-	chirps.Get("/api/search/chirps", searching(rest.NewestFirst, s.findChirps))
-	chirps.Get("/api/search/trending", rest.Handle(s.trending))
-	r.With(rest.After(s.people), s.people.sayIfBehind).Get("/api/search/users", searching(peoplePaging, s.findPeople))
+func (s *service) routes() kit.Router {
+	r := kit.NewRouter()
+	chirps := r.With(kit.After(s.chirps), s.chirps.sayIfBehind)
+	chirps.Get("/api/search/chirps", searching(kit.NewestFirst, s.findChirps))
+	chirps.Get("/api/search/trending", s.trending)
+	r.With(kit.After(s.people), s.people.sayIfBehind).Get("/api/search/users", searching(peoplePaging, s.findPeople))
 	return r
 }
 
@@ -30,14 +28,14 @@ func (s *service) routes() chi.Router {
 func (x *index) sayIfBehind(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if x.behind(r.Context()) {
-			rest.MarkStale(w)
+			kit.MarkStale(w)
 		}
 		next.ServeHTTP(w, r)
 	})
 }
 
-func searching[T any](paging rest.Paging, find func(context.Context, string, eventstore.Range) ([]T, string, error)) http.HandlerFunc {
-	return rest.Handle(func(w http.ResponseWriter, r *http.Request) error {
+func searching[T any](paging kit.Paging, find func(context.Context, string, eventstore.Range) ([]T, string, error)) kit.Handler {
+	return func(w http.ResponseWriter, r *http.Request) error {
 		query, err := cleanQuery(r.URL.Query().Get("q"))
 		if err != nil {
 			return err
@@ -50,8 +48,8 @@ func searching[T any](paging rest.Paging, find func(context.Context, string, eve
 		if err != nil {
 			return err
 		}
-		return rest.Page(w, r, page, found, last)
-	})
+		return kit.Page(w, r, page, found, last)
+	}
 }
 
 // trending pages by rank, since a tag has no lasting place.
@@ -69,7 +67,7 @@ func (s *service) trending(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	if trends = trends[min(shown, int64(len(trends))):]; len(trends) > page.Limit {
-		return rest.Page(w, r, page, trends[:page.Limit], strconv.Itoa(int(shown)+page.Limit))
+		return kit.Page(w, r, page, trends[:page.Limit], strconv.Itoa(int(shown)+page.Limit))
 	}
-	return rest.Page(w, r, page, trends, "")
+	return kit.Page(w, r, page, trends, "")
 }

@@ -9,8 +9,7 @@ import (
 	"sync/atomic"
 
 	"github.com/chirper/chirper/eventstore"
-	"github.com/chirper/chirper/internal/broadcast"
-	"github.com/chirper/chirper/internal/retry"
+	"github.com/chirper/chirper/kit"
 )
 
 // An index is the documents that one log gives, and its place in that log.
@@ -20,7 +19,7 @@ type index struct {
 	source eventstore.Source
 	change func(eventstore.Event) (change, error)
 
-	moved   broadcast.Signal
+	moved   kit.Signal
 	due     atomic.Pointer[eventstore.Cursor] // how far it should have come by now
 	failure atomic.Pointer[error]
 }
@@ -29,7 +28,7 @@ var errMoved = errors.New("another process has started the index again")
 
 // follow reads all partitions of the log until ctx ends.
 func (x *index) follow(ctx context.Context) {
-	_ = retry.Forever(ctx, func(progressed func()) error {
+	_ = kit.Retry(ctx, func(progressed func()) error {
 		from, err := x.stored(ctx)
 		if err != nil {
 			return err

@@ -12,8 +12,8 @@ import (
 	"testing"
 
 	"github.com/chirper/chirper/eventstore"
-	"github.com/chirper/chirper/internal/testing/apitest"
-	"github.com/chirper/chirper/internal/testing/testenv"
+	"github.com/chirper/chirper/kit/kittest"
+	"github.com/chirper/chirper/services/chirp/chirpapi"
 )
 
 // Only the offsets keep a repeated post from undoing its deletion.
@@ -36,7 +36,7 @@ func TestTwoInstancesCanShareAFile(t *testing.T) {
 			w.delete(chirp)
 		}
 	}
-	old.verified().stop()
+	old.verified().Stop()
 	w.post("wren", "owl again")
 	fresh.verified().wantFound("owl", "owl again", "owl")
 }
@@ -62,9 +62,9 @@ func (f *feed) hold() (release func()) {
 
 func (i instance) awaitStale(want ...string) {
 	i.t.Helper()
-	testenv.Eventually(i.t, fmt.Sprint("a stale answer with ", want), func() bool {
-		answer := i.Do("GET", chirpsAt("owl"), nil).Want(i.t, 200)
-		return answer.Header.Get("Chirper-Stale") == "true" && fmt.Sprint(apitest.Messages(apitest.As[[]apitest.Chirp](i.t, answer))) == fmt.Sprint(want)
+	kittest.Eventually(i.t, fmt.Sprint("a stale answer with ", want), func() bool {
+		answer := i.Do("GET", chirpsAt("owl"), nil).Want(200)
+		return answer.Header.Get("Chirper-Stale") == "true" && fmt.Sprint(messages(decode[[]chirpapi.ChirpPosted](answer))) == fmt.Sprint(want)
 	})
 }
 
@@ -76,10 +76,10 @@ func TestItServesWhatItHasAndSaysWhenItIsBehind(t *testing.T) {
 	release := w.chirps.hold()
 	i := w.start()
 	i.awaitStale("owl one")
-	if status := i.Projections[0].Status(t.Context()); status.State != "catching-up" || status.Lag != 1 {
+	if status := i.Service.Projections[0].Status(t.Context()); status.State != "catching-up" || status.Lag != 1 {
 		t.Errorf("its status is %+v", status)
 	}
-	i.Insist(t, "GET", "/api/search/users?q=wren", nil) // The other index is not stale.
+	i.Get("/api/search/users?q=wren", new(any)) // The other index is not stale.
 	release()
 	i.wantFound("owl", "owl two", "owl one")
 }
@@ -99,7 +99,7 @@ func TestItNoticesFallingBehindAndHonoursChirperAfter(t *testing.T) {
 	i.awaitStale("owl one")
 
 	release()
-	if found := apitest.Get[[]apitest.Chirp](t, author, chirpsAt("two")); len(found) != 1 {
+	if found := get[[]chirpapi.ChirpPosted](author, chirpsAt("two")); len(found) != 1 {
 		t.Errorf("found %+v", found)
 	}
 }
@@ -107,7 +107,7 @@ func TestItNoticesFallingBehindAndHonoursChirperAfter(t *testing.T) {
 func TestARestartGoesOnFromItsOffsets(t *testing.T) {
 	w := newWorld(t)
 	w.post("wren", "owl one")
-	w.start().verified().stop()
+	w.start().verified().Stop()
 	w.post("wren", "owl two")
 	w.chirps.deliver = func(_ context.Context, events []eventstore.Event, receive func([]eventstore.Event) error) error {
 		if events[0].Offset != 2 {
@@ -121,7 +121,7 @@ func TestARestartGoesOnFromItsOffsets(t *testing.T) {
 func TestDeletingTheFileBuildsItAgain(t *testing.T) {
 	w := newWorld(t)
 	w.post("wren", "owl one")
-	w.start().verified().stop()
+	w.start().verified().Stop()
 	remove := func() {
 		if err := os.Remove(w.file); err != nil {
 			t.Fatal(err)
@@ -132,7 +132,7 @@ func TestDeletingTheFileBuildsItAgain(t *testing.T) {
 	i.wantFound("owl", "owl one")
 
 	remove() // while it runs, which leaves its write-ahead log behind
-	testenv.Eventually(t, "a new file", func() bool { _, err := os.Stat(w.file); return err == nil })
+	kittest.Eventually(t, "a new file", func() bool { _, err := os.Stat(w.file); return err == nil })
 	w.post("wren", "owl two")
 	i.verified().wantFound("owl", "owl two", "owl one")
 }
@@ -150,7 +150,7 @@ func TestADamagedFileIsRefusedWithTheRemedy(t *testing.T) {
 func TestAReplacedLogIsIndexedAgainLoudly(t *testing.T) {
 	w := newWorld(t)
 	w.post("wren", "owl of old")
-	w.start().verified().stop()
+	w.start().verified().Stop()
 	w.chirps.wipe()
 	w.post("wren", "owl anew")
 
@@ -159,7 +159,7 @@ func TestAReplacedLogIsIndexedAgainLoudly(t *testing.T) {
 	slog.SetDefault(slog.New(slog.NewTextHandler(&logged, nil)))
 	i := w.start().verified()
 	i.wantFound("owl", "owl anew")
-	if i.stop(); !strings.Contains(logged.String(), `level=ERROR msg="the log is not the one that was indexed`) {
+	if i.Stop(); !strings.Contains(logged.String(), `level=ERROR msg="the log is not the one that was indexed`) {
 		t.Errorf("it logged %q", logged.String())
 	}
 }
@@ -167,8 +167,8 @@ func TestAReplacedLogIsIndexedAgainLoudly(t *testing.T) {
 func TestAnEventThatCannotBeReadShowsAsFailing(t *testing.T) {
 	w := newWorld(t)
 	w.chirps.add("wren", garbled{7})
-	index := w.start().Projections[0]
-	testenv.Eventually(t, "a failing index", func() bool {
+	index := w.start().Service.Projections[0]
+	kittest.Eventually(t, "a failing index", func() bool {
 		status := index.Status(t.Context())
 		return status.State == "failing" && strings.Contains(status.Error, "ChirpPosted at offset")
 	})
@@ -195,7 +195,7 @@ func TestVerifyFindsEachKindOfDamage(t *testing.T) {
 		if err != nil || db.Close() != nil {
 			t.Fatal(err)
 		}
-		if verdict := i.Projections[0].Verify(t.Context()); verdict.OK || !strings.Contains(strings.ToLower(fmt.Sprint(verdict.Problems)), want) {
+		if verdict := i.Service.Projections[0].Verify(t.Context()); verdict.OK || !strings.Contains(strings.ToLower(fmt.Sprint(verdict.Problems)), want) {
 			t.Errorf("after %s: %+v", damage, verdict)
 		}
 	}

@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"github.com/chirper/chirper/eventstore"
-	"github.com/chirper/chirper/internal/testing/apitest"
 )
 
 // withChirps returns a world whose log has that many, a thousand to a commit.
@@ -24,7 +23,7 @@ func withChirps(t testing.TB, count int) *world {
 
 func (w *world) startAndCatchUp() instance {
 	i := w.start()
-	if err := i.Projections[0].(*index).catchUp(w.t.Context()); err != nil {
+	if err := i.Service.Projections[0].(*index).catchUp(w.t.Context()); err != nil {
 		w.t.Fatal(err)
 	}
 	return i
@@ -35,7 +34,7 @@ func TestStartedAfter100000ChirpsItFindsTheFirst(t *testing.T) {
 	i := withChirps(t, 100_000).startAndCatchUp()
 	i.wantFound("song 0", "song 0 #t0")
 	i.wantFound("99999", "song 99999 #t1")
-	if got := fmt.Sprint(apitest.Get[[]trend](t, i.Client, "/api/search/trending")); got != "[{t0 1000} {t1 1000}]" {
+	if got := fmt.Sprint(get[[]trend](i.Client, "/api/search/trending")); got != "[{t0 1000} {t1 1000}]" {
 		t.Errorf("the trends are %s; want those of the last %d chirps", got, maxTrendChirps)
 	}
 }
@@ -45,14 +44,14 @@ func BenchmarkIndexOf100000Chirps(b *testing.B) {
 	b.Run("build", func(b *testing.B) {
 		for b.Loop() {
 			w.file += "+"
-			w.startAndCatchUp().stop()
+			w.startAndCatchUp().Stop()
 		}
 	})
 	i := w.startAndCatchUp()
 	for name, path := range map[string]string{"rare": chirpsAt("song 0"), "common": chirpsAt("song"), "trends": "/api/search/trending"} {
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {
-				i.Do("GET", path, nil).Want(b, 200)
+				i.Do("GET", path, nil).Want(200)
 			}
 		})
 	}

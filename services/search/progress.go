@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/chirper/chirper/eventstore"
-	"github.com/chirper/chirper/internal/retry"
+	"github.com/chirper/chirper/kit"
 )
 
 const (
@@ -39,11 +39,11 @@ func (x *index) trackHeads(ctx context.Context) {
 	for ctx.Err() == nil {
 		heads, err := x.heads(ctx)
 		if err != nil {
-			retry.Pause(ctx, headsInterval/4)
+			kit.Sleep(ctx, headsInterval/4)
 			continue
 		}
 		x.due.CompareAndSwap(nil, &heads)
-		retry.Pause(ctx, headsInterval)
+		kit.Sleep(ctx, headsInterval)
 		x.due.Store(&heads)
 	}
 }

@@ -8,8 +8,8 @@ import (
 
 	"golang.org/x/text/width"
 
-	"github.com/chirper/chirper/internal/problem"
-	"github.com/chirper/chirper/internal/text"
+	"github.com/chirper/chirper/kit"
+	"github.com/chirper/chirper/kit/text"
 )
 
 // A query may be as long as a chirp, so that any tag can be asked for.
@@ -20,14 +20,14 @@ const (
 
 func cleanQuery(typed string) (string, error) {
 	if !utf8.ValidString(typed) {
-		return "", problem.New(problem.Invalid, "the query is not UTF-8")
+		return "", kit.Invalid.Errorf("the query is not UTF-8")
 	}
 	query := text.Normalize(typed)
 	if query == "" {
-		return "", problem.New(problem.Invalid, "the query is empty: say what to find with ?q=")
+		return "", kit.Invalid.Errorf("the query is empty: say what to find with ?q=")
 	}
 	if len(query) > maxQueryBytes || text.Length(query) > maxQuery {
-		return "", problem.New(problem.Invalid, "the query is too long: the limit is %d characters and %d bytes", maxQuery, maxQueryBytes)
+		return "", kit.Invalid.Errorf("the query is too long: the limit is %d characters and %d bytes", maxQuery, maxQueryBytes)
 	}
 	return width.Fold.String(query), nil // A Japanese keyboard gives ＃ and ＠.
 }

@@ -9,7 +9,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/chirper/chirper/internal/testing/apitest"
+	"github.com/chirper/chirper/kit/kittest"
+	"github.com/chirper/chirper/services/chirp/chirpapi"
 	"github.com/chirper/chirper/services/friend/friendapi"
 )
 
@@ -43,7 +44,7 @@ func TestWhatFindsAChirp(t *testing.T) {
 	i := w.start().verified()
 	for _, c := range cases {
 		for _, query := range slices.Concat(c.finds, c.doesNot, []string{c.message}) {
-			found := slices.Contains(apitest.Messages(apitest.All[apitest.Chirp](t, i.Client, chirpsAt(query))), c.message)
+			found := slices.Contains(messages(kittest.All[chirpapi.ChirpPosted](i.Client, chirpsAt(query))), c.message)
 			if found == slices.Contains(c.doesNot, query) {
 				t.Errorf("%q finds %q: %v", query, c.message, found)
 			}
@@ -60,14 +61,14 @@ func TestNoQueryIsSyntax(t *testing.T) {
 		for range random.IntN(6) {
 			query = pieces[random.IntN(len(pieces))] + query
 		}
-		i.Do("GET", chirpsAt(query), nil).Want(t, 200)
-		i.Do("GET", "/api/search/users?q="+url.QueryEscape(query), nil).Want(t, 200)
+		i.Do("GET", chirpsAt(query), nil).Want(200)
+		i.Do("GET", "/api/search/users?q="+url.QueryEscape(query), nil).Want(200)
 	}
 }
 
 func TestBadRequestsAreRefused(t *testing.T) {
 	i := newWorld(t).start()
-	i.Do("GET", chirpsAt(strings.Repeat("鳥", maxQuery)), nil).Want(t, 200)
+	i.Do("GET", chirpsAt(strings.Repeat("鳥", maxQuery)), nil).Want(200)
 	for path, cause := range map[string]string{
 		"/api/search/users":                                     "empty",
 		chirpsAt(" \n"):                                         "empty",
@@ -78,7 +79,7 @@ func TestBadRequestsAreRefused(t *testing.T) {
 		chirpsAt("a") + "&cursor=YQ":                            "cursor",
 		"/api/search/trending?cursor=LTE":                       "cursor",
 	} {
-		if answer := i.Do("GET", path, nil).WantProblem(t, 400, "invalid_request"); !strings.Contains(string(answer.Body), cause) {
+		if answer := i.Do("GET", path, nil).WantProblem(400, "invalid_request"); !strings.Contains(string(answer.Body), cause) {
 			t.Errorf("%.200s; want %q in it", answer, cause)
 		}
 	}
@@ -95,13 +96,13 @@ func TestPagesAreNewestFirstAndTheSameOnEveryInstance(t *testing.T) {
 	w.file += "2"
 	instances := []instance{live.verified(), w.start().verified()}
 
-	var chirps []apitest.Chirp
+	var chirps []chirpapi.ChirpPosted
 	for path := chirpsAt("tie & co") + "&limit=1"; path != ""; {
-		page := instances[len(chirps)%2].Insist(t, "GET", path, nil).Want(t, 200)
-		chirps, path = append(chirps, apitest.As[[]apitest.Chirp](t, page)[0]), page.Next()
+		page := instances[len(chirps)%2].Get(path, new(any))
+		chirps, path = append(chirps, decode[[]chirpapi.ChirpPosted](page)[0]), page.Next()
 	}
-	newestFirst := slices.IsSortedFunc(chirps, func(a, b apitest.Chirp) int { return b.Timestamp.Compare(a.Timestamp) })
-	if messages := apitest.Messages(chirps); !newestFirst || len(messages) != 12 || len(slices.Compact(slices.Sorted(slices.Values(messages)))) != 12 {
+	newestFirst := slices.IsSortedFunc(chirps, func(a, b chirpapi.ChirpPosted) int { return b.Timestamp.Compare(a.Timestamp) })
+	if messages := messages(chirps); !newestFirst || len(messages) != 12 || len(slices.Compact(slices.Sorted(slices.Values(messages)))) != 12 {
 		t.Errorf("the pages have %q", messages)
 	}
 }
@@ -110,7 +111,7 @@ func TestAChirpComesWithItsLinksAndItsAuthorsName(t *testing.T) {
 	w := newWorld(t)
 	w.friends.add("wren", friendapi.UserCreated{UserID: "wren", Name: "Jenny <Wren>"})
 	chirp := w.post("wren", "é #Dawn")
-	found := apitest.Get[[]map[string]any](t, w.start().verified().Client, chirpsAt("dawn"))
+	found := get[[]map[string]any](w.start().verified().Client, chirpsAt("dawn"))
 	want := fmt.Sprintf("[map[hashtags:[map[end:8 start:3 value:dawn]] mentions:[] message:é #Dawn name:Jenny <Wren> timestamp:%s urls:[] userId:wren uuid:%s]]",
 		chirp.Timestamp.Format(time.RFC3339Nano), chirp.UUID)
 	if fmt.Sprint(found) != want {
@@ -130,7 +131,7 @@ func TestPeopleAreFoundByTheStartOfAnIDOrAName(t *testing.T) {
 		"___": "___", "old": "", "hidden": "", "ren": "",
 	} {
 		var ids []string
-		for _, p := range apitest.All[person](t, i.Client, "/api/search/users?limit=1&q="+url.QueryEscape(query)) {
+		for _, p := range kittest.All[person](i.Client, "/api/search/users?limit=1&q="+url.QueryEscape(query)) {
 			ids = append(ids, p.UserID)
 		}
 		if got := strings.Join(ids, " "); got != want {
@@ -141,7 +142,7 @@ func TestPeopleAreFoundByTheStartOfAnIDOrAName(t *testing.T) {
 
 func (i instance) wantTrends(want string) {
 	i.t.Helper()
-	if got := fmt.Sprint(apitest.All[trend](i.t, i.verified().Client, "/api/search/trending?limit=2")); got != want {
+	if got := fmt.Sprint(kittest.All[trend](i.verified().Client, "/api/search/trending?limit=2")); got != want {
 		i.t.Errorf("the trends are %s; want %s", got, want)
 	}
 }

@@ -8,13 +8,16 @@ package search
 
 import (
 	"context"
+	"fmt"
 	"log/slog"
+	"path/filepath"
 	"sync"
 	"time"
 
 	"github.com/chirper/chirper/eventstore"
-	"github.com/chirper/chirper/internal/retry"
-	"github.com/chirper/chirper/member"
+	"github.com/chirper/chirper/kit"
+	"github.com/chirper/chirper/services/chirp/chirpapi"
+	"github.com/chirper/chirper/services/friend/friendapi"
 )
 
 // Name is the service's.
@@ -22,29 +25,28 @@ const Name = "search"
 
 const fileCheck = 250 * time.Millisecond
 
-// Needs is all that the service is given.
-type Needs struct {
-	File                string // of the index; created if absent
-	FriendLog, ChirpLog eventstore.Source
-}
-
 type service struct {
 	file           *file
 	chirps, people *index
 }
 
-// Open opens the index as it is, and returns what there is to run.
-func Open(ctx context.Context, needs Needs) (*member.Service, error) {
-	f := &file{path: needs.File}
+// New opens this instance's index as it is, and returns what there is to run.
+func New(ctx context.Context, env *kit.Env) (*kit.Service, error) {
+	path := filepath.Join(env.Data, fmt.Sprintf("%s-%d.db", env.Name, env.Instance))
+	return open(ctx, path, env.Stream(friendapi.Log), env.Stream(chirpapi.Log))
+}
+
+func open(ctx context.Context, path string, friendLog, chirpLog eventstore.Source) (*kit.Service, error) {
+	f := &file{path: path}
 	if err := f.open(ctx); err != nil {
 		return nil, err
 	}
 	s := &service{
 		file:   f,
-		chirps: &index{file: f, table: chirpsTable, source: needs.ChirpLog, change: chirpChange},
-		people: &index{file: f, table: peopleTable, source: needs.FriendLog, change: personChange},
+		chirps: &index{file: f, table: chirpsTable, source: chirpLog, change: chirpChange},
+		people: &index{file: f, table: peopleTable, source: friendLog, change: personChange},
 	}
-	return &member.Service{
+	return &kit.Service{
 		Routes:      s.routes(),
 		Projections: []eventstore.Projection{s.chirps, s.people},
 		Tasks:       []func(context.Context){s.run, s.chirps.trackHeads, s.people.trackHeads},
@@ -60,7 +62,7 @@ func (s *service) run(ctx context.Context) {
 		readers.Go(func() { s.chirps.follow(reading) })
 		readers.Go(func() { s.people.follow(reading) })
 		for there := true; there; {
-			there = retry.Pause(ctx, fileCheck) && !s.file.deleted()
+			there = kit.Sleep(ctx, fileCheck) && !s.file.deleted()
 		}
 		stop()
 		readers.Wait()
@@ -68,7 +70,7 @@ func (s *service) run(ctx context.Context) {
 			return
 		}
 		slog.Warn("the index was deleted: building it again", "file", s.file.path)
-		_ = retry.Forever(ctx, func(func()) error {
+		_ = kit.Retry(ctx, func(func()) error {
 			s.file.close()
 			err := s.file.open(ctx)
 			if err != nil {

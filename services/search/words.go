@@ -9,7 +9,7 @@ import (
 	"golang.org/x/text/cases"
 	"golang.org/x/text/unicode/norm"
 
-	"github.com/chirper/chirper/internal/text"
+	"github.com/chirper/chirper/kit/text"
 )
 
 // A word is tokens that must be found in a row. Most have one. In a script that doesn't set its words

@@ -9,7 +9,7 @@ import { parseUserId } from "../src/text/userId.ts";
 const cases: {
   length: { why: string; unit: string; times: number; accepted: boolean }[];
   userIds: { typed: string; stored: string | null }[];
-} = JSON.parse(readFileSync(new URL("../../internal/text/testdata/cases.json", import.meta.url), "utf8"));
+} = JSON.parse(readFileSync(new URL("../../kit/text/testdata/cases.json", import.meta.url), "utf8"));
 
 for (const { why, unit, times, accepted } of cases.length) {
   test(`length: ${why}`, () => assert.equal(measureMessage(unit.repeat(times)).acceptable, accepted));

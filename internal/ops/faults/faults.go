@@ -10,8 +10,6 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/go-chi/chi/v5"
-
 	"github.com/chirper/chirper/eventstore"
 	"github.com/chirper/chirper/internal/retry"
 	"github.com/chirper/chirper/internal/settings"
@@ -26,22 +24,23 @@ type Faults struct {
 }
 
 // Routes returns routes that can be slowed. The stream has a fault of its own.
-func (f *Faults) Routes(routes chi.Router) chi.Router { return slowRoutes{routes, f} }
-
-type slowRoutes struct {
-	chi.Router
-	faults *Faults
+func (f *Faults) Routes(routes http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if !strings.HasPrefix(r.URL.Path, "/api/streams/") {
+			f.hold(r.Context(), f.Service, settings.Slow, time.Now())
+		}
+		routes.ServeHTTP(w, r)
+	})
 }
 
-func (s slowRoutes) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	if !strings.HasPrefix(r.URL.Path, "/api/streams/") {
-		s.faults.hold(r.Context(), s.faults.Service, settings.Slow, time.Now())
+// Source returns a log whose events can come late or twice. Equal sources give equal results, and so
+// does one that this method has returned.
+func (f *Faults) Source(source eventstore.Source) eventstore.Source {
+	if _, wrapped := source.(faultySource); wrapped {
+		return source
 	}
-	s.Router.ServeHTTP(w, r)
+	return faultySource{source, f}
 }
-
-// Source returns a log whose events can come late or twice.
-func (f *Faults) Source(source eventstore.Source) eventstore.Source { return faultySource{source, f} }
 
 type faultySource struct {
 	eventstore.Source

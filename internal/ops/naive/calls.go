@@ -10,8 +10,8 @@ import (
 
 	"github.com/chirper/chirper/eventstore"
 	"github.com/chirper/chirper/internal/problem"
-	"github.com/chirper/chirper/internal/rest"
 	"github.com/chirper/chirper/internal/timeline"
+	"github.com/chirper/chirper/kit"
 	"github.com/chirper/chirper/services/activity"
 	"github.com/chirper/chirper/services/chirp"
 	"github.com/chirper/chirper/services/like"
@@ -80,7 +80,7 @@ func (c Calls) Feed(own activity.Feed) activity.Feed {
 			if _, err := c.get(ctx, "friend", "/api/users/"+authors[i], &author); err != nil {
 				return err
 			}
-			next, err := c.get(ctx, "chirp", rest.NextPage("/api/chirps/"+authors[i], page.Before, page.Limit), &timelines[i])
+			next, err := c.get(ctx, "chirp", kit.NextPage("/api/chirps/"+authors[i], page.Before, page.Limit), &timelines[i])
 			more.CompareAndSwap(false, next != "")
 			for j := range timelines[i] {
 				timelines[i][j].Name = cmp.Or(author.Name, authors[i])

@@ -2,7 +2,7 @@
 // knows calls it, while the user waits. "chirper set mode sync" turns it on, to show how one failure then
 // becomes many. Don't copy it.
 //
-// Each type here stands in front of a service's own way of answering, which it uses in the usual mode.
+// Each method of [Calls] wraps a service's own way of answering, which it uses in the usual mode.
 package naive
 
 import (
@@ -19,7 +19,7 @@ import (
 	"github.com/chirper/chirper/internal/problem"
 	"github.com/chirper/chirper/internal/settings"
 	"github.com/chirper/chirper/internal/telemetry"
-	"github.com/chirper/chirper/member"
+	"github.com/chirper/chirper/kit"
 )
 
 const (
@@ -30,17 +30,14 @@ const (
 var pool = &http.Client{Timeout: callTimeout, Transport: &http.Transport{MaxIdleConnsPerHost: 4 * parallelCalls}}
 
 // Calls are one instance's calls to other services.
-type Calls struct {
-	Service string
-	Member  *member.Member
-}
+type Calls struct{ Env *kit.Env }
 
 func isOn() bool { return settings.Process.Of("", settings.Mode) == "sync" }
 
 type callerHeader struct{}
 
 // Routes lets the calls made for a request act as its user, and read its user's writes.
-func Routes(routes chi.Router) chi.Router { return carrying{routes} }
+func Routes(routes kit.Router) kit.Router { return kit.Router{Chi: carrying{routes.Chi}} }
 
 type carrying struct{ chi.Router }
 
@@ -58,13 +55,13 @@ func (c Calls) get(ctx context.Context, service, path string, answer any) (next 
 		telemetry.CountSyncCall(service, err)
 	}
 	if err != nil {
-		return "", problem.New(problem.Unavailable, "%s had to ask %s, and %v", c.Service, service, err)
+		return "", problem.New(problem.Unavailable, "%s had to ask %s, and %v", c.Env.Name, service, err)
 	}
 	return next, nil
 }
 
 func (c Calls) send(ctx context.Context, service, path string, answer any) (next string, err error) {
-	instances, _ := c.Member.Instances(service)
+	instances, _ := c.Env.Instances(service)
 	if len(instances) == 0 {
 		return "", problem.New(problem.Unavailable, "the %s service is down", service)
 	}

@@ -12,7 +12,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/chirper/chirper/internal/text"
+	"github.com/chirper/chirper/kit/text"
 )
 
 const maxPairs = 1_000_000

@@ -1,4 +1,4 @@
-package rest
+package kit
 
 import (
 	"fmt"
@@ -6,7 +6,6 @@ import (
 	"regexp"
 
 	"github.com/chirper/chirper/eventstore"
-	"github.com/chirper/chirper/internal/problem"
 )
 
 // KeyHeader makes a write safe to repeat. The gateway adds one to each write that has none.
@@ -17,17 +16,18 @@ var validKey = regexp.MustCompile(`^[ -~]{1,255}$`)
 // A Write is a command as a route sees it.
 type Write struct {
 	Actor   string // whose Idempotency-Key it is
-	Entity  string
-	Request []any // what is asked for, in clean form and without secrets
+	Entity  string // its key
+	Request []any  // what is asked for, in clean form and without secrets
 }
 
-// Execute runs a decision once for the request's Idempotency-Key, and tells the client its offset.
+// Execute runs a decision on an entity, once for the request's Idempotency-Key: a repeat gets the first
+// result again. It sets Chirper-Offset, which the client can send to a route that uses [After].
 func Execute[S, A any](w http.ResponseWriter, r *http.Request, entities *eventstore.Entities[S], write Write, decide eventstore.Decision[S, A]) (eventstore.Result[A], error) {
 	cmd := eventstore.Command{Key: write.Entity, Request: write.Request}
 	if key := r.Header.Get(KeyHeader); validKey.MatchString(key) {
 		cmd.ID = write.Actor + ":" + key
 	} else if key != "" {
-		return eventstore.Result[A]{}, problem.New(problem.Invalid, "an Idempotency-Key is 1 to 255 printable ASCII characters")
+		return eventstore.Result[A]{}, Invalid.Errorf("an Idempotency-Key is 1 to 255 printable ASCII characters")
 	}
 	result, err := eventstore.Execute(r.Context(), entities, cmd, decide)
 	if err == nil {

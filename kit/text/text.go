@@ -1,10 +1,12 @@
 // Package text turns what people type into the one form that is stored, or says what is wrong with it.
+// A handler can return its errors as they are: the client gets a 400.
 package text
 
 import (
 	"regexp"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/clipperhouse/uax29/v2/graphemes"
 	"github.com/google/uuid"
@@ -23,14 +25,15 @@ const (
 )
 
 var (
-	userID  = regexp.MustCompile(`^` + idPattern + `$`)
-	lineEnd = regexp.MustCompile(`\r+\n`)
+	userID    = regexp.MustCompile(`^` + idPattern + `$`)
+	serviceID = regexp.MustCompile(`^~[A-Za-z][A-Za-z0-9]*$`)
+	lineEnd   = regexp.MustCompile(`\r+\n`)
 )
 
-// UserID returns an id in lower case, without outer spaces or a leading @.
+// UserID returns an id in lower case, without outer spaces or a leading @. It may be a [ServiceID].
 func UserID(typed string) (string, error) {
 	id := strings.TrimPrefix(strings.TrimSpace(typed), "@")
-	if len(id) > maxID || !userID.MatchString(id) {
+	if len(id) > maxID || !userID.MatchString(id) && !serviceID.MatchString(id) {
 		return "", invalid("%.40q is not a user id, which is 1 to %d ASCII letters, digits, _ and inner -", typed, maxID)
 	}
 	id = strings.ToLower(id)
@@ -39,6 +42,12 @@ func UserID(typed string) (string, error) {
 	}
 	return id, nil
 }
+
+// ServiceID returns the id of a service's own account, such as "~polls".
+func ServiceID(service string) string { return "~" + service }
+
+// IsServiceID reports whether a clean user id is that of a service, and so can't be a person's.
+func IsServiceID(id string) bool { return strings.HasPrefix(id, "~") }
 
 // UserIDs cleans a list of at most limit ids, and keeps each once.
 func UserIDs(typed []string, limit int) ([]string, error) {
@@ -68,18 +77,21 @@ func UUID(typed string) (string, error) {
 }
 
 // Message returns the text of a chirp.
-func Message(typed string) (string, error) { return clean("message", typed, 1, 280) }
+func Message(typed string) (string, error) { return Clean("message", typed, 1, 280) }
 
 // Bio returns what a user says of themselves, which may be nothing.
-func Bio(typed string) (string, error) { return clean("bio", typed, 0, 160) }
+func Bio(typed string) (string, error) { return Clean("bio", typed, 0, 160) }
 
 // Name returns a display name.
-func Name(typed string) (string, error) {
-	name, err := clean("name", typed, 1, 50)
-	if strings.ContainsFunc(name, unicode.IsControl) {
-		return "", invalid("the name must be one line, with no control characters")
+func Name(typed string) (string, error) { return Line("name", typed, 1, 50) }
+
+// Line is [Clean] for one line with no control characters.
+func Line(what, typed string, least, most int) (string, error) {
+	line, err := Clean(what, typed, least, most)
+	if strings.ContainsFunc(line, unicode.IsControl) {
+		return "", invalid("the %s must be one line, with no control characters", what)
 	}
-	return name, err
+	return line, err
 }
 
 // Password returns a password in the form that is hashed. Spaces count, but the way in which a
@@ -104,15 +116,21 @@ func Length(text string) (count int) {
 	return count
 }
 
-// clean limits bytes too, as one character can have any number.
-func clean(what, typed string, least, most int) (string, error) {
+// Clean returns a normalized text of least to most characters. What names it in an error, such as
+// "title". It also limits the text to 10 KiB, as one character can have any number of bytes.
+func Clean(what, typed string, least, most int) (string, error) {
+	if !utf8.ValidString(typed) {
+		return "", invalid("the %s is not UTF-8", what)
+	}
 	text := Normalize(typed)
 	if len(text) > maxBytes {
 		return "", invalid("the %s is too long: the limit is %d characters and %d bytes", what, most, maxBytes)
 	}
 	switch count := Length(text); {
-	case count < least:
+	case count == 0 && least > 0:
 		return "", invalid("the %s is empty", what)
+	case count < least:
+		return "", invalid("the %s has %d characters, and needs %d", what, count, least)
 	case count > most:
 		return "", invalid("the %s has %d characters, and the limit is %d", what, count, most)
 	}

@@ -1,4 +1,4 @@
-package rest
+package kit
 
 import (
 	"context"
@@ -9,14 +9,13 @@ import (
 	"time"
 
 	"github.com/chirper/chirper/eventstore"
-	"github.com/chirper/chirper/internal/problem"
 )
 
 const afterTimeout = time.Second
 
 var validOffset = regexp.MustCompile(`^([\w-]+) *: *(\d{1,4}) *: *(\d{1,18})$`)
 
-// MarkStale tells the client that the answer may lack recent writes.
+// MarkStale tells the client that the response may lack recent writes.
 func MarkStale(w http.ResponseWriter) { w.Header().Set("Chirper-Stale", "true") }
 
 // An Awaiter is a read model that can be waited for, such as an [eventstore.Consumer].
@@ -26,7 +25,7 @@ type Awaiter interface {
 }
 
 // After is middleware for a route that reads these consumers' tables. It holds the request until they
-// have passed the offsets in its Chirper-After header, or else marks the answer as stale.
+// have passed the offsets in its Chirper-After header. After a second it goes on, with [MarkStale].
 func After(consumers ...Awaiter) func(http.Handler) http.Handler {
 	return func(next http.Handler) http.Handler {
 		return Handle(func(w http.ResponseWriter, r *http.Request) error {
@@ -56,7 +55,7 @@ func parseAfter(header string) (map[string]eventstore.Offsets, error) {
 		}
 		parts := validOffset.FindStringSubmatch(item)
 		if parts == nil {
-			return nil, problem.New(problem.Invalid, "Chirper-After: %.60q is not LOG:PARTITION:OFFSET", item)
+			return nil, Invalid.Errorf("Chirper-After: %.60q is not LOG:PARTITION:OFFSET", item)
 		}
 		log := parts[1]
 		partition, _ := strconv.Atoi(parts[2])

@@ -1,4 +1,4 @@
-package rest
+package kit
 
 import (
 	"net/http"
@@ -7,8 +7,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
-
-	"github.com/chirper/chirper/internal/problem"
+	"unicode/utf8"
 )
 
 func FuzzChirperAfter(f *testing.F) {
@@ -47,7 +46,7 @@ func FuzzChirperAfter(f *testing.F) {
 func FuzzPageCursor(f *testing.F) {
 	for _, query := range []string{
 		"", "limit=5&cursor=d3Jlbg", "limit=+7+", "limit=0", "limit=-99999999999999999999", "limit=99999999999999999999",
-		"cursor=AA", "cursor=d3Jlbg==", "cursor=%zz", "cursor=" + strings.Repeat("YWFh", 67),
+		"cursor=AA", "cursor=d3Jlbg==", "cursor=%zz", "cursor=" + strings.Repeat("YWFh", 1366),
 	} {
 		f.Add(query)
 	}
@@ -59,8 +58,8 @@ func FuzzPageCursor(f *testing.F) {
 				continue
 			}
 			last := page.After + page.Before
-			unprintable := strings.ContainsFunc(last, func(r rune) bool { return r < ' ' || r > '~' })
-			if page.Limit < 1 || page.Limit > paging.Most || len(last) > 200 || unprintable {
+			unstorable := !utf8.ValidString(last) || strings.ContainsRune(last, 0)
+			if page.Limit < 1 || page.Limit > paging.Max || len(last) > maxSortKey || unstorable {
 				t.Errorf("the store would be asked for %+v", page)
 			}
 			next, err := url.Parse(NextPage("/list", last, page.Limit))
@@ -76,7 +75,7 @@ func FuzzPageCursor(f *testing.F) {
 
 func wantShortRefusal(t *testing.T, err error) {
 	t.Helper()
-	if !problem.Is(err, problem.Invalid) || len(err.Error()) > 1000 {
+	if !Invalid.Is(err) || len(err.Error()) > 1000 {
 		t.Errorf("the refusal is %v", err)
 	}
 }

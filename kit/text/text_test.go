@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/chirper/chirper/internal/problem"
-	"github.com/chirper/chirper/internal/text"
+	"github.com/chirper/chirper/kit/text"
 )
 
 // The page's tests read the same file.

@@ -9,7 +9,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/chirper/chirper/internal/problem"
-	"github.com/chirper/chirper/internal/text"
+	"github.com/chirper/chirper/kit/text"
 )
 
 func FuzzMessage(f *testing.F) {

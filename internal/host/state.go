@@ -1,0 +1,77 @@
+package host
+
+import (
+	"context"
+	"net/http"
+	"os"
+
+	"github.com/chirper/chirper/internal/locator"
+	"github.com/chirper/chirper/internal/operator"
+	"github.com/chirper/chirper/internal/rest"
+	"github.com/chirper/chirper/internal/token"
+	"github.com/chirper/chirper/kit"
+)
+
+// A state has either a service, or the trouble that keeps it from opening.
+type state struct {
+	*kit.Service
+	contract      *locator.Contract
+	routes        []string
+	operated      operator.Instance
+	api, internal http.Handler
+	trouble       error
+}
+
+// unready depends on the service's own database, and on no other service.
+func (s *state) unready() error {
+	if s.Service != nil && s.Log != nil {
+		return s.Log.Err()
+	}
+	return s.trouble
+}
+
+// adopt starts to serve a service, and tells the gateways.
+func (h *Host) adopt(ctx context.Context, service *kit.Service) error {
+	for _, consumer := range service.Consumers {
+		if err := consumer.CreateTables(ctx); err != nil {
+			return err
+		}
+		consumer.Intercept(h.Faults.Source)
+	}
+	if service.Routes.Chi == nil {
+		service.Routes = kit.NewRouter()
+	}
+	if service.Log != nil {
+		service.Routes.With(h.keys.Require(token.Streams)).Chi.Method(http.MethodGet, streamPath(service.Log.Name()), service.Log)
+	}
+	s := &state{Service: service, routes: rest.Routes(service.Routes.Chi), operated: operator.Instance{Service: h.config.Name, Log: service.Log}}
+	for _, consumer := range service.Consumers {
+		s.operated.Projections = append(s.operated.Projections, consumer)
+	}
+	s.operated.Projections = append(s.operated.Projections, service.Projections...)
+	s.api, s.internal = h.Faults.Routes(service.Routes), s.operated.Routes()
+	s.contract = locator.NewContract([]byte(service.OpenAPI), []byte(service.AsyncAPI), nil)
+	h.Faults.Arm()
+	h.state.Store(s)
+	h.locator.Announce()
+	return nil
+}
+
+func (h *Host) instance(ready bool) locator.Instance {
+	return locator.Instance{ID: h.id, Service: h.config.Name, Number: h.config.Instance, URL: h.url, PID: os.Getpid(), Ready: ready}
+}
+
+func (h *Host) describe() locator.Registration {
+	s := h.state.Load()
+	self := locator.Registration{Instance: h.instance(s.unready() == nil), Routes: s.routes, Contract: s.contract, Consumers: map[string]string{}}
+	if s.Service == nil {
+		return self
+	}
+	if s.Log != nil {
+		self.Partitions = s.Log.Partitions()
+	}
+	for _, consumer := range s.operated.Projections {
+		self.Consumers[consumer.Name()] = consumer.Source().Name()
+	}
+	return self
+}

@@ -1,0 +1,86 @@
+package run
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"strings"
+
+	"github.com/chirper/chirper/eventstore"
+	"github.com/chirper/chirper/internal/host"
+	"github.com/chirper/chirper/internal/ops/around"
+	"github.com/chirper/chirper/internal/process"
+	"github.com/chirper/chirper/internal/settings"
+	"github.com/chirper/chirper/internal/telemetry"
+	"github.com/chirper/chirper/kit"
+)
+
+// Serve runs one instance of a service until ctx ends. It answers health checks at once, and waits for
+// the database if it must.
+//
+// To stop, it leaves the gateways, finishes the requests that it has accepted, closes its sockets with
+// "going away", and lets its consumers store their offsets.
+func Serve(ctx context.Context, config Config, open kit.OpenFunc) error {
+	h, err := newHost(config)
+	if err != nil {
+		return err
+	}
+	listener, err := process.Listen(config.ListenFD, cmp.Or(strings.TrimSpace(config.Addr), "127.0.0.1:0"))
+	if err != nil {
+		return err
+	}
+	env := h.Env()
+	env.Data, env.Partitions = config.Data, config.Partitions
+	if config.NoStore {
+		return h.Run(ctx, listener, func(ctx context.Context) (*kit.Service, error) { return open(ctx, env) })
+	}
+
+	var store eventstore.Store
+	err = h.Run(ctx, listener, func(ctx context.Context) (*kit.Service, error) {
+		if store == nil {
+			opened, err := OpenStore(ctx, config.Store, config.Data, config.Name)
+			if err != nil {
+				return nil, err
+			}
+			store = opened
+		}
+		return openOn(ctx, store, h, env, open)
+	})
+	if store != nil {
+		err = errors.Join(err, store.Close())
+	}
+	return err
+}
+
+func newHost(config Config) (*host.Host, error) {
+	if _, err := parseStore(config.Store); err != nil {
+		return nil, err
+	}
+	gateways, err := process.HTTPURLs("--gateway", config.Gateways)
+	if err != nil {
+		return nil, err
+	}
+	h, err := host.New(host.Config{
+		Name: config.Name, Instance: config.Instance, Gateways: gateways, SecretFile: config.SecretPath(), Advertise: config.Advertise,
+	})
+	if errors.Is(err, fs.ErrNotExist) {
+		err = fmt.Errorf("%w; name that folder with --data, or the file with --secret-file", err)
+	}
+	return h, err
+}
+
+// openOn gives the service a store that is measured and that the operator can make fail. The operator's
+// settings are kept in the store itself, so that they outlast a stop of the whole system.
+func openOn(ctx context.Context, store eventstore.Store, h *host.Host, env *kit.Env, open kit.OpenFunc) (*kit.Service, error) {
+	if err := settings.Process.Load(ctx, store); err != nil {
+		return nil, err
+	}
+	env.Store = around.Store(around.Store(store, h.Faults.StoreCall), telemetry.StoreCall)
+	service, err := open(ctx, env)
+	if err == nil {
+		service.Tasks = append(service.Tasks, func(ctx context.Context) { settings.Process.Keep(ctx, store) })
+	}
+	return service, err
+}
