@@ -42,7 +42,7 @@ func Decode[T any](w http.ResponseWriter, r *http.Request) (value T, err error) 
 	return value, nil
 }
 
-// JSON answers with a value.
+// JSON responds with a value.
 func JSON(w http.ResponseWriter, status int, value any) error {
 	return encoded(w, status, json.Marshal, value)
 }
@@ -58,7 +58,7 @@ func encoded(w http.ResponseWriter, status int, marshal func(any) ([]byte, error
 	return nil
 }
 
-// NoContent answers with no body.
+// NoContent responds with no body.
 func NoContent(w http.ResponseWriter) error {
 	w.WriteHeader(http.StatusNoContent)
 	return nil

@@ -27,7 +27,7 @@ var (
 
 const maxSortKey = 4 << 10 // as in the store
 
-// PageOf answers with one page of the rows under a key of a table, as the request's limit and cursor ask.
+// PageOf responds with one page of the rows under a key of a table, as the request's limit and cursor ask.
 func PageOf[V, T any](w http.ResponseWriter, r *http.Request, paging Paging, table *eventstore.Table[V], key string, item func(eventstore.Entry[V]) T) error {
 	page, err := paging.Range(r)
 	if err != nil {
@@ -72,7 +72,7 @@ func (p Paging) Range(r *http.Request) (eventstore.Range, error) {
 	return page.Past(string(last)), nil
 }
 
-// Page answers with a list. If more items remain, last is the sort key of the last one in this list,
+// Page responds with a list. If more items remain, last is the sort key of the last one in this list,
 // and the Link header leads to the next page, with the rest of the request's query.
 func Page[T any](w http.ResponseWriter, r *http.Request, page eventstore.Range, items []T, last string) error {
 	if last != "" {

@@ -12,11 +12,12 @@ import (
 	"github.com/chirper/chirper/internal/testing/testenv"
 )
 
+// The service starts as it was released, on package member, and comes back as it is today, on the same data.
 func TestBookmarksJoinTheSystemAndCatchUpAfterAKill(t *testing.T) {
 	system, binary := systemtest.Start(t, "--no-seed"), build(t, ".", "./examples/bookmarks")
 	refuses(t, exec.Command(binary, "-data", t.TempDir()), "chirper dev")
 	wren, finch := apitest.New(system.URL).SignUp(t, "wren"), apitest.New(system.URL).SignUp(t, "finch")
-	start := func() *systemtest.Process {
+	start := func(binary string) *systemtest.Process {
 		p := systemtest.Spawn(t, exec.Command(binary, "-gateway", system.URL, "-data", system.Data))
 		testenv.Eventually(t, "the service has joined", func() bool { return wren.Do("GET", "/api/bookmarks/wren", nil).Status == http.StatusOK })
 		return p
@@ -36,7 +37,7 @@ func TestBookmarksJoinTheSystemAndCatchUpAfterAKill(t *testing.T) {
 	}
 
 	first, doomed, retrying := wren.Post(t, "first"), wren.Post(t, "doomed"), wren.With("Idempotency-Key", "one")
-	service := start()
+	service := start(build(t, ".", "./e2e/examples/testdata/released-bookmarks"))
 	save(retrying, first, true)
 	save(wren.Client, apitest.Chirp{UserID: "WREN", UUID: strings.ToUpper(first.UUID)}, false)
 	save(wren.Client, doomed, true)
@@ -49,7 +50,7 @@ func TestBookmarksJoinTheSystemAndCatchUpAfterAKill(t *testing.T) {
 	wren.Delete(t, doomed)
 	missed := wren.Post(t, "missed")
 
-	start()
+	start(binary)
 	save(retrying, first, true)
 	save(wren.Client, missed, true)
 	wantShelf("missed", "first")
@@ -59,6 +60,10 @@ func TestBookmarksJoinTheSystemAndCatchUpAfterAKill(t *testing.T) {
 	if verified := system.MustRun(t, "verify"); !strings.Contains(verified, "bookmarks") {
 		t.Errorf("verify leaves the service out:\n%s", verified)
 	}
+	system.MustRun(t, "set", "bookmarks.fail-store", "100%")
+	wren.Do("GET", "/api/bookmarks/wren", nil).WantProblem(t, http.StatusServiceUnavailable, "unavailable")
+	system.MustRun(t, "set", "bookmarks.fail-store", "off")
 	system.MustRun(t, "kill", "chirp")
+	wren.Insist(t, "GET", "/api/bookmarks/wren", nil).Want(t, http.StatusOK)
 	wantShelf("missed", "first")
 }
