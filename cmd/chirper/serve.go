@@ -66,7 +66,7 @@ func serveCommand() *cobra.Command {
 
 func (s *serve) run(ctx context.Context, name string) error {
 	if name != "gateway" && name != "console" && !slices.Contains(serviceNames, name) {
-		return fmt.Errorf("there is no part %q: choose %s, gateway or console", name, strings.Join(serviceNames, ", "))
+		return fmt.Errorf("there is no process %q: choose %s, gateway or console", name, strings.Join(serviceNames, ", "))
 	}
 	stop, err := process.Observe(ctx, name, s.Instance, s.LogFormat)
 	if err != nil {

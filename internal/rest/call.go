@@ -9,8 +9,8 @@ import (
 	"github.com/chirper/chirper/internal/problem"
 )
 
-// Call makes a request of another part, in JSON both ways. A refusal is a *[problem.Error].
-func Call(ctx context.Context, method, url, token string, body, answer any) error {
+// Call makes a request of another process, in JSON both ways. A refusal is a *[problem.Error].
+func Call(ctx context.Context, method, url, token string, body, result any) error {
 	content, _ := json.Marshal(body) // All that is sent encodes.
 	if string(content) == "null" {
 		content = nil // A server notices that its caller has given up only once the body is read.
@@ -28,5 +28,5 @@ func Call(ctx context.Context, method, url, token string, body, answer any) erro
 	if res.StatusCode != http.StatusOK {
 		return problem.Read(res)
 	}
-	return json.NewDecoder(res.Body).Decode(answer)
+	return json.NewDecoder(res.Body).Decode(result)
 }

@@ -104,12 +104,12 @@ func Duration(value string) time.Duration {
 	return d
 }
 
-// Level is a part's [LogLevel] as it changes.
+// Level is a process's [LogLevel] as it changes.
 type Level string
 
 // Level implements [slog.Leveler].
-func (part Level) Level() (level slog.Level) {
-	_ = level.UnmarshalText([]byte(Process.Of(string(part), LogLevel))) // The zero level is info.
+func (name Level) Level() (level slog.Level) {
+	_ = level.UnmarshalText([]byte(Process.Of(string(name), LogLevel))) // The zero level is info.
 	return level
 }
 

@@ -19,7 +19,7 @@ import (
 	"github.com/chirper/chirper/internal/socket"
 )
 
-// clientLeft is the status, by convention, of a request whose client did not wait for its answer.
+// clientLeft is the status, by convention, of a request whose client did not wait for its response.
 const clientLeft = 499
 
 var tracer = otel.Tracer("github.com/chirper/chirper")
@@ -41,11 +41,11 @@ func Observe(service string, next http.Handler) http.Handler {
 		if chi.RouteContext(ctx) == nil { // A router further on fills this in, and so tells us the route.
 			ctx = context.WithValue(ctx, chi.RouteCtxKey, chi.NewRouteContext())
 		}
-		begun, answer := time.Now(), &statusWriter{w, http.StatusOK}
-		next.ServeHTTP(answer, r.WithContext(ctx))
+		begun, response := time.Now(), &statusWriter{w, http.StatusOK}
+		next.ServeHTTP(response, r.WithContext(ctx))
 
 		if r.Context().Err() != nil {
-			answer.status = clientLeft
+			response.status = clientLeft
 		}
 		// Labels come from the table of routes, never from the client.
 		method, route := r.Method, chi.RouteContext(ctx).RoutePattern()
@@ -53,15 +53,15 @@ func Observe(service string, next http.Handler) http.Handler {
 			method = ""
 		}
 		took.Observe(time.Since(begun).Seconds())
-		requests.WithLabelValues(service, method, route, strconv.Itoa(answer.status)).Inc()
+		requests.WithLabelValues(service, method, route, strconv.Itoa(response.status)).Inc()
 		span.SetName(cmp.Or(strings.TrimSpace(method+" "+route), "HTTP"))
 		path := strings.Clone(r.URL.Path[:min(len(r.URL.Path), 200)]) // A part would keep the whole request line alive.
-		span.SetAttributes(attribute.String("url.path", path), attribute.Int("http.response.status_code", answer.status))
-		if answer.status >= http.StatusInternalServerError {
-			span.SetStatus(codes.Error, http.StatusText(answer.status))
+		span.SetAttributes(attribute.String("url.path", path), attribute.Int("http.response.status_code", response.status))
+		if response.status >= http.StatusInternalServerError {
+			span.SetStatus(codes.Error, http.StatusText(response.status))
 		}
 		if slog.Default().Enabled(ctx, slog.LevelDebug) {
-			slog.Debug("answered", "method", r.Method, "path", r.URL.Path, "status", answer.status, "took", time.Since(begun), "trace", TraceID(ctx))
+			slog.Debug("answered", "method", r.Method, "path", r.URL.Path, "status", response.status, "took", time.Since(begun), "trace", TraceID(ctx))
 		}
 	})
 }

@@ -16,7 +16,7 @@ type Scope string
 const (
 	Streams  Scope = "streams"  // read the logs
 	Operator Scope = "operator" // inspect and control the system
-	Member   Scope = "member"   // be a part of the system
+	Member   Scope = "member"   // be one of the system's processes
 )
 
 var scopes = []Scope{Streams, Operator, Member}

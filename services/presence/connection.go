@@ -17,12 +17,12 @@ type client interface {
 	Silent() bool // it was dropped for answering no ping
 }
 
-// attend keeps a user online, and tells them of those whom they watch, until the connection ends.
-func (h *hub) attend(ctx context.Context, user string, c client, frames <-chan []byte) error {
-	ctx, hangUp := context.WithCancel(ctx)
-	defer hangUp()
-	h.beat(user)
-	go func() { defer hangUp(); h.keepBeating(ctx, user, c) }()
+// serve keeps a user online, and tells them of those whom they watch, until the connection ends.
+func (h *hub) serve(ctx context.Context, user string, c client, frames <-chan []byte) error {
+	ctx, disconnect := context.WithCancel(ctx)
+	defer disconnect()
+	h.heartbeat(user)
+	go func() { defer disconnect(); h.sendHeartbeats(ctx, user, c) }()
 
 	w := newWatcher()
 	defer h.watch(w, nil)
@@ -48,16 +48,16 @@ func (h *hub) attend(ctx context.Context, user string, c client, frames <-chan [
 	}
 }
 
-// keepBeating beats once an interval, and once more when the connection closes, unless that only
+// sendHeartbeats notes one each interval, and a last one when the connection closes, unless that only
 // confirms that the client had vanished.
-func (h *hub) keepBeating(ctx context.Context, user string, c client) {
+func (h *hub) sendHeartbeats(ctx context.Context, user string, c client) {
 	for open := true; open; {
 		last := time.Now()
-		open = kit.Sleep(ctx, h.board.interval)
-		if frozen := time.Since(last) > h.board.grace()+cutOff; frozen || c.Silent() {
+		open = kit.Sleep(ctx, h.roster.interval)
+		if frozen := time.Since(last) > h.roster.grace()+cutOff; frozen || c.Silent() {
 			return
 		}
-		h.beat(user)
+		h.heartbeat(user)
 	}
 }
 

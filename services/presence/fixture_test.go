@@ -54,7 +54,7 @@ func pair(a, b *instance) {
 			defer to.lose("peer")
 			_ = from.report(from.ctx, func(frame any) error {
 				if !from.frozen.Load() {
-					to.hear("peer", frame.(bulletin))
+					to.receive("peer", frame.(reportFrame))
 				}
 				return nil
 			})
@@ -80,7 +80,7 @@ type tab struct {
 func (i *instance) connect(user string, watch ...string) *tab {
 	c := &tab{t: i.t, frames: make(chan []byte, 1), ended: make(chan error, 1)}
 	c.ctx, c.cancel = context.WithCancel(i.ctx)
-	go func() { c.ended <- i.attend(c.ctx, user, c, c.frames) }()
+	go func() { c.ended <- i.serve(c.ctx, user, c, c.frames) }()
 	synctest.Wait()
 	if watch != nil {
 		c.watch(watch...)

@@ -13,7 +13,7 @@ import (
 func (s *service) routes() kit.Router {
 	r := kit.NewRouter()
 	r.Get("/api/presence", s.presence)
-	r.Get(beatsPath, s.beats)
+	r.Get(heartbeatsPath, s.heartbeats)
 	return r
 }
 
@@ -26,7 +26,7 @@ func (s *service) presence(w http.ResponseWriter, r *http.Request) error {
 		return s.list(w, r)
 	}
 	return kit.ServeSocket(w, r, func(ctx context.Context, conn *kit.Socket) error {
-		return s.hub.attend(ctx, user, conn, conn.Frames)
+		return s.hub.serve(ctx, user, conn, conn.Frames)
 	})
 }
 
@@ -42,7 +42,7 @@ func (s *service) list(w http.ResponseWriter, r *http.Request) error {
 	return kit.JSON(w, http.StatusOK, s.hub.statuses(users))
 }
 
-func (s *service) beats(w http.ResponseWriter, r *http.Request) error {
+func (s *service) heartbeats(w http.ResponseWriter, r *http.Request) error {
 	if err := s.env.CheckMember(r); err != nil {
 		return err
 	}

@@ -8,31 +8,31 @@ import (
 	"github.com/chirper/chirper/kit"
 )
 
-// A new instance settles in one interval, but leaves clients time to reconnect if that is short, and
-// doesn't make its watchers wait if it is long.
+// After a start, nobody is reported offline until clients have had time to reconnect: one heartbeat
+// interval, but within these bounds.
 const (
 	minSettling = time.Second
 	maxSettling = 3 * time.Second
 )
 
-// A hub is the board with a clock, shared by an instance's connections. Nothing in it waits for one.
+// A hub is the roster with a clock, shared by an instance's connections. Nothing in it waits for one.
 type hub struct {
 	tick time.Duration // between sweeps, and between reports to other instances
 
-	// settled is closed once people have had time to find a new instance, or another has told it all.
-	// Until then, their absence says nothing.
+	// settled is closed once clients have had time to reconnect to this new instance, or another
+	// instance has sent all that it knows. Until then, someone who is missing may still be online.
 	settled chan struct{}
 	settle  func()
 
 	mu       sync.Mutex
-	board    *board
+	roster   *roster
 	watchers map[string]map[*watcher]bool // by whom they watch
 	reports  map[*report]bool
 }
 
 func newHub(interval time.Duration) *hub {
-	b := newBoard(interval, time.Now())
-	h := &hub{tick: b.slack / 5, settled: make(chan struct{}), board: b, watchers: map[string]map[*watcher]bool{}, reports: map[*report]bool{}}
+	r := newRoster(interval, time.Now())
+	h := &hub{tick: r.slack / 5, settled: make(chan struct{}), roster: r, watchers: map[string]map[*watcher]bool{}, reports: map[*report]bool{}}
 	h.settle = sync.OnceFunc(func() { close(h.settled) })
 	time.AfterFunc(min(max(interval, minSettling), maxSettling), h.settle)
 	return h
@@ -41,19 +41,19 @@ func newHub(interval time.Duration) *hub {
 func (h *hub) run(ctx context.Context) {
 	for kit.Sleep(ctx, h.tick) {
 		h.mu.Lock()
-		for _, user := range h.board.sweep(time.Now()) {
+		for _, user := range h.roster.sweep(time.Now()) {
 			h.changed(user)
 		}
 		h.mu.Unlock()
 	}
 }
 
-// beat notes that one of this instance's own connections is alive.
-func (h *hub) beat(user string) {
+// heartbeat notes that one of this instance's own connections is alive.
+func (h *hub) heartbeat(user string) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	now := time.Now()
-	if h.board.hear(beat{user, now}, now) {
+	if h.roster.receive(heartbeat{user, now}, now) {
 		h.changed(user)
 	}
 	for r := range h.reports {
@@ -72,7 +72,7 @@ func (h *hub) statuses(users []string) []status {
 	defer h.mu.Unlock()
 	statuses := make([]status, len(users))
 	for i, user := range users {
-		statuses[i] = h.board.status(user)
+		statuses[i] = h.roster.status(user)
 	}
 	return statuses
 }

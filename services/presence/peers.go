@@ -14,31 +14,31 @@ import (
 )
 
 const (
-	beatsPath     = "/api/presence/beats"
-	beatsPerFrame = 2000
+	heartbeatsPath     = "/api/presence/beats"
+	heartbeatsPerFrame = 2000
 
 	// An instance whose report is this late is lost, though a gateway may still reach it.
 	peerSilence = 3 * time.Second
 )
 
-// A report holds the beats that another instance has yet to hear: at most one for each person.
+// A report holds the heartbeats that another instance has yet to hear: at most one for each person.
 type report struct{ unsent map[string]time.Time }
 
-// A bulletin is one frame of a report.
-type bulletin struct {
-	Beats []beat `json:"beats"`
+// A reportFrame is one frame of a report.
+type reportFrame struct {
+	Heartbeats []heartbeat `json:"beats"`
 
-	// Complete says that anyone of whom the report has had no recent beat is offline.
+	// Complete says that the report so far names everyone who is online.
 	Complete bool `json:"complete"`
 }
 
-// report sends all that this instance knows, and then its own connections' beats at each tick. An
-// empty bulletin says that there were none.
+// report sends all that this instance knows, and then its own connections' heartbeats at each tick. An
+// empty frame says that there were none.
 func (h *hub) report(ctx context.Context, send func(frame any) error) error {
 	r := &report{unsent: map[string]time.Time{}}
 	h.mu.Lock()
 	h.reports[r] = true
-	beats, sure := h.board.beats(), h.isSettled() && time.Now().After(h.board.expecting)
+	heartbeats, sure := h.roster.heartbeats(), h.isSettled() && time.Now().After(h.roster.expecting)
 	h.mu.Unlock()
 	defer func() {
 		h.mu.Lock()
@@ -46,40 +46,40 @@ func (h *hub) report(ctx context.Context, send func(frame any) error) error {
 		delete(h.reports, r)
 	}()
 	for {
-		size := min(len(beats), beatsPerFrame)
-		if err := send(bulletin{beats[:size], sure && size == len(beats)}); err != nil {
+		size := min(len(heartbeats), heartbeatsPerFrame)
+		if err := send(reportFrame{heartbeats[:size], sure && size == len(heartbeats)}); err != nil {
 			return err
 		}
-		if beats = beats[size:]; len(beats) > 0 {
+		if heartbeats = heartbeats[size:]; len(heartbeats) > 0 {
 			continue
 		}
 		if !kit.Sleep(ctx, h.tick) {
 			return ctx.Err()
 		}
-		beats = h.unsent(r)
+		heartbeats = h.unsent(r)
 	}
 }
 
-func (h *hub) unsent(r *report) []beat {
+func (h *hub) unsent(r *report) []heartbeat {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	beats := make([]beat, 0, len(r.unsent))
+	heartbeats := make([]heartbeat, 0, len(r.unsent))
 	for user, at := range r.unsent {
-		beats = append(beats, beat{user, at})
+		heartbeats = append(heartbeats, heartbeat{user, at})
 	}
 	clear(r.unsent)
-	return beats
+	return heartbeats
 }
 
-// hear takes one frame of another instance's report.
-func (h *hub) hear(peer string, news bulletin) {
+// receive takes one frame of another instance's report.
+func (h *hub) receive(peer string, news reportFrame) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	now := time.Now()
-	h.board.peers[peer] = now
-	for _, beat := range news.Beats {
-		if h.board.hear(beat, now) {
-			h.changed(beat.UserID)
+	h.roster.peers[peer] = now
+	for _, heartbeat := range news.Heartbeats {
+		if h.roster.receive(heartbeat, now) {
+			h.changed(heartbeat.UserID)
 		}
 	}
 	if news.Complete {
@@ -90,7 +90,7 @@ func (h *hub) hear(peer string, news bulletin) {
 func (h *hub) lose(peer string) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	h.board.lose(peer, time.Now())
+	h.roster.lose(peer, time.Now())
 }
 
 // followPeers listens to each other instance for as long as the locator lists it.
@@ -124,12 +124,12 @@ func (s *service) followPeers(ctx context.Context) {
 func (s *service) follow(ctx context.Context, peer string) error {
 	ctx, giveUp := context.WithCancel(ctx)
 	defer giveUp()
-	patience := s.hub.tick + peerSilence
-	silence := time.AfterFunc(patience, giveUp)
+	timeout := s.hub.tick + peerSilence
+	silence := time.AfterFunc(timeout, giveUp)
 	defer silence.Stop()
 
 	header := http.Header{"Authorization": {"Bearer " + s.env.MemberToken()}}
-	ws, _, err := websocket.Dial(ctx, peer+beatsPath, &websocket.DialOptions{HTTPHeader: header}) //nolint:bodyclose // Dial has.
+	ws, _, err := websocket.Dial(ctx, peer+heartbeatsPath, &websocket.DialOptions{HTTPHeader: header}) //nolint:bodyclose // Dial has.
 	if err != nil {
 		return err
 	}
@@ -137,11 +137,11 @@ func (s *service) follow(ctx context.Context, peer string) error {
 	defer s.hub.lose(peer)
 	ws.SetReadLimit(1 << 20)
 	for {
-		var news bulletin
+		var news reportFrame
 		if err := wsjson.Read(ctx, ws, &news); err != nil {
 			return err
 		}
-		silence.Reset(patience)
-		s.hub.hear(peer, news)
+		silence.Reset(timeout)
+		s.hub.receive(peer, news)
 	}
 }

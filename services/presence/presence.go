@@ -9,8 +9,8 @@ import (
 // maxRemembered is how many people who have left keep their "last seen".
 const maxRemembered = 100_000
 
-// A beat is a sign that someone was there at some time.
-type beat struct {
+// A heartbeat is a sign that someone was there at some time.
+type heartbeat struct {
 	UserID string    `json:"userId"`
 	At     time.Time `json:"at"`
 }
@@ -22,12 +22,12 @@ type status struct {
 	LastSeen *time.Time `json:"lastSeen"` // nil if unknown
 }
 
-// A board decides who is online. It is pure: it has no clock, lock or connection.
-type board struct {
+// A roster decides who is online. It is pure: it has no clock, lock or connection.
+type roster struct {
 	interval time.Duration
-	slack    time.Duration // for a beat to travel
+	slack    time.Duration // for a heartbeat to travel
 
-	online map[string]stay
+	online map[string]lease
 	left   *simplelru.LRU[string, time.Time]
 	peers  map[string]time.Time // when each of the other instances last reported
 	swept  time.Time
@@ -35,28 +35,28 @@ type board struct {
 	expecting time.Time // until when people may be on their way back from a lost instance
 }
 
-// A stay lasts until some time, unless another beat comes.
-type stay struct {
-	lastBeat, until time.Time
-	excused         bool
+// A lease keeps someone online until some time. Each heartbeat renews it.
+type lease struct {
+	lastHeartbeat, until time.Time
+	extended             bool
 }
 
-func newBoard(interval time.Duration, now time.Time) *board {
+func newRoster(interval time.Duration, now time.Time) *roster {
 	left, _ := simplelru.NewLRU[string, time.Time](maxRemembered, nil) // The size is positive.
-	return &board{
+	return &roster{
 		interval: interval, slack: max(interval/5, 500*time.Millisecond),
-		online: map[string]stay{}, left: left, peers: map[string]time.Time{}, swept: now,
+		online: map[string]lease{}, left: left, peers: map[string]time.Time{}, swept: now,
 	}
 }
 
-// grace is how long a beat keeps someone online.
-func (b *board) grace() time.Duration { return b.interval + b.slack }
+// grace is how long a heartbeat keeps someone online.
+func (r *roster) grace() time.Duration { return r.interval + r.slack }
 
-func (b *board) status(user string) status {
-	seen, _ := b.left.Peek(user)
-	stay, online := b.online[user]
+func (r *roster) status(user string) status {
+	seen, _ := r.left.Peek(user)
+	lease, online := r.online[user]
 	if online {
-		seen = stay.lastBeat
+		seen = lease.lastHeartbeat
 	}
 	if seen.IsZero() {
 		return status{UserID: user}
@@ -64,79 +64,79 @@ func (b *board) status(user string) status {
 	return status{user, online, new(seen.UTC().Truncate(time.Millisecond))}
 }
 
-// hear notes a beat, and reports whether it brings someone online.
-func (b *board) hear(beat beat, now time.Time) (arrived bool) {
-	if beat.At.After(now) {
-		beat.At = now // Another machine's clock is ahead.
+// receive notes a heartbeat, and reports whether it brings someone online.
+func (r *roster) receive(heartbeat heartbeat, now time.Time) (arrived bool) {
+	if heartbeat.At.After(now) {
+		heartbeat.At = now // Another machine's clock is ahead.
 	}
-	until := beat.At.Add(b.grace())
-	seen, _ := b.left.Peek(beat.UserID)
-	switch old, online := b.online[beat.UserID]; {
-	case !beat.At.After(old.lastBeat) || !beat.At.After(seen):
+	until := heartbeat.At.Add(r.grace())
+	seen, _ := r.left.Peek(heartbeat.UserID)
+	switch old, online := r.online[heartbeat.UserID]; {
+	case !heartbeat.At.After(old.lastHeartbeat) || !heartbeat.At.After(seen):
 	case online && old.until.After(until):
-		old.lastBeat = beat.At
-		b.online[beat.UserID] = old
+		old.lastHeartbeat = heartbeat.At
+		r.online[heartbeat.UserID] = old
 	case online || until.After(now):
-		b.online[beat.UserID] = stay{lastBeat: beat.At, until: until}
-		b.left.Remove(beat.UserID)
+		r.online[heartbeat.UserID] = lease{lastHeartbeat: heartbeat.At, until: until}
+		r.left.Remove(heartbeat.UserID)
 		return !online
 	default:
-		b.left.Add(beat.UserID, beat.At)
+		r.left.Add(heartbeat.UserID, heartbeat.At)
 	}
 	return false
 }
 
 // sweep returns those who have gone offline. Silence counts only up to the time that every instance
 // has reported on, since one that is frozen may hold a connection.
-func (b *board) sweep(now time.Time) (gone []string) {
-	if now.Sub(b.swept) > b.slack {
-		b.excuse(now) // This instance was frozen itself.
+func (r *roster) sweep(now time.Time) (gone []string) {
+	if now.Sub(r.swept) > r.slack {
+		r.extendLeases(now) // This instance was frozen itself.
 	}
-	b.swept = now
+	r.swept = now
 	known := now
-	for _, reported := range b.peers {
+	for _, reported := range r.peers {
 		if reported.Before(known) {
 			known = reported
 		}
 	}
-	for user, stay := range b.online {
-		if !known.Before(stay.until) {
-			delete(b.online, user)
-			b.left.Add(user, stay.lastBeat)
+	for user, lease := range r.online {
+		if !known.Before(lease.until) {
+			delete(r.online, user)
+			r.left.Add(user, lease.lastHeartbeat)
 			gone = append(gone, user)
 		}
 	}
 	return gone
 }
 
-// lose is for an instance that has stopped reporting. Its connections closed with no last beat.
-func (b *board) lose(peer string, now time.Time) {
-	if _, known := b.peers[peer]; known {
-		delete(b.peers, peer)
-		b.excuse(now)
+// lose is for an instance that has stopped reporting. Its connections closed with no last heartbeat.
+func (r *roster) lose(peer string, now time.Time) {
+	if _, known := r.peers[peer]; known {
+		delete(r.peers, peer)
+		r.extendLeases(now)
 	}
 }
 
-// excuse gives everyone time to connect again. It does so once for each beat, so that an instance
+// extendLeases gives everyone time to connect again. It does so once for each heartbeat, so that an instance
 // that keeps crashing keeps nobody online.
-func (b *board) excuse(now time.Time) {
-	b.expecting = now.Add(b.grace())
-	for user, old := range b.online {
-		if !old.excused {
-			b.online[user] = stay{old.lastBeat, b.expecting, true}
+func (r *roster) extendLeases(now time.Time) {
+	r.expecting = now.Add(r.grace())
+	for user, old := range r.online {
+		if !old.extended {
+			r.online[user] = lease{old.lastHeartbeat, r.expecting, true}
 		}
 	}
 }
 
-// beats returns everyone's latest, from which another board learns all that this one knows.
-func (b *board) beats() []beat {
-	all := make([]beat, 0, len(b.online)+b.left.Len())
-	for user, stay := range b.online {
-		all = append(all, beat{user, stay.lastBeat})
+// heartbeats returns everyone's latest, from which another roster learns all that this one knows.
+func (r *roster) heartbeats() []heartbeat {
+	all := make([]heartbeat, 0, len(r.online)+r.left.Len())
+	for user, lease := range r.online {
+		all = append(all, heartbeat{user, lease.lastHeartbeat})
 	}
-	for _, user := range b.left.Keys() { // oldest first
-		seen, _ := b.left.Peek(user)
-		all = append(all, beat{user, seen})
+	for _, user := range r.left.Keys() { // oldest first
+		seen, _ := r.left.Peek(user)
+		all = append(all, heartbeat{user, seen})
 	}
 	return all
 }

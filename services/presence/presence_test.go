@@ -10,29 +10,29 @@ import (
 
 var noon = time.Date(2030, 1, 1, 12, 0, 0, 0, time.UTC)
 
-func TestBoardsAgreeWhateverComesTwiceOrOutOfOrder(t *testing.T) {
+func TestRostersAgreeWhateverComesTwiceOrOutOfOrder(t *testing.T) {
 	random := rand.New(rand.NewPCG(3, 4))
-	var beats []beat
+	var heartbeats []heartbeat
 	for range 200 {
-		beats = append(beats, beat{strconv.Itoa(random.IntN(50)), noon.Add(-time.Duration(random.IntN(60)) * time.Second)})
+		heartbeats = append(heartbeats, heartbeat{strconv.Itoa(random.IntN(50)), noon.Add(-time.Duration(random.IntN(60)) * time.Second)})
 	}
-	a, b := newBoard(d, noon), newBoard(d, noon)
-	for _, i := range append(random.Perm(len(beats)), random.Perm(len(beats))...) {
-		b.hear(beats[i], noon)
+	a, b := newRoster(d, noon), newRoster(d, noon)
+	for _, i := range append(random.Perm(len(heartbeats)), random.Perm(len(heartbeats))...) {
+		b.receive(heartbeats[i], noon)
 	}
-	for _, beat := range beats {
-		a.hear(beat, noon)
+	for _, heartbeat := range heartbeats {
+		a.receive(heartbeat, noon)
 	}
-	for _, beat := range beats {
-		if got, want := b.status(beat.UserID), a.status(beat.UserID); !reflect.DeepEqual(got, want) || got.LastSeen.Before(beat.At) {
-			t.Fatalf("one board has %+v and the other %+v", got, want)
+	for _, heartbeat := range heartbeats {
+		if got, want := b.status(heartbeat.UserID), a.status(heartbeat.UserID); !reflect.DeepEqual(got, want) || got.LastSeen.Before(heartbeat.At) {
+			t.Fatalf("one roster has %+v and the other %+v", got, want)
 		}
 	}
 }
 
 func TestAnInstanceThatWasFrozenBlamesNobody(t *testing.T) {
-	b := newBoard(d, noon)
-	b.hear(beat{"wren", noon}, noon)
+	b := newRoster(d, noon)
+	b.receive(heartbeat{"wren", noon}, noon)
 	thawed := noon.Add(time.Hour)
 	now := thawed
 	for len(b.sweep(now)) == 0 {
@@ -44,8 +44,8 @@ func TestAnInstanceThatWasFrozenBlamesNobody(t *testing.T) {
 }
 
 func TestNeitherACrashLoopNorAFastClockKeepsAnyoneOnline(t *testing.T) {
-	b := newBoard(d, noon)
-	b.hear(beat{"wren", noon.Add(time.Hour)}, noon)
+	b := newRoster(d, noon)
+	b.receive(heartbeat{"wren", noon.Add(time.Hour)}, noon)
 	for now := noon; now.Before(noon.Add(2 * d)); now = now.Add(tick) {
 		b.peers["peer"] = now
 		b.lose("peer", now)
@@ -57,9 +57,9 @@ func TestNeitherACrashLoopNorAFastClockKeepsAnyoneOnline(t *testing.T) {
 }
 
 func TestLastSeenIsKeptForTheLatestToLeave(t *testing.T) {
-	b := newBoard(d, noon)
+	b := newRoster(d, noon)
 	for i := range maxRemembered + 1 {
-		b.hear(beat{strconv.Itoa(i), noon.Add(-time.Hour)}, noon)
+		b.receive(heartbeat{strconv.Itoa(i), noon.Add(-time.Hour)}, noon)
 	}
 	if first, second := b.status("0"), b.status("1"); first.LastSeen != nil || second.LastSeen == nil || b.left.Len() != maxRemembered {
 		t.Errorf("of %d, the first is %+v and the second %+v", b.left.Len(), first, second)

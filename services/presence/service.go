@@ -1,8 +1,8 @@
 // Package presence is the service that knows who is online. It has no log and no store, and reads no
 // stream: all that it knows comes again within one interval.
 //
-// Each connection beats once an interval, and each instance tells the others of the beats that it
-// hears. They all keep each person's latest beat, so they agree whatever comes twice or out of order.
+// Each connection counts as a heartbeat once an interval, and each instance reports its heartbeats to the
+// others. They all keep each person's latest, so they agree even if reports come twice or out of order.
 package presence
 
 import (

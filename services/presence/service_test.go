@@ -40,7 +40,7 @@ func TestADropThatReturnsWithinTheIntervalCausesNoEvent(t *testing.T) {
 	watching(t, func(t *testing.T, home *instance, wren, finch *tab) {
 		random := rand.New(rand.NewPCG(1, 2))
 		for round := range 100 {
-			pass(time.Duration(random.Int64N(int64(3 * d)))) // anywhere between two beats
+			pass(time.Duration(random.Int64N(int64(3 * d)))) // anywhere between two heartbeats
 			wren.close()
 			pass(d - time.Duration(round%10)*time.Second)
 			wren = home.connect("wren")
@@ -65,7 +65,7 @@ func TestADropThatStaysAwayCausesExactlyOneEvent(t *testing.T) {
 	})
 }
 
-func TestBeingDroppedForSilenceIsNoBeat(t *testing.T) {
+func TestBeingDroppedForSilenceIsNoHeartbeat(t *testing.T) {
 	watching(t, func(t *testing.T, _ *instance, wren, finch *tab) {
 		pass(d / 2)
 		wren.silent.Store(true)
@@ -116,7 +116,7 @@ func TestSeveralTabsAreOnePerson(t *testing.T) {
 	})
 }
 
-// The instance fails just before wren's next beat, and so with no beat to go on.
+// The instance fails just before wren's next heartbeat, and so with no heartbeat to go on.
 func TestAFailedInstancesPeopleHaveAnIntervalToReturn(t *testing.T) {
 	for name, noticedAfter := range map[string]time.Duration{"killed": 0, "frozen": peerSilence} {
 		t.Run(name, func(t *testing.T) {
@@ -168,8 +168,8 @@ func TestTwoNewInstancesDoNotSettleEachOther(t *testing.T) {
 func TestANewInstanceLearnsAllThatAnOldOneKnowsAtOnce(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		old := settled(t)
-		for i := range 2 * beatsPerFrame {
-			old.beat(strconv.Itoa(i))
+		for i := range 2 * heartbeatsPerFrame {
+			old.heartbeat(strconv.Itoa(i))
 		}
 		left := time.Now()
 		old.connect("robin").close()

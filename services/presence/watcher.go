@@ -53,7 +53,7 @@ func (h *hub) take(w *watcher, settled bool) (news []status) {
 	defer h.mu.Unlock()
 	var kept []string
 	for _, user := range w.pending {
-		person, now := w.people[user], h.board.status(user)
+		person, now := w.people[user], h.roster.status(user)
 		if !settled && !now.Online {
 			kept = append(kept, user)
 			continue

@@ -33,8 +33,8 @@ func (x *index) Await(ctx context.Context, wanted eventstore.Offsets) error {
 	return nil
 }
 
-// trackHeads asks where the log ends, so that no request has to. An event is due one interval after
-// it is first heard of, since an index that keeps up is still a moment behind a busy log.
+// trackHeads polls where the log ends, so that no request has to. The index counts as behind only if it
+// lacks an event that was there one poll ago, since even one that keeps up lags a busy log by a moment.
 func (x *index) trackHeads(ctx context.Context) {
 	for ctx.Err() == nil {
 		heads, err := x.heads(ctx)

@@ -14,7 +14,7 @@ var errOnPurpose = fmt.Errorf(`the store is %w on purpose: see "chirper set"`, e
 // could never start under a fault that held from the first.
 func (f *Faults) Arm() { f.armed.Store(true) }
 
-// StoreCall fails a share of calls. Half of those are made all the same, as when an answer is lost.
+// StoreCall fails a share of calls. Half of those are made all the same, as when a response is lost.
 func (f *Faults) StoreCall(_ string, call func() error) error {
 	share, dice := settings.Share(f.Settings.Of(f.Service, settings.FailStore)), rand.Float64()
 	if dice >= share || !f.armed.Load() {

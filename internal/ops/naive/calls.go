@@ -39,7 +39,7 @@ func (c Calls) Permit(own like.Permit) like.Permit {
 	}
 }
 
-// Fill makes chirp ask like who likes each chirp. All that it keeps of its own answer is likesOffset.
+// Fill makes chirp ask like who likes each chirp. All that it keeps of its own result is likesOffset.
 func (c Calls) Fill(own chirp.Fill) chirp.Fill {
 	return func(ctx context.Context, reader string, chirps []timeline.Chirp) error {
 		if err := own(ctx, reader, chirps); err != nil || !isOn() {

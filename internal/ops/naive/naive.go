@@ -45,11 +45,11 @@ func (c carrying) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	c.Router.ServeHTTP(w, r.WithContext(context.WithValue(r.Context(), callerHeader{}, r.Header)))
 }
 
-// get returns the path of the answer's next page, if it has one.
-func (c Calls) get(ctx context.Context, service, path string, answer any) (next string, err error) {
-	next, err = c.send(ctx, service, path, answer)
+// get returns the path of the result's next page, if it has one.
+func (c Calls) get(ctx context.Context, service, path string, result any) (next string, err error) {
+	next, err = c.send(ctx, service, path, result)
 	if problem.Is(err, problem.NotFound) {
-		err = nil // The answer stays empty.
+		err = nil // The result stays empty.
 	}
 	if ctx.Err() == nil {
 		telemetry.CountSyncCall(service, err)
@@ -60,7 +60,7 @@ func (c Calls) get(ctx context.Context, service, path string, answer any) (next 
 	return next, nil
 }
 
-func (c Calls) send(ctx context.Context, service, path string, answer any) (next string, err error) {
+func (c Calls) send(ctx context.Context, service, path string, result any) (next string, err error) {
 	instances, _ := c.Env.Instances(service)
 	if len(instances) == 0 {
 		return "", problem.New(problem.Unavailable, "the %s service is down", service)
@@ -83,7 +83,7 @@ func (c Calls) send(ctx context.Context, service, path string, answer any) (next
 		return "", problem.Read(res)
 	}
 	next, _, _ = strings.Cut(strings.TrimPrefix(res.Header.Get("Link"), "<"), ">")
-	return next, json.NewDecoder(res.Body).Decode(answer)
+	return next, json.NewDecoder(res.Body).Decode(result)
 }
 
 // each makes a call for each of n things, some at a time, and fails if any does.
