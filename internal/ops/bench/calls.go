@@ -157,14 +157,19 @@ func countOf(likes *int, atLeast int) func([]byte) error {
 	}
 }
 
-// listen opens a user's feed socket, waits for its first chirp, and gives each frame to hear until ctx ends.
-func listen(ctx context.Context, gateway string, u *user, hear func(frame []byte)) error {
+// listen opens a user's "live" or "updates" socket, waits for its first frame, and gives the others to hear until ctx ends.
+func listen(ctx context.Context, gateway string, u *user, route string, hear func(frame []byte)) error {
 	opening, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
 	options := &websocket.DialOptions{HTTPHeader: http.Header{"Authorization": {"Bearer " + u.token}}}
-	ws, _, err := websocket.Dial(opening, gateway+"/api/activity/"+u.id+"/live", options) //nolint:bodyclose // Dial has.
+	ws, _, err := websocket.Dial(opening, gateway+"/api/activity/"+u.id+"/"+route, options) //nolint:bodyclose // Dial has.
 	if err != nil {
 		return err
+	}
+	if route == "updates" {
+		if err := ws.Write(opening, websocket.MessageText, []byte("{}")); err != nil {
+			return err
+		}
 	}
 	if _, _, err := ws.Read(opening); err != nil {
 		return err

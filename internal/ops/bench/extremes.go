@@ -29,7 +29,7 @@ func (b *bench) sockets(ctx context.Context) (func(context.Context) error, error
 		n, id, arrived := b.scaled(10_000), uuid.NewString(), make(chan struct{})
 		var heard atomic.Int64
 		err := b.inParallel(ctx, "sockets open", n, 16, func(_ context.Context, i int) error {
-			return listen(ctx, b.own.gateways[i%2], b.own.signIn(fan(i)), func(frame []byte) {
+			return listen(ctx, b.own.gateways[i%2], b.own.signIn(fan(i)), "live", func(frame []byte) {
 				if bytes.Contains(frame, []byte(id)) && heard.Add(1) == int64(n) {
 					close(arrived)
 				}

@@ -8,9 +8,12 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 
+	"github.com/prometheus/common/expfmt"
+	"github.com/prometheus/common/model"
 	"github.com/prometheus/procfs"
 
 	"github.com/chirper/chirper/internal/operator"
@@ -44,6 +47,27 @@ func (b *bench) megabytes(ctx context.Context, parts ...string) (total float64) 
 		total += all[part].bytes / 1e6
 	}
 	return total
+}
+
+// metric adds up a counter or a gauge over all its labels, and over some services.
+func (b *bench) metric(ctx context.Context, name string, services ...string) (total float64, err error) {
+	for _, process := range b.own.list(ctx) {
+		if !slices.Contains(services, process.Service) {
+			continue
+		}
+		err := send(ctx, http.MethodGet, "http://"+process.Addr+"/metrics", "", nil, nil, func(res *http.Response) error {
+			parser := expfmt.NewTextParser(model.UTF8Validation)
+			families, err := parser.TextToMetricFamilies(res.Body)
+			for _, m := range families[name].GetMetric() {
+				total += m.GetCounter().GetValue() + m.GetGauge().GetValue()
+			}
+			return err
+		})
+		if err != nil {
+			return 0, err
+		}
+	}
+	return total, nil
 }
 
 // watchCPU returns what notes the CPU that each part has spent since, for each of some operations.

@@ -176,7 +176,7 @@ func (b *bench) postToSocket(ctx context.Context) (load.Call, error) {
 	var awaited sync.Map // by listener and uuid, a channel to close
 	listeners := b.users[:min(20, len(b.users))]
 	for _, u := range listeners {
-		err := listen(ctx, b.operator.URL, u, func(frame []byte) {
+		err := listen(ctx, b.operator.URL, u, "live", func(frame []byte) {
 			_, rest, _ := bytes.Cut(frame, []byte(`"uuid":"`))
 			id, _, _ := bytes.Cut(rest, []byte(`"`))
 			if arrived, wanted := awaited.LoadAndDelete(u.id + string(id)); wanted {
