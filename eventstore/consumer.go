@@ -3,39 +3,62 @@ package eventstore
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"sync"
 	"sync/atomic"
+	"time"
 
-	"github.com/chirper/chirper/internal/retry"
+	lru "github.com/hashicorp/golang-lru/v2"
+
+	"github.com/chirper/chirper/eventstore/internal/control"
 )
 
-// A Consumer keeps tables up to date with a log. It applies a batch of events and then stores its
-// offset, so a crash between the two repeats the batch. That is harmless: each row's version is the
-// offset of the event that wrote it, and a write never replaces a newer version. For the same reason
-// two processes may run one consumer at once.
+// A Consumer hands a log's events to handlers, and then stores its offset. A crash between the two
+// repeats those events. It is a projection or a reactor.
 type Consumer struct {
-	name     string
-	store    Store
-	source   Source
-	handlers map[string][]handler
-	tables   []string
+	name, kind string
+	store      Store
+	source     Source
+	events     Source // the source, through the subscription that this process has to it
+	handlers   map[string][]func(context.Context, *Batch) error
+	schema     control.Schema
+	linger     time.Duration
 
-	control   control
-	progress  progress
-	caches    caches
-	failures  sync.Map // of each lane that is held up, its Failure
+	control   control.Log[Failure]
+	feed      feed
+	received  atomic.Pointer[func() map[int]int64] // the heads of the subscription
+	origins   *lru.Cache[rowID, origin]            // of the rows that were written last
+	failures  sync.Map                             // of each place that is held up, its Failure
 	lastError atomic.Pointer[Failure]
 }
 
-type handler func(context.Context, *Batch) error
-
-// NewConsumer returns a consumer that keeps its offsets and tables in store, under a name that must
-// not change. Give it tables with [NewTable] and handlers with [On], then [Consumer.Run] it.
-func NewConsumer(store Store, name string, source Source) *Consumer {
-	return &Consumer{name: name, store: store, source: source, handlers: map[string][]handler{}, progress: progress{offsets: Offsets{}}}
+// NewProjection returns a consumer that folds a log into tables. Give it tables with [NewTable] and
+// handlers with [On], then [Consumer.Run] it. Its offsets are kept under the name, which must not change.
+//
+// Its handlers must be pure: they write rows, from the event alone. They are run again after a crash, by
+// a rebuild, by [Consumer.Verify] and by other instances. That is harmless, since a row's version is its
+// event's offset, and a write never replaces a newer version.
+func NewProjection(store Store, name string, source Source) *Consumer {
+	return newConsumer(store, name, source, "projection")
 }
 
-// On adds a handler for one type of event. Events of types that have none are passed over.
+// NewReactor returns a consumer whose handlers have side effects, such as a command sent with [Tell]. It
+// has no tables. Only a partition's owner runs its handlers, and [Consumer.Verify] never does. An event
+// still comes again after a crash or a change of owner, so make each effect idempotent.
+func NewReactor(store Store, name string, source Source) *Consumer {
+	return newConsumer(store, name, source, "reactor")
+}
+
+func newConsumer(store Store, name string, source Source, kind string) *Consumer {
+	c := &Consumer{name: name, kind: kind, store: store, source: source, handlers: map[string][]func(context.Context, *Batch) error{}}
+	c.events, c.control.Store, c.control.Consumer = subscribed{source, c}, storeAdapter{store}, name
+	c.feed.at = map[place]int64{}
+	c.origins, _ = lru.New[rowID, origin](1024) // It fails only on a size below 1.
+	return c
+}
+
+// On adds a handler for one type of event. Events of types that have none are passed over. If a handler
+// fails or panics, its partition stops at that event and tries it again, until it works or is skipped.
 func On[P Payload](c *Consumer, handle func(context.Context, *Batch, P) error) {
 	var zero P
 	c.handlers[zero.EventType()] = append(c.handlers[zero.EventType()], func(ctx context.Context, b *Batch) error {
@@ -47,71 +70,46 @@ func On[P Payload](c *Consumer, handle func(context.Context, *Batch, P) error) {
 	})
 }
 
+// Tell is [Execute] for a reactor's handler. It does not wait for the answer, so that many commands
+// share a commit, but the reactor's offset does not move until the command is durable. Give the
+// command an ID that comes from the event, and a repeated delivery repeats nothing.
+func Tell[S, A any](ctx context.Context, b *Batch, es *Entities[S], cmd Command, decide Decision[S, A]) error {
+	if b.consumer.kind == "projection" {
+		return errors.New("a projection must be pure: send commands from a reactor")
+	}
+	req, err := newRequest(ctx, es, cmd, decide)
+	if err != nil || !b.owner {
+		return err
+	}
+	writer, cause := es.writers[es.partitionOf(cmd.Key)], b.Event
+	if err := writer.Tell(ctx, req); err != nil { // A full queue slows the reactor down; nothing is dropped.
+		return err
+	}
+	b.commands = append(b.commands, func() error { return blame(cause, writer.Await(ctx, req).Err) })
+	return nil
+}
+
+// Version sets a projection's version, which is 0 at first. Change it when its handlers would write other
+// rows, and the projection rebuilds itself while the old rows serve. A new table does that too.
+func (c *Consumer) Version(version int) *Consumer {
+	c.schema.Version = version
+	return c
+}
+
+// Linger makes the consumer wait for d after a small batch, so that a trickle of events shares commits.
+func (c *Consumer) Linger(d time.Duration) *Consumer {
+	c.linger = d
+	return c
+}
+
 // Name returns the consumer's name.
 func (c *Consumer) Name() string { return c.name }
 
 // Source returns the log that the consumer reads.
 func (c *Consumer) Source() Source { return c.source }
 
-// CreateTables makes the tables, so that they can be queried. Run does it too.
-func (c *Consumer) CreateTables(ctx context.Context) error {
-	return createTables(ctx, c.store, append([]string{offsetsTable}, c.tables...)...)
-}
-
-// Intercept puts something between the consumer and its source, such as a fault. Call it before Run.
-func (c *Consumer) Intercept(wrap func(Source) Source) { c.source = wrap(c.source) }
-
-// Run consumes until ctx ends, through any failure of the source or the store. It works on the
-// partitions that owns accepts, or on all if that is nil. Each partition has its own stream, so an
-// event that keeps failing holds up only its own.
-func (c *Consumer) Run(ctx context.Context, owns func(partition int) bool) {
-	var polling sync.WaitGroup
-	defer polling.Wait()
-	polling.Go(func() { c.pollOrders(ctx) })
-	polling.Go(func() { c.checkCaches(ctx) })
-	var heads Cursor
-	_ = retry.Forever(ctx, func(func()) (err error) {
-		if err = c.CreateTables(ctx); err == nil {
-			_, err = c.refresh(ctx)
-		}
-		if err == nil {
-			heads, err = c.source.Heads(ctx)
-		}
-		return err
-	})
-	owned := map[int]bool{}
-	for partition := range heads.Offsets {
-		owned[partition] = owns == nil || owns(partition)
-	}
-	for ctx.Err() == nil {
-		c.obey(ctx, owned)
-	}
-}
-
-// obey works by the present orders until there is a new one.
-func (c *Consumer) obey(ctx context.Context, owned map[int]bool) {
-	var work sync.WaitGroup
-	defer work.Wait()
-	ctx, stop := context.WithCancel(ctx)
-	defer stop()
-	changed, o := c.control.changed.Next(), c.control.current()
-	for generation := o.serving; generation <= o.newest && !o.paused; generation++ {
-		for partition, mine := range owned {
-			if mine {
-				work.Go(func() { c.consume(ctx, lane{generation, partition}) })
-			} else if c.caches.tables != nil {
-				work.Go(func() { c.shadow(ctx, lane{generation, partition}) })
-			}
-		}
-	}
-	if owned[0] && o.rebuilding() && !o.paused {
-		work.Go(func() { c.insist(ctx, o, c.finishRebuild) })
-	}
-	if owned[0] && o.oldest < o.serving {
-		work.Go(func() { c.insist(ctx, o, c.dropOldest) })
-	}
-	select {
-	case <-changed:
-	case <-ctx.Done():
-	}
+// Intercept puts something between the consumer and its events, such as a fault. Call it before Run.
+func (c *Consumer) Intercept(wrap func(Source) Source) {
+	c.events = wrap(c.events)
+	c.source = c.events
 }

@@ -1,9 +1,10 @@
-// Package eventstore keeps events in a gapless log, and builds entities, read models and resumable
-// streams on it. It runs on Cassandra or SQLite, and knows nothing of Chirper.
+// Package eventstore is event sourcing on Cassandra or SQLite: a gapless log, aggregates that write to it,
+// and projections, reactors and streams that read from it. It knows nothing of Chirper.
 //
-// The path of a write goes one way:
+// Commands and queries take separate paths (CQRS), and data flows one way:
 //
-//	Execute → Decision → commit in the Log → stream → Consumer → Table → query
+//	Execute → Decision → Log → subscription ┬ projection → Table → change feed → caches, sockets
+//	                                        └ reactor → Tell → …
 //
 // # The log
 //
@@ -16,38 +17,45 @@
 // whole commit: every command that queued up while the last one was in flight. Under load, commits
 // grow and their number doesn't. Slots count commits; offsets count events, 1, 2, 3, … in each partition.
 //
-// # Entities
+// # Entities (aggregates)
 //
-// An [Entity] is a state and a function that applies an event to it. A [Decision] looks at the state
-// and returns an answer and new events. Neither does I/O, so they are tested without a store. [Execute]
-// runs a decision and answers once its commit has won a slot.
+// An [Entity] is a state and a function that applies an event to it. A [Decision], or command handler,
+// looks at the state and returns an answer and new events. Neither does I/O, so they are tested without
+// a store. [Execute] runs a decision and answers once its commit has won a slot.
 //
 // Winning the slot proves that nobody else wrote in between, so the decision saw the current state. A
-// writer that loses reads what it missed and decides again. Any number of processes may therefore
-// write to one log, with no lock, lease or leader.
+// writer that loses reads what it missed and decides again. This is optimistic concurrency: any number
+// of processes may write to one log, with no lock, lease or leader.
 //
 // A write that fails may still have happened. So a [Command] has an id, which is committed together
-// with its answer, even if that is a [Rejection] or "nothing to do". Send the command again, to any
-// process and at any time, and it gets the first answer and changes nothing.
+// with its answer as an idempotency record, even if that is a [Rejection] or "nothing to do". Send the
+// command again, to any process and at any time, and it gets the first answer and changes nothing.
 //
-// Loading an entity reads a snapshot, then an index of its later commands, then the end of the log.
-// The first two are only copies, made in the background.
+// Loading an entity reads a snapshot, then an index of its later commands, then the end of the log. The
+// first two are only copies. The partition's writer encodes a snapshot between two commits; it is stored
+// in the background, as the index is.
 //
-// # Consumers and tables
+// # Projections
 //
-// A [Consumer] reads a [Source], hands each event to handlers that write to a [Table], and then stores
-// its offset. If it dies in between, it gets those events again. That is harmless, because a row's
-// version is the offset of the event that wrote it and only a higher version replaces a row.
+// A projection ([NewProjection]) hands each event of a [Source] to handlers that write to a [Table], and
+// then stores its offset. If it dies in between, it gets those events again. That is harmless, because a
+// row's version is the offset of the event that wrote it, and only a higher version replaces a row.
 // At-least-once delivery and idempotent writes add up to exactly-once results, with no transaction.
 //
-// Two rules follow. Each row must be written from one partition of one log, since other offsets can't
-// be compared. And events should carry totals ("7 likes") rather than steps ("one more"); where they
-// don't, there is [Table.Update]. [Consumer.Verify] checks the tables against a fresh fold of the log.
+// Three rules follow. Handlers must be pure. Each row must be written from one partition of one log, since
+// other offsets can't be compared; a [Counter] is for sums that all partitions feed. And events should carry
+// totals ("7 likes") rather than steps ("one more"); where they don't, there is [Table.Update].
 //
-// [Table.Cached] keeps what is read often in memory, and forgets a key when any process writes to it.
+// Once rows can be read, the projection's change feed tells those who [Consumer.Listen], such as sockets
+// and [Table.Cached]. A new [Consumer.Version] or a new table rebuilds the projection while the old rows
+// serve. [Consumer.Verify] checks the tables against a fresh fold of the log.
 //
-// An operator can [Consumer.Pause] one, [Consumer.Skip] an event that it fails on, or [Consumer.Rebuild]
-// its tables while the old ones serve.
+// # Reactors
+//
+// A reactor ([NewReactor]) has side effects in place of tables. Most often it sends commands, with [Tell].
+//
+// Projections and reactors are both a [Consumer], and those of one process share one subscription to each
+// Source. An operator can [Consumer.Pause] one, [Consumer.Skip] an event that it fails on, or [Consumer.Rebuild] it.
 //
 // # Streams
 //
@@ -57,6 +65,6 @@
 //
 // # Reading the source
 //
-// Start with store.go (what a database must do) and commit.go (what is stored). Then entity.go and
-// writer.go for the write path, reader.go for the read path, and consumer.go and lane.go.
+// Start with store.go, which is all that a database must do. The write side is entity.go, and behind it
+// internal/aggregate/writer.go. The read side is consumer.go, worker.go and changes.go.
 package eventstore

@@ -11,10 +11,14 @@ import (
 
 	"go.opentelemetry.io/otel/attribute"
 	"go.opentelemetry.io/otel/trace"
+
+	"github.com/chirper/chirper/eventstore/internal/aggregate"
+	"github.com/chirper/chirper/eventstore/internal/journal"
+	"github.com/chirper/chirper/eventstore/internal/storage"
 )
 
-// An Entity says how events add up to a state S. Every entity starts as the zero S. A snapshot is S
-// as JSON, so its fields must be exported.
+// An Entity, or aggregate, says how events add up to a state S. Every entity starts as the zero S. A
+// snapshot is S as JSON, so its fields must be exported.
 type Entity[S any] struct {
 	// Events has one value of each type of payload.
 	Events []Payload
@@ -27,9 +31,9 @@ type Entity[S any] struct {
 	Version int
 }
 
-// A Decision answers a command from the current state, and lists the events that follow from it, if
-// any. It leaves the state as it is, and may run more than once. It refuses with [Reject]; any other
-// error reaches the caller and leaves no trace.
+// A Decision, or command handler, answers a command from the current state, and lists the events that
+// follow from it, if any. It leaves the state as it is, and may run more than once. It refuses with
+// [Reject]. Any other error, or a panic, fails that one command and leaves no trace.
 type Decision[S, A any] func(S) (answer A, events []Payload, err error)
 
 // A Command addresses a decision.
@@ -62,107 +66,82 @@ type Entities[S any] struct {
 	log     *Log
 	entity  Entity[S]
 	types   map[string]reflect.Type
-	writers []*writer[S]
+	writers []*aggregate.Writer[S]
+	readers []*aggregate.Reader[S]
 }
 
-// NewEntities starts a writer for each partition. They stop when the log is closed.
+// NewEntities starts a writer and a reader for each partition. They stop when the log is closed.
 func NewEntities[S any](log *Log, entity Entity[S]) *Entities[S] {
 	es := &Entities[S]{log: log, entity: entity, types: map[string]reflect.Type{}}
 	for _, payload := range entity.Events {
 		es.types[payload.EventType()] = reflect.TypeOf(payload)
 	}
-	for _, ix := range log.indexes {
-		w := newWriter(es, ix)
-		es.writers = append(es.writers, w)
-		log.tasks.Go(func() { w.run(log.life) })
+	rules := aggregate.Rules[S]{Version: entity.Version, Apply: es.apply}
+	for _, p := range log.partitions {
+		writer, reader := aggregate.NewWriter(p, rules), aggregate.NewReader(p, rules)
+		es.writers, es.readers = append(es.writers, writer), append(es.readers, reader)
+		log.tasks.Go(func() { writer.Run(log.life) })
+		log.tasks.Go(func() { reader.Run(log.life) })
 	}
-	log.history.Store(new(es.history))
+	log.entities.Store(&entityInfo{entity.Events, es.history})
 	return es
 }
 
-// Execute runs a decision on an entity's current state and returns once the outcome is durable. The
-// error may be a [*Rejection], [ErrIDReused], [ErrBusy], [ErrUnavailable] or [ErrOutcomeUnknown].
+// Execute runs a decision on an entity's current state and returns once the outcome is durable. The error
+// may be a [*Rejection], [ErrIDReused], [ErrBusy], [ErrTooLarge], [ErrUnavailable] or [ErrOutcomeUnknown].
 func Execute[S, A any](ctx context.Context, es *Entities[S], cmd Command, decide Decision[S, A]) (Result[A], error) {
-	w := es.writerOf(cmd.Key)
-	ctx, span := tracer.Start(ctx, "commit to "+w.log, trace.WithSpanKind(trace.SpanKindProducer))
-	req, err := newCommand(ctx, cmd, decide)
-	reply := reply{err: err}
+	log, partition := es.log.Name(), es.partitionOf(cmd.Key)
+	ctx, span := tracer.Start(ctx, "commit to "+log, trace.WithSpanKind(trace.SpanKindProducer))
+	req, err := newRequest(ctx, es, cmd, decide)
+	reply := aggregate.Reply{Err: err}
 	if err == nil {
-		reply = w.ask(ctx, req)
+		reply = es.writers[partition].Ask(ctx, req)
 	}
-	span.SetAttributes(attribute.String("log", w.log), place(w.number, reply.Offset))
-	if endSpan(span, reply.err); reply.err != nil {
-		return Result[A]{}, reply.err
+	span.SetAttributes(attribute.String("log", log), placeAttribute(partition, reply.Offset))
+	if endSpan(span, reply.Err); reply.Err != nil {
+		return Result[A]{}, reply.Err
 	}
-	result := Result[A]{Time: reply.Time, Log: w.log, Partition: w.number, Offset: reply.Offset}
+	result := Result[A]{Time: reply.Time, Log: log, Partition: partition, Offset: reply.Offset}
 	if reply.Rejection != nil {
-		return result, reply.Rejection
+		return result, (*Rejection)(reply.Rejection)
 	}
 	err = json.Unmarshal(reply.Answer, &result.Answer)
 	return result, err
 }
 
-// Tell is Execute for a consumer's handler. It does not wait for the answer, so that many commands
-// share a commit, but the consumer's offset does not move until the command is durable. Give the
-// command an ID that comes from the event, and a repeated delivery repeats nothing.
-func Tell[S, A any](ctx context.Context, b *Batch, es *Entities[S], cmd Command, decide Decision[S, A]) error {
-	if b.dry {
-		return nil
-	}
-	req, err := newCommand(ctx, cmd, decide)
-	if err != nil {
-		return err
-	}
-	w := es.writerOf(cmd.Key)
-	select {
-	case w.queue <- req: // A full queue slows the consumer down; nothing is dropped.
-		cause := b.Event
-		b.told = append(b.told, func() error {
-			if err := w.await(ctx, req).err; err != nil {
-				return &eventError{cause, err}
-			}
-			return nil
-		})
-		return nil
-	case <-ctx.Done():
-		return ctx.Err()
-	}
-}
-
-// Read returns something of an entity's state, as of every command that was answered before the
-// call, by any process. It writes nothing. The view must copy what it returns.
+// Read returns something of an entity's state, as of every command that was answered before the call,
+// by any process. It writes nothing, and waits for no commit. The view must copy what it returns.
 func Read[S, V any](ctx context.Context, es *Entities[S], key string, view func(S) V) (V, error) {
-	if !storable(key) {
-		return *new(V), fmt.Errorf("an entity's key must be short UTF-8 text, unlike %.80q", key)
+	if err := checkKey(key); err != nil {
+		return *new(V), err
 	}
-	reply := es.writerOf(key).ask(ctx, &request[S]{
-		Command: Command{Key: key},
-		view:    func(state S) any { return view(state) },
-		replies: make(chan reply, 1),
-	})
-	value, _ := reply.value.(V)
-	return value, reply.err
+	reply := es.readers[es.partitionOf(key)].Ask(ctx, &aggregate.Request[S]{Key: key, View: func(state S) any { return view(state) }})
+	value, _ := reply.Value.(V)
+	return value, reply.Err
 }
 
-func (es *Entities[S]) writerOf(key string) *writer[S] {
-	return es.writers[PartitionOf(key, len(es.writers))]
+func (es *Entities[S]) partitionOf(key string) int { return PartitionOf(key, len(es.writers)) }
+
+func checkKey(key string) error {
+	if !storage.ValidKey(key) {
+		return fmt.Errorf("an entity's key must be short UTF-8 text, unlike %.80q", key)
+	}
+	return nil
 }
 
-func newCommand[S, A any](ctx context.Context, cmd Command, decide Decision[S, A]) (*request[S], error) {
-	req := &request[S]{
-		Command: cmd,
-		trace:   traceOf(ctx),
-		decide:  func(state S) (any, []Payload, error) { return decide(state) },
-		replies: make(chan reply, 1),
-	}
-	if !storable(cmd.Key + " " + cmd.ID) {
+func newRequest[S, A any](ctx context.Context, es *Entities[S], cmd Command, decide Decision[S, A]) (*aggregate.Request[S], error) {
+	if !storage.ValidKey(cmd.Key + " " + cmd.ID) {
 		return nil, fmt.Errorf("a command's key and id must be short UTF-8 text, unlike %.80q and %.80q", cmd.Key, cmd.ID)
+	}
+	req := &aggregate.Request[S]{
+		Key: cmd.Key, ID: cmd.ID, Trace: traceOf(ctx),
+		Decide: func(state S) (journal.Record, error) { return es.encode(decide(state)) },
 	}
 	if cmd.ID == "" {
 		return req, nil
 	}
 	asked, err := json.Marshal(cmd.Request)
 	hash := sha256.Sum256(asked)
-	req.fingerprint = base64.RawURLEncoding.EncodeToString(hash[:12])
+	req.Fingerprint = base64.RawURLEncoding.EncodeToString(hash[:12])
 	return req, err
 }

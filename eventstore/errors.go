@@ -3,22 +3,27 @@ package eventstore
 import (
 	"errors"
 	"fmt"
+
+	"github.com/chirper/chirper/eventstore/internal/storage"
 )
 
 var (
 	// ErrUnavailable means that a store or a stream could not be reached. A command that fails with
 	// it was not carried out.
-	ErrUnavailable = errors.New("unavailable")
+	ErrUnavailable = storage.ErrUnavailable
 
 	// ErrBusy means that a partition's queue is full. The command was not carried out.
-	ErrBusy = errors.New("too many commands are waiting")
+	ErrBusy = storage.ErrBusy
 
 	// ErrOutcomeUnknown means that a command may have been committed, or may yet be. Send it again
 	// with the same id to find out.
-	ErrOutcomeUnknown = errors.New("the command may or may not have been committed")
+	ErrOutcomeUnknown = storage.ErrOutcomeUnknown
 
 	// ErrIDReused means that the entity has seen a different command with the same id.
-	ErrIDReused = errors.New("the id was used for another command")
+	ErrIDReused = storage.ErrIDReused
+
+	// ErrTooLarge means that a command's events, or a row, are above 15 MiB. Nothing was written.
+	ErrTooLarge = storage.ErrTooLarge
 
 	// ErrEpochMismatch means that a cursor comes from another log of the same name.
 	ErrEpochMismatch = errors.New("the offsets come from another epoch: the log was wiped or replaced")

@@ -2,9 +2,9 @@ package eventstore
 
 import (
 	"encoding/json"
-	"hash/crc32"
-	"strings"
 	"time"
+
+	"github.com/chirper/chirper/eventstore/internal/journal"
 )
 
 // A Payload is what happened, as a struct that encodes to JSON. Its type's name is stored with it,
@@ -37,7 +37,4 @@ type Event struct {
 
 // PartitionOf returns the partition of an entity's key. Only the part before the first slash counts,
 // so "wren/1" and "wren/2" are two entities whose events stay in order.
-func PartitionOf(key string, partitions int) int {
-	routing, _, _ := strings.Cut(key, "/")
-	return int(crc32.ChecksumIEEE([]byte(routing)) % uint32(partitions))
-}
+func PartitionOf(key string, partitions int) int { return journal.PartitionOf(key, partitions) }

@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"os"
+	"path/filepath"
 	"sync"
 	"testing"
 
@@ -16,6 +18,19 @@ import (
 func TestMain(m *testing.M) {
 	slog.SetDefault(slog.New(slog.DiscardHandler)) // The tests cause many failures on purpose.
 	m.Run()
+}
+
+// captureLog returns what has been logged since. The test must not be parallel.
+func captureLog(t *testing.T) func() string {
+	file, err := os.Create(filepath.Join(t.TempDir(), "log"))
+	check(t, err)
+	before := slog.Default()
+	slog.SetDefault(slog.New(slog.NewTextHandler(file, nil)))
+	t.Cleanup(func() { slog.SetDefault(before); _ = file.Close() })
+	return func() string {
+		logged, _ := os.ReadFile(file.Name())
+		return string(logged)
+	}
 }
 
 // counted says which command made a counter reach which total.
@@ -182,11 +197,13 @@ func newView(store eventstore.Store, source eventstore.Source, corner testenv.Ap
 }
 
 // run runs a consumer until stop is called or the test ends.
-func run(t *testing.T, c *eventstore.Consumer) (stop func()) {
+func run(t *testing.T, c *eventstore.Consumer) (stop func()) { return runOwning(t, c, nil) }
+
+func runOwning(t *testing.T, c *eventstore.Consumer, owns func(partition int) bool) (stop func()) {
 	check(t, c.CreateTables(t.Context()))
 	ctx, cancel := context.WithCancel(context.Background())
 	var running sync.WaitGroup
-	running.Go(func() { c.Run(ctx, nil) })
+	running.Go(func() { c.Run(ctx, owns) })
 	stop = func() { cancel(); running.Wait() }
 	t.Cleanup(stop)
 	return stop

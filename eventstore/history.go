@@ -2,9 +2,10 @@ package eventstore
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
-	"fmt"
+	"slices"
+
+	"github.com/chirper/chirper/eventstore/internal/journal"
 )
 
 const eventsInHistory = 100
@@ -17,76 +18,48 @@ type History struct {
 	Events []Event `json:"events"` // the last hundred up to there, oldest first
 }
 
+// entityInfo is what a log knows of its [Entities], whose type it can't name.
+type entityInfo struct {
+	events  []Payload
+	history func(ctx context.Context, key string, upTo int64) (History, error)
+}
+
+// EventTypes returns one value of each type of payload that the log's [Entities] publish.
+func (l *Log) EventTypes() (public []Payload) {
+	if info := l.entities.Load(); info != nil {
+		public = slices.Clone(info.events)
+	}
+	return slices.DeleteFunc(public, func(payload Payload) bool { _, private := payload.(Private); return private })
+}
+
 // History folds an entity's events up to an offset of its partition. The log must have [Entities].
 func (l *Log) History(ctx context.Context, key string, upTo int64) (History, error) {
-	fold := l.history.Load()
-	if fold == nil {
+	info := l.entities.Load()
+	if info == nil {
 		return History{}, errors.New("the log has no entities")
 	}
-	if !storable(key) {
-		return History{}, fmt.Errorf("an entity's key must be short UTF-8 text, unlike %.80q", key)
+	if err := checkKey(key); err != nil {
+		return History{}, err
 	}
-	return (*fold)(ctx, key, upTo)
+	return info.history(ctx, key, upTo)
 }
 
 func (es *Entities[S]) history(ctx context.Context, key string, upTo int64) (History, error) {
-	h := History{Key: key, Events: []Event{}}
+	h, partition := History{Key: key, Events: []Event{}}, es.partitionOf(key)
 	var state S
-	ix := es.writerOf(key).index
-	err := ix.eachRecord(ctx, key, func(rec record) error {
-		for _, stored := range rec.Events {
-			if stored.Offset == 0 || stored.Offset > upTo {
+	var unreadable error
+	err := es.log.partitions[partition].History(ctx, key, func(rec journal.Record) {
+		for i, stored := range rec.Events {
+			if stored.Offset == 0 || stored.Offset > upTo || unreadable != nil {
 				continue
 			}
-			payload, err := es.decode(stored)
-			if err != nil {
-				return err
+			event, err := es.log.event(partition, rec, stored)
+			if unreadable = err; err == nil {
+				state, unreadable = es.apply(state, rec.Events[i:i+1])
 			}
-			event, err := es.log.event(ix.number, rec, stored)
-			if err != nil {
-				return err
-			}
-			state, h.Offset = es.entity.Apply(state, payload), stored.Offset
-			h.Events = append(h.Events[max(0, len(h.Events)+1-eventsInHistory):], event)
+			h.Offset, h.Events = stored.Offset, append(h.Events[max(0, len(h.Events)+1-eventsInHistory):], event)
 		}
-		return nil
 	})
 	h.State = state
-	return h, err
-}
-
-// eachRecord visits all of an entity's records in order: those in the index, then those in the log's tail.
-func (ix *index) eachRecord(ctx context.Context, key string, visit func(record) error) error {
-	var seq int64
-	next := func(records ...record) error {
-		for _, rec := range records {
-			if rec.Key != key || rec.Seq != seq+1 {
-				continue // The two overlap, and the index has gaps where it is being written.
-			}
-			seq++
-			if err := visit(rec); err != nil {
-				return err
-			}
-		}
-		return nil
-	}
-	checkpoint := *ix.checkpoint.Load()
-	for before := int64(-pageOfRecords); seq-before == pageOfRecords; {
-		before = seq
-		rows, err := ix.store.Scan(ctx, indexTable, []string{ix.rowKey(key)}, Range{After: recordSort(seq), Before: afterRecords, Limit: pageOfRecords})
-		records := make([]record, len(rows))
-		for i, row := range rows {
-			err = errors.Join(err, json.Unmarshal(row.Value, &records[i]))
-		}
-		if err == nil {
-			err = next(records...)
-		}
-		if err != nil {
-			return err
-		}
-	}
-	if err := ix.refresh(ctx); err != nil {
-		return err
-	}
-	return ix.each(ctx, checkpoint.Slot, ix.head().Slot, func(tail *commit) error { return next(tail.Records...) })
+	return h, errors.Join(err, unreadable)
 }

@@ -11,16 +11,15 @@ import (
 	"sync/atomic"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-
-	"github.com/chirper/chirper/internal/broadcast"
+	"github.com/chirper/chirper/eventstore/internal/journal"
+	"github.com/chirper/chirper/eventstore/internal/storage"
 	"github.com/chirper/chirper/internal/retry"
 )
 
-const (
-	pollInterval = time.Second
-	storeTimeout = 5 * time.Second // for work that no caller's context bounds
-)
+// MaxPartitions is the most partitions that a log can have.
+const MaxPartitions = journal.MaxPartitions
+
+const pollInterval = time.Second
 
 // LogConfig describes a log.
 type LogConfig struct {
@@ -30,8 +29,8 @@ type LogConfig struct {
 	// Fewer partitions make larger commits; more spread over more instances.
 	Partitions int
 
-	// Upgrades rewrites the payloads of an event type each time that they are read, for entities and
-	// streams alike, so that code knows only the newest shape. What is stored never changes.
+	// Upgrades are upcasters, by event type. Each rewrites a payload whenever that is read, for entities
+	// and streams alike, so that code knows only the newest shape. What is stored never changes.
 	Upgrades map[string]func(old json.RawMessage) (Payload, error)
 }
 
@@ -40,12 +39,10 @@ type LogConfig struct {
 type Log struct {
 	config     LogConfig
 	epoch      string
-	partitions []*partition
-	indexes    []*index
-	grew       broadcast.Signal
+	partitions []*journal.Partition
 	owns       atomic.Pointer[func(partition int) bool]
 	trouble    atomic.Pointer[error]
-	history    atomic.Pointer[func(context.Context, string, int64) (History, error)] // from its Entities
+	entities   atomic.Pointer[entityInfo]
 
 	life  context.Context
 	end   context.CancelFunc
@@ -55,35 +52,20 @@ type Log struct {
 // OpenLog opens a log, and creates it if it is new. If the error wraps [ErrUnavailable], try again.
 func OpenLog(ctx context.Context, store Store, config LogConfig) (*Log, error) {
 	l := &Log{config: config}
-	m, err := openMeta(ctx, store, config)
+	meta, err := journal.OpenMeta(ctx, storeAdapter{store}, config.Name, config.Partitions)
 	if err == nil {
-		err = l.recover(ctx, store, *m)
+		l.epoch = meta.Epoch
+		l.partitions, err = journal.Open(ctx, storeAdapter{store}, config.Name, meta.Partitions)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("open log %s: %w", config.Name, err)
 	}
 	l.life, l.end = context.WithCancel(context.Background())
 	l.tasks.Go(l.poll)
-	for number, ix := range l.indexes {
-		l.tasks.Go(func() { ix.run(l.life, func() bool { return l.mine(number) }) })
+	for _, p := range l.partitions {
+		l.tasks.Go(func() { p.RunIndex(l.life, func() bool { return l.owned(p.Number) }) })
 	}
 	return l, nil
-}
-
-// recover finds the end of each partition.
-func (l *Log) recover(ctx context.Context, store Store, m meta) error {
-	l.epoch = m.Epoch
-	if err := createTables(ctx, store, indexTable.Name, offsetsTable); err != nil {
-		return err
-	}
-	group, ctx := errgroup.WithContext(ctx)
-	for number := range m.Partitions {
-		p := &partition{store: store, log: l.config.Name, number: number, grew: &l.grew}
-		ix := &index{partition: p}
-		l.partitions, l.indexes = append(l.partitions, p), append(l.indexes, ix)
-		group.Go(func() error { return ix.recover(ctx) })
-	}
-	return group.Wait()
 }
 
 // Close finishes the commits that are in flight, and refuses commands that still wait. It leaves
@@ -108,10 +90,10 @@ func (l *Log) Err() error {
 }
 
 // Own names the partitions whose upkeep falls to this process; by default, all. It saves repeated
-// work and nothing else: any process may write to any partition. Package member calls it, and Watch.
+// work and nothing else: any process may write to any partition. The kit calls it, and Watch.
 func (l *Log) Own(owns func(partition int) bool) { l.owns.Store(&owns) }
 
-func (l *Log) mine(partition int) bool {
+func (l *Log) owned(partition int) bool {
 	owns := l.owns.Load()
 	return owns == nil || (*owns)(partition)
 }
@@ -133,7 +115,7 @@ func (l *Log) Watch(ctx context.Context, peer Source) {
 // writer had given up.
 func (l *Log) poll() {
 	for retry.Pause(l.life, pollInterval) {
-		ctx, cancel := context.WithTimeout(l.life, storeTimeout)
+		ctx, cancel := context.WithTimeout(l.life, storage.Timeout)
 		errs := l.refresh(ctx)
 		cancel()
 		err := errs[0]
@@ -154,7 +136,7 @@ func (l *Log) refresh(ctx context.Context) []error {
 	errs := make([]error, len(l.partitions))
 	var all sync.WaitGroup
 	for i, p := range l.partitions {
-		all.Go(func() { errs[i] = p.refresh(ctx) })
+		all.Go(func() { errs[i] = p.Refresh(ctx) })
 	}
 	all.Wait()
 	return errs
@@ -164,7 +146,7 @@ func (l *Log) refresh(ctx context.Context) []error {
 func (l *Log) known() Cursor {
 	heads := Cursor{Epoch: l.epoch, Offsets: Offsets{}}
 	for _, p := range l.partitions {
-		heads.Offsets[p.number] = p.head().Offset
+		heads.Offsets[p.Number] = p.Head().Offset
 	}
 	return heads
 }
@@ -172,18 +154,9 @@ func (l *Log) known() Cursor {
 // catchUp reads the store for each partition in which someone has seen more than this process.
 func (l *Log) catchUp(ctx context.Context, seen Offsets) (err error) {
 	for _, p := range l.partitions {
-		if seen[p.number] > p.head().Offset {
-			err = errors.Join(err, p.refresh(ctx))
+		if seen[p.Number] > p.Head().Offset {
+			err = errors.Join(err, p.Refresh(ctx))
 		}
 	}
 	return err
-}
-
-func createTables(ctx context.Context, store Store, names ...string) error {
-	for _, name := range names {
-		if err := store.CreateTable(ctx, name); err != nil {
-			return err
-		}
-	}
-	return nil
 }

@@ -5,25 +5,45 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+
+	"github.com/chirper/chirper/eventstore/internal/cache"
+	"github.com/chirper/chirper/eventstore/internal/storage"
 )
 
 // What a cached key and a cached row take in memory beyond their text, about.
-const (
-	keyOverhead = 320
-	rowOverhead = 96
-)
+const keyOverhead, rowOverhead = 320, 96
+
+// Cached makes each process that runs the projection keep what it reads from either end of a key, in
+// about this many bytes. The cache listens to the change feed, so it is as current as [Consumer.Await]
+// says, and never more than two seconds behind another process. What queries return is then shared, so
+// don't change it. Call it before Run.
+func (t *Table[V]) Cached(bytes int) *Table[V] {
+	t.cache = cache.New[Entry[V]](bytes)
+	forget := func(change Change) {
+		if change.Gap || change.batch.unsure {
+			t.cache.Clear()
+			return
+		}
+		for id := range change.batch.rows {
+			if id.table == t.name {
+				t.cache.Forget(cache.Key{Generation: change.batch.generation, Key: id.key})
+			}
+		}
+	}
+	t.consumer.feed.listeners = slices.Insert(t.consumer.feed.listeners, 0, forget) // before those who read the table
+	return t
+}
 
 // Get returns, in any order, the rows that have one of the keys and one of the sort keys.
-func (t *Table[V]) Get(ctx context.Context, keys, sorts []string) ([]Entry[V], error) {
-	var found run[V]
-	err := t.consumer.read(ctx, func(generation int) error {
+func (t *Table[V]) Get(ctx context.Context, keys, sorts []string) (entries []Entry[V], err error) {
+	err = t.consumer.read(ctx, func(generation int) error {
 		rows, err := t.consumer.store.Get(ctx, TableID{t.name, generation}, keys, sorts)
-		if found = (run[V]{}); err != nil {
-			return err
+		if err == nil {
+			entries, _, err = t.decode(rows)
 		}
-		return found.add(t.name, rows, len(rows))
+		return err
 	})
-	return found.entries, err
+	return entries, err
 }
 
 // Lookup is for a table with one row a key. A key that has none is left out.
@@ -51,85 +71,60 @@ func (t *Table[V]) Scan(ctx context.Context, key string, r Range) ([]Entry[V], e
 // ScanEach is Scan for many keys at once. It returns a list for each, in the order of the keys.
 func (t *Table[V]) ScanEach(ctx context.Context, keys []string, r Range) (lists [][]Entry[V], err error) {
 	err = t.consumer.read(ctx, func(generation int) (err error) {
-		if t.cache != nil && r.After == "" && r.Before == "" {
-			lists, err = t.cache.get(ctx, generation, keys, r)
-			return err
+		scan := func(ctx context.Context, keys []string) ([][]Entry[V], []int, error) {
+			return t.scan(ctx, TableID{t.name, generation}, keys, r)
 		}
-		runs, err := t.scan(ctx, generation, keys, r)
-		lists = make([][]Entry[V], len(runs))
-		for i := range runs {
-			lists[i] = runs[i].entries
+		if t.cache != nil && r.After == "" && r.Before == "" {
+			lists, err = t.cache.Get(ctx, generation, keys, storage.Range(r), scan)
+		} else {
+			lists, _, err = scan(ctx, keys)
 		}
 		return err
 	})
 	return lists, err
 }
 
-// A run is entries of one key, in order.
-type run[V any] struct {
-	entries []Entry[V]
-	bytes   int
-}
-
-func (t *Table[V]) scan(ctx context.Context, generation int, keys []string, r Range) ([]run[V], error) {
-	id := TableID{t.name, generation}
+func (t *Table[V]) scan(ctx context.Context, id TableID, keys []string, r Range) (lists [][]Entry[V], bytes []int, err error) {
 	rows, err := t.consumer.store.Scan(ctx, id, slices.Compact(slices.Sorted(slices.Values(keys))), r)
-	if err != nil {
-		return nil, err
-	}
 	byKey := make(map[string][]Row, len(keys))
 	for _, row := range rows {
 		byKey[row.Key] = append(byKey[row.Key], row)
 	}
-	runs := make([]run[V], len(keys))
-	for i, key := range keys {
-		if runs[i], err = t.pastDeleted(ctx, id, byKey[key], r); err != nil {
-			return nil, err
+	lists, bytes = make([][]Entry[V], len(keys)), make([]int, len(keys))
+	for i := 0; i < len(keys) && err == nil; i++ {
+		if rows, err = t.pastDeleted(ctx, id, byKey[keys[i]], r); err == nil {
+			lists[i], bytes[i], err = t.decode(rows)
 		}
 	}
-	return runs, nil
+	return lists, bytes, err
 }
 
-// pastDeleted reads on from a key's first rows for as long as deleted ones leave the range unfilled.
-func (t *Table[V]) pastDeleted(ctx context.Context, id TableID, rows []Row, r Range) (found run[V], err error) {
+// pastDeleted reads on from a key's first page for as long as deleted rows leave the range unfilled.
+func (t *Table[V]) pastDeleted(ctx context.Context, id TableID, page []Row, r Range) (rows []Row, err error) {
 	for wanted := r.Limit; err == nil; {
-		if err = found.add(t.name, rows, wanted); err != nil || len(rows) < r.Limit || len(found.entries) == wanted {
-			break
+		rows = slices.DeleteFunc(append(rows, page...), func(row Row) bool { return string(row.Value) == deleted })
+		if len(page) < r.Limit || len(rows) >= wanted {
+			return rows[:min(len(rows), wanted)], nil
 		}
-		last := rows[len(rows)-1]
+		last := page[len(page)-1]
 		r = r.Past(last.Sort)
-		r.Limit = max(r.Limit, min(4*r.Limit, pageOfRecords))
-		rows, err = t.consumer.store.Scan(ctx, id, []string{last.Key}, r)
+		r.Limit = max(r.Limit, min(4*r.Limit, 1000))
+		page, err = t.consumer.store.Scan(ctx, id, []string{last.Key}, r)
 	}
-	return found, err
+	return nil, err
 }
 
-func (r *run[V]) add(table string, rows []Row, most int) error {
-	r.entries = slices.Grow(r.entries, min(len(rows), most-len(r.entries)))
+func (t *Table[V]) decode(rows []Row) (entries []Entry[V], bytes int, err error) {
+	entries, bytes = slices.Grow(entries, len(rows)), keyOverhead
 	for _, row := range rows {
-		if string(row.Value) == deleted || len(r.entries) == most {
+		if string(row.Value) == deleted {
 			continue
 		}
 		entry := Entry[V]{Key: row.Key, Sort: row.Sort, Version: row.Version}
 		if err := json.Unmarshal(row.Value, &entry.Value); err != nil {
-			return fmt.Errorf("row %q %q of table %s: %w", row.Key, row.Sort, table, err)
+			return nil, 0, fmt.Errorf("row %q %q of table %s: %w", row.Key, row.Sort, t.name, err)
 		}
-		r.entries, r.bytes = append(r.entries, entry), r.bytes+rowOverhead+len(row.Key)+len(row.Sort)+len(row.Value)
+		entries, bytes = append(entries, entry), bytes+rowOverhead+len(row.Key)+len(row.Sort)+len(row.Value)
 	}
-	return nil
-}
-
-// read runs a query on the generation that serves, and again if that has changed meanwhile.
-func (c *Consumer) read(ctx context.Context, query func(generation int) error) error {
-	generation, err := c.serving(ctx)
-	for err == nil {
-		if err := query(generation); err != nil {
-			return err
-		}
-		queried := generation
-		if generation, err = c.serving(ctx); generation == queried {
-			break
-		}
-	}
-	return err
+	return entries, bytes, nil
 }

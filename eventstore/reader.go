@@ -5,13 +5,17 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"time"
+
+	"github.com/chirper/chirper/eventstore/internal/journal"
+	"github.com/chirper/chirper/eventstore/internal/subscription"
 )
 
 // A reader is one follower's place in the partitions that it reads. Replay and live delivery are the
 // same loop over the same slots, so there is no hand-over at which an event could be lost.
 type reader struct {
 	log    *Log
-	places map[*partition]*mark // the last slot read, and the last offset delivered
+	places map[*journal.Partition]*journal.Position // the last slot read, and the last offset delivered
 }
 
 // Follow implements [Source].
@@ -20,13 +24,29 @@ func (l *Log) Follow(ctx context.Context, from Cursor, receive func([]Event) err
 	if err != nil {
 		return err
 	}
-	for {
-		grew := l.grew.Next()
-		if err := r.drain(ctx, receive); err != nil {
+	return r.follow(ctx, receive, nil, nil)
+}
+
+// follow delivers events until something fails. It calls idle, unless that is nil, when it has first
+// delivered all that there was, and then at each tick.
+func (r *reader) follow(ctx context.Context, receive func([]Event) error, ticks <-chan time.Time, idle func() error) error {
+	grew := make(chan struct{}, 1)
+	for p := range r.places {
+		defer p.Wake(grew)()
+	}
+	for due := idle != nil; ; {
+		err := r.drain(ctx, receive)
+		if err == nil && due {
+			err = idle()
+		}
+		if err != nil {
 			return err
 		}
 		select {
 		case <-grew:
+			due = false
+		case <-ticks:
+			due = true
 		case <-ctx.Done():
 			return ctx.Err()
 		}
@@ -41,25 +61,25 @@ func (l *Log) newReader(ctx context.Context, from Cursor) (*reader, error) {
 	if err := from.within(l.known()); err != nil {
 		return nil, fmt.Errorf("log %s: %w", l.Name(), err)
 	}
-	r := &reader{log: l, places: map[*partition]*mark{}}
+	r := &reader{log: l, places: map[*journal.Partition]*journal.Position{}}
 	for _, p := range l.partitions {
-		if from.Only != nil && !slices.Contains(from.Only, p.number) {
+		if from.Only != nil && !slices.Contains(from.Only, p.Number) {
 			continue
 		}
-		slot, err := p.seek(ctx, from.Offsets[p.number])
+		slot, err := p.SlotBefore(ctx, from.Offsets[p.Number])
 		if err != nil {
 			return nil, err
 		}
-		r.places[p] = &mark{Slot: slot, Offset: from.Offsets[p.number]}
+		r.places[p] = &journal.Position{Slot: slot, Offset: from.Offsets[p.Number]}
 	}
 	return r, nil
 }
 
 // drain delivers what is known now, a page of each partition in turn.
 func (r *reader) drain(ctx context.Context, receive func([]Event) error) error {
-	behind := map[*partition]int64{}
+	behind := map[*journal.Partition]int64{}
 	for p := range r.places {
-		behind[p] = p.head().Slot
+		behind[p] = p.Head().Slot
 	}
 	for len(behind) > 0 && ctx.Err() == nil {
 		for p, head := range behind {
@@ -73,20 +93,20 @@ func (r *reader) drain(ctx context.Context, receive func([]Event) error) error {
 	return ctx.Err()
 }
 
-func (r *reader) deliverPage(ctx context.Context, p *partition, head int64, receive func([]Event) error) error {
+func (r *reader) deliverPage(ctx context.Context, p *journal.Partition, head int64, receive func([]Event) error) error {
 	place := r.places[p]
-	page, err := p.read(ctx, place.Slot+1, int(min(pageOfCommits, head-place.Slot)))
+	page, err := p.Read(ctx, place.Slot+1, int(min(journal.PageOfCommits, head-place.Slot)))
 	if err != nil {
 		return err
 	}
 	var events []Event
 	for _, c := range page {
-		if events, err = r.log.appendEvents(events, p.number, c, place.Offset); err != nil {
+		if events, err = r.log.appendEvents(events, p.Number, c, place.Offset); err != nil {
 			return err
 		}
 	}
-	*place = page[len(page)-1].end()
-	for batch := range slices.Chunk(events, maxDelivery) {
+	*place = page[len(page)-1].End()
+	for batch := range slices.Chunk(events, subscription.MaxDelivery) {
 		if err := receive(batch); err != nil {
 			return err
 		}
@@ -95,7 +115,7 @@ func (r *reader) deliverPage(ctx context.Context, p *partition, head int64, rece
 }
 
 // appendEvents adds a commit's events that lie after an offset, which no private event does.
-func (l *Log) appendEvents(events []Event, partition int, c *commit, after int64) ([]Event, error) {
+func (l *Log) appendEvents(events []Event, partition int, c *journal.Commit, after int64) ([]Event, error) {
 	for _, rec := range c.Records {
 		for _, stored := range rec.Events {
 			if stored.Offset <= after {
@@ -111,8 +131,8 @@ func (l *Log) appendEvents(events []Event, partition int, c *commit, after int64
 	return events, nil
 }
 
-func (l *Log) event(partition int, rec record, stored storedEvent) (Event, error) {
-	e, err := l.upgrade(stored)
+func (l *Log) event(partition int, rec journal.Record, stored journal.Event) (Event, error) {
+	e, err := l.upcast(stored)
 	return Event{
 		Partition:   partition,
 		Offset:      e.Offset,

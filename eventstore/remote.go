@@ -13,7 +13,8 @@ import (
 
 	"github.com/coder/websocket"
 
-	"github.com/chirper/chirper/internal/problem"
+	"github.com/chirper/chirper/eventstore/internal/storage"
+	"github.com/chirper/chirper/eventstore/internal/subscription"
 	"github.com/chirper/chirper/internal/retry"
 )
 
@@ -35,8 +36,8 @@ type Remote struct {
 	// wait until there is someone to connect to.
 	Locate func(context.Context) (streamURL, token string, err error)
 
-	// Outlive is optional. It runs beside each connection, which is given up when it returns. That lets
-	// one who knows that a server has failed spare the reader a wait for its silence.
+	// Outlive is optional. It is called for each connection, and the connection is closed when it returns.
+	// Return as soon as the server is known to have failed, and the reader need not wait for a timeout.
 	Outlive func(ctx context.Context, streamURL string)
 }
 
@@ -76,7 +77,7 @@ func (r *Remote) Follow(ctx context.Context, from Cursor, receive func([]Event) 
 		return err
 	}
 
-	arrived := make(chan Event, maxDelivery/4)
+	arrived := make(chan Event, subscription.MaxDelivery/4)
 	var lost error
 	go func() {
 		defer close(arrived)
@@ -86,7 +87,11 @@ func (r *Remote) Follow(ctx context.Context, from Cursor, receive func([]Event) 
 		if ctx.Err() != nil {
 			return ctx.Err()
 		}
-		if err := receive(gather([]Event{first}, arrived, maxDelivery)); err != nil {
+		events := []Event{first}
+		for len(arrived) > 0 && len(events) < subscription.MaxDelivery {
+			events = append(events, <-arrived)
+		}
+		if err := receive(events); err != nil {
 			return err
 		}
 	}
@@ -166,24 +171,7 @@ func (r *Remote) readFrame(ctx context.Context, c connection, into any) error {
 	if err != nil {
 		return r.unavailable(err)
 	}
-	return decodeOwn(data, into)
-}
-
-// refusal tells an outage, which passes, from a refusal that would come again.
-func (r *Remote) refusal(res *http.Response, err error) error {
-	if res == nil {
-		return r.unavailable(err)
-	}
-	switch p := problem.Read(res); {
-	case p.Code == problem.EpochMismatch:
-		return fmt.Errorf("log %s: %w", r.Log, ErrEpochMismatch)
-	case p.Code == problem.OffsetAhead:
-		return fmt.Errorf("log %s: %w", r.Log, ErrOffsetAhead)
-	case res.StatusCode >= http.StatusInternalServerError:
-		return r.unavailable(p)
-	default:
-		return fmt.Errorf("log %s: %w", r.Log, p)
-	}
+	return storage.Unmarshal(data, into)
 }
 
 func (r *Remote) unavailable(cause error) error {

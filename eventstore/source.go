@@ -7,9 +7,6 @@ import (
 	"github.com/chirper/chirper/internal/retry"
 )
 
-// maxDelivery is the most events that a Source delivers at once.
-const maxDelivery = 512
-
 // A Source is a log to read: a [*Log] of this process, or a [*Remote] one.
 type Source interface {
 	// Name returns the log's name.
@@ -24,8 +21,8 @@ type Source interface {
 	Follow(ctx context.Context, from Cursor, receive func([]Event) error) error
 }
 
-// A Projection is a read model that keeps its place in a log: a [*Consumer], or one that does so in a
-// way of its own, such as an index that each instance has a copy of.
+// A Projection is a read model that an operator can list and verify: a [*Consumer], or one that keeps its
+// place in a log in a way of its own, such as an index that each instance has a copy of.
 type Projection interface {
 	Name() string
 	Source() Source

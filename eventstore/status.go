@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"log/slog"
 	"slices"
 	"time"
 )
@@ -13,6 +14,7 @@ import (
 type Status struct {
 	Name string `json:"name"`
 	Log  string `json:"log"`
+	Kind string `json:"kind,omitempty"` // "projection" or "reactor"
 
 	// State is "running", "catching-up", "rebuilding", "paused", "waiting" (for its source or its store)
 	// or "failing". The operator's API adds "down".
@@ -51,74 +53,77 @@ type Failure struct {
 // An eventError is a handler's error, with the event that it was given.
 type eventError struct {
 	Event
-	cause error
+	error
 }
 
-func (e *eventError) Error() string {
-	return fmt.Sprintf("%s at offset %d:%d: %v", e.Type, e.Partition, e.Offset, e.cause)
+func blame(e Event, err error) error {
+	if err == nil {
+		return nil
+	}
+	return &eventError{e, fmt.Errorf("%s at offset %d:%d: %w", e.Type, e.Partition, e.Offset, err)}
 }
 
-func (e *eventError) Unwrap() error { return e.cause }
+func (e *eventError) Unwrap() error { return e.error }
 
-// passing reports whether an error is an outage, and so says nothing of the event or the handler.
-func passing(err error) bool {
-	return errors.Is(err, ErrUnavailable) || errors.Is(err, ErrOutcomeUnknown) || errors.Is(err, context.DeadlineExceeded)
-}
-
-// noteFailure keeps an error as the last one and, unless it is an outage, as what holds up its lane.
-func (c *Consumer) noteFailure(l lane, err error) {
-	f := Failure{Generation: l.generation, Partition: l.partition, Error: err.Error(), Time: time.Now().UTC()}
-	if !passing(err) {
+// noteFailure keeps an error as the last one. Unless it is an outage, which says nothing of the event or
+// the handler, it is also logged, and kept as what holds up its place.
+func (c *Consumer) noteFailure(p place, err error) {
+	f := Failure{Generation: p.generation, Partition: p.partition, Error: fmt.Sprint(err), Time: time.Now().UTC()}
+	outages := []error{ErrUnavailable, ErrOutcomeUnknown, ErrBusy, context.DeadlineExceeded}
+	if !slices.ContainsFunc(outages, func(outage error) bool { return errors.Is(err, outage) }) {
 		if e, ok := errors.AsType[*eventError](err); ok {
 			f.ID, f.Type, f.Offset = e.ID, e.Type, e.Offset
 		}
-		c.failures.Store(l, f)
+		c.failures.Store(p, f)
+		slog.Error("a consumer is stuck", "consumer", c.name, "partition", p.partition, "error", err)
 	}
 	c.lastError.Store(&f)
 }
 
-// leave forgets a failure that names no event, since nothing would show that another process got past it.
-func (c *Consumer) leave(l lane) {
-	if f, failed := c.failures.Load(l); failed && f.(Failure).ID == "" {
-		c.failures.Delete(l)
+// forgetFailure drops one that names no event, since nothing would show that another process got past it.
+func (c *Consumer) forgetFailure(p place) {
+	if f, failed := c.failures.Load(p); failed && f.(Failure).ID == "" {
+		c.failures.Delete(p)
 	}
 }
 
-// standing is where a consumer stands: its orders, and the offsets of the generations that are in use.
-type standing struct {
-	orders
+// progress is a consumer's control state, the offsets of its generations, and what holds it up in this process.
+type progress struct {
+	controlState
 	cursors map[int]Cursor
+	failing []Failure // those that name an event
+	others  []Failure
 }
 
-// standing also returns the failing events that this process knows of.
-func (c *Consumer) standing(ctx context.Context) (s standing, failing []Failure, err error) {
-	s.cursors = map[int]Cursor{}
-	s.orders, err = c.refresh(ctx)
-	for generation := s.serving; generation <= s.newest && err == nil; generation++ {
-		s.cursors[generation], err = c.stored(ctx, generation)
+func (c *Consumer) progress(ctx context.Context) (p progress, err error) {
+	p.cursors = map[int]Cursor{}
+	p.controlState, err = c.refresh(ctx)
+	for _, generation := range slices.Compact([]int{p.Serving, p.Newest}) {
+		if err == nil {
+			p.cursors[generation], err = c.stored(ctx, generation)
+		}
 	}
 	for _, value := range c.failures.Range {
 		f := value.(Failure)
-		if at, inUse := s.cursors[f.Generation]; inUse && f.Offset > at.Offsets[f.Partition] && !s.skips(f.Generation, f.ID) {
-			failing = append(failing, f)
+		if at, inUse := p.cursors[f.Generation]; inUse && f.ID == "" {
+			p.others = append(p.others, f)
+		} else if inUse && f.Offset > at.Offsets[f.Partition] && !skips(p.controlState, f.Generation, f.ID) {
+			p.failing = append(p.failing, f)
 		}
 	}
-	slices.SortFunc(failing, func(a, b Failure) int { return cmp.Or(a.Generation-b.Generation, a.Partition-b.Partition) })
-	return s, failing, err
+	slices.SortFunc(p.failing, func(a, b Failure) int { return cmp.Or(a.Generation-b.Generation, a.Partition-b.Partition) })
+	return p, err
 }
 
 // stuck returns why the consumer will not reach the heads by itself, as far as this process knows.
-func (c *Consumer) stuck(s standing, failing []Failure, heads Cursor) error {
-	if err := s.cursors[s.newest].within(heads); err != nil {
+func (p progress) stuck(heads Cursor) error {
+	newest := p.cursors[p.Newest]
+	if err := newest.within(heads); err != nil {
 		return err
 	}
-	if len(failing) > 0 {
-		return errors.New(failing[0].Error)
-	}
-	for partition, head := range heads.Offsets {
-		f, failed := c.failures.Load(lane{s.newest, partition})
-		if failed && f.(Failure).ID == "" && s.cursors[s.newest].Offsets[partition] < head {
-			return errors.New(f.(Failure).Error)
+	for _, f := range slices.Concat(p.failing, p.others) {
+		if f.ID != "" || f.Generation == p.Newest && newest.Offsets[f.Partition] < heads.Offsets[f.Partition] {
+			return errors.New(f.Error)
 		}
 	}
 	return nil
@@ -126,31 +131,35 @@ func (c *Consumer) stuck(s standing, failing []Failure, heads Cursor) error {
 
 // Status compares the stored offsets with the source's heads.
 func (c *Consumer) Status(ctx context.Context) Status {
-	at, failing, storeErr := c.standing(ctx)
+	p, storeErr := c.progress(ctx)
 	heads, sourceErr := c.source.Heads(ctx)
 	s := Status{
-		Name: c.name, Log: c.source.Name(), State: "running", Offsets: at.cursors[at.serving].Offsets, Heads: heads.Offsets,
-		Generation: at.serving, Failing: failing, LastError: c.lastError.Load(),
-		Skipped: slices.DeleteFunc(slices.Clone(at.skipped), func(f Failure) bool { return f.Generation < at.serving }),
+		Name: c.name, Log: c.source.Name(), Kind: c.kind, State: "running", Offsets: p.cursors[p.Serving].Offsets, Heads: heads.Offsets,
+		Generation: p.Serving, Failing: p.failing, LastError: c.lastError.Load(),
+		Skipped: slices.DeleteFunc(slices.Clone(p.Skipped), func(f Failure) bool { return f.Generation < p.Serving }),
 	}
-	if at.rebuilding() {
-		s.Rebuild = &Rebuild{at.newest, at.cursors[at.newest].Offsets.lag(heads.Offsets)}
+	if p.Rebuilding() {
+		s.Rebuild = &Rebuild{p.Newest, p.cursors[p.Newest].Offsets.lag(heads.Offsets)}
 	}
 	if err := errors.Join(storeErr, sourceErr); err != nil {
 		s.State, s.Error = "waiting", err.Error()
 	} else {
 		s.Lag = s.Offsets.lag(s.Heads)
-		switch err := c.stuck(at, failing, heads); {
+		switch err := p.stuck(heads); {
 		case err != nil:
 			s.State, s.Error = "failing", err.Error()
-		case at.rebuilding():
+		case p.Rebuilding():
 			s.State = "rebuilding"
+		case !p.Schema.Covers(&c.schema):
+			s.State, s.Error = "waiting", errOtherSchema.Error()
 		case s.Lag > 0:
 			s.State = "catching-up"
 		}
 	}
-	if at.paused {
+	if p.Paused {
 		s.State = "paused"
 	}
 	return s
 }
+
+var errOtherSchema = errors.New("its tables come from another version of its code: they are rebuilt when no instance runs that")

@@ -2,8 +2,8 @@ package eventstore
 
 import (
 	"context"
-	"strings"
-	"unicode/utf8"
+
+	"golang.org/x/sync/errgroup"
 )
 
 // A Store is all that this package needs of a database: slots that can be filled once, and rows of
@@ -47,6 +47,27 @@ type Store interface {
 	Close() error
 }
 
+// A BatchStore is a Store that can write to several tables in one statement. Projections use it.
+type BatchStore interface {
+	Store
+
+	// PutBatch is Put for each table. Its rows are derived from a log, so they need not be on disk when
+	// it returns, as long as a crash never keeps a later write and loses them.
+	PutBatch(ctx context.Context, tables map[TableID][]Row) error
+}
+
+// PutBatch writes to several tables: in one statement if the store is a [BatchStore], and else in one for each.
+func PutBatch(ctx context.Context, store Store, tables map[TableID][]Row) error {
+	if batching, can := store.(BatchStore); can && len(tables) > 0 {
+		return batching.PutBatch(ctx, tables)
+	}
+	var group errgroup.Group
+	for table, rows := range tables {
+		group.Go(func() error { return store.Put(ctx, table, rows) })
+	}
+	return group.Wait()
+}
+
 // A Slot is a place for one commit. Each partition of a log numbers its slots from 1.
 type Slot struct {
 	Log       string
@@ -71,12 +92,6 @@ type Row struct {
 	Key, Sort string
 	Value     []byte // JSON
 	Version   int64  // from 1
-}
-
-// storable reports whether every store keeps a key as it is. One that a store refused would fail each
-// write that it is batched with, for ever.
-func storable(key string) bool {
-	return len(key) <= 4<<10 && utf8.ValidString(key) && !strings.ContainsRune(key, 0)
 }
 
 // A Range selects sort keys.

@@ -2,14 +2,14 @@ package eventstore
 
 import (
 	"context"
-	"errors"
+	"fmt"
 	"net/http"
 	"net/url"
 	"strconv"
 	"strings"
 	"time"
 
-	"github.com/chirper/chirper/internal/problem"
+	"github.com/chirper/chirper/eventstore/internal/storage"
 	"github.com/chirper/chirper/internal/socket"
 )
 
@@ -31,17 +31,9 @@ type eventFrame struct {
 // ServeHTTP streams the log over a WebSocket, from the place that the query's after, partitions and
 // epoch name. It checks no credentials: put it behind a handler that does.
 func (l *Log) ServeHTTP(w http.ResponseWriter, req *http.Request) {
-	r, err := l.readerFor(req.Context(), req.URL.Query())
-	switch {
-	case errors.Is(err, ErrEpochMismatch):
-		problem.Write(w, problem.New(problem.EpochMismatch, "%v", err))
-	case errors.Is(err, ErrOffsetAhead):
-		problem.Write(w, problem.New(problem.OffsetAhead, "%v", err))
-	case errors.Is(err, ErrUnavailable):
-		problem.Write(w, problem.New(problem.Unavailable, "log %s can't be read just now", l.Name()))
-	case err != nil:
-		problem.Write(w, err)
-	default:
+	if r, err := l.readerFor(req.Context(), req.URL.Query()); err != nil {
+		refuse(w, l.Name(), err)
+	} else {
 		socket.Serve(w, req, r.stream)
 	}
 }
@@ -51,12 +43,12 @@ func (l *Log) readerFor(ctx context.Context, query url.Values) (*reader, error) 
 	for name := range strings.FieldsFuncSeq(query.Get("partitions"), func(r rune) bool { return r == ',' || r == ' ' }) {
 		partition, err := strconv.Atoi(name)
 		if err != nil || partition < 0 || partition >= l.Partitions() {
-			return nil, problem.New(problem.Invalid, "partitions: log %s has 0 to %d, not %q", l.Name(), l.Partitions()-1, name)
+			return nil, badQuery(fmt.Sprintf("partitions: log %s has 0 to %d, not %q", l.Name(), l.Partitions()-1, name))
 		}
 		from.Only = append(from.Only, partition)
 	}
 	// Asking the store makes "head" and "caught-up" cover what other instances have acknowledged.
-	ctx, cancel := context.WithTimeout(ctx, storeTimeout)
+	ctx, cancel := context.WithTimeout(ctx, storage.Timeout)
 	defer cancel()
 	heads, err := l.Heads(ctx)
 	if err != nil {
@@ -65,7 +57,7 @@ func (l *Log) readerFor(ctx context.Context, query url.Values) (*reader, error) 
 	if after := query.Get("after"); strings.EqualFold(strings.TrimSpace(after), "head") {
 		from.Offsets = heads.Offsets
 	} else if from.Offsets, err = ParseOffsets(after); err != nil {
-		return nil, problem.New(problem.Invalid, "after: %v", err)
+		return nil, badQuery("after: " + err.Error())
 	}
 	return l.newReader(ctx, from)
 }
@@ -84,22 +76,15 @@ func (r *reader) stream(ctx context.Context, conn *socket.Conn) error {
 	heartbeat := time.NewTicker(heartbeatInterval)
 	defer heartbeat.Stop()
 
-	err := conn.Send(frame{Kind: "hello", Log: l.Name(), Epoch: l.epoch, Heads: heads()})
-	for replaying := true; err == nil; replaying = false {
-		grew := l.grew.Next()
-		if err = r.drain(ctx, send); err == nil && replaying {
-			err = conn.Send(frame{Kind: "caught-up"})
-		}
-		if err != nil {
-			break
-		}
-		select {
-		case <-grew:
-		case <-heartbeat.C:
-			err = conn.Send(frame{Kind: "heartbeat", Heads: heads()})
-		case <-ctx.Done():
-			err = ctx.Err()
-		}
+	if err := conn.Send(frame{Kind: "hello", Log: l.Name(), Epoch: l.epoch, Heads: heads()}); err != nil {
+		return err
 	}
-	return err
+	replaying := true
+	return r.follow(ctx, send, heartbeat.C, func() error {
+		if replaying {
+			replaying = false
+			return conn.Send(frame{Kind: "caught-up"})
+		}
+		return conn.Send(frame{Kind: "heartbeat", Heads: heads()})
+	})
 }

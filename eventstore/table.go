@@ -3,20 +3,33 @@ package eventstore
 import (
 	"context"
 	"encoding/json"
+	"fmt"
+	"slices"
+	"strconv"
+
+	"github.com/chirper/chirper/eventstore/internal/cache"
+	"github.com/chirper/chirper/eventstore/internal/storage"
 )
 
-// deleted is the value of a deleted row. The row stays, with its version, so that a late repeat of
-// the write before it can't bring it back.
-const deleted = "null"
+const (
+	// deleted is the value of a tombstone. The row stays, with its version, so that a late repeat of
+	// the write before it can't bring it back.
+	deleted = "null"
+
+	// Beside each row that Update derives is one with this before its key. Its version, less one, is the
+	// partition that feeds the row.
+	claimPrefix = "\x01fed by:"
+)
 
 // A Table is a read model: values of type V, found by a key and ordered by a sort key.
 //
 // Offsets of different partitions can't be compared, so each row must be written by events of one
-// partition only. Keep what comes from elsewhere in rows of its own, and join them when reading.
+// partition only. Keep what comes from elsewhere in rows of its own, and join them when reading, as a
+// [Counter] does. A handler that breaks this rule fails, and so does [Consumer.Verify].
 type Table[V any] struct {
 	consumer *Consumer
 	name     string
-	cache    *tableCache[V]
+	cache    *cache.Cache[Entry[V]]
 }
 
 // An Entry is a row of a Table.
@@ -26,14 +39,13 @@ type Entry[V any] struct {
 	Version   int64 // the offset of the event that wrote it
 }
 
-// NewTable adds a table to a consumer. Its name is the table's in the store.
+// NewTable adds a table to a projection. Its name is the table's in the store.
 func NewTable[V any](c *Consumer, name string) *Table[V] {
-	c.tables = append(c.tables, name)
+	if c.kind == "reactor" {
+		panic("eventstore: the reactor " + c.name + " can't have a table: make a projection for " + name)
+	}
+	c.schema.Tables = append(c.schema.Tables, name)
 	return &Table[V]{consumer: c, name: name}
-}
-
-func (t *Table[V]) row(b *Batch, key, sort string) rowID {
-	return rowID{TableID{t.name, b.generation}, key, sort}
 }
 
 // Put sets a row.
@@ -41,36 +53,88 @@ func (t *Table[V]) Put(b *Batch, key, sort string, value V) error {
 	data, err := json.Marshal(value)
 	if err != nil {
 		return err
+	} else if len(data) > storage.MaxValue {
+		return fmt.Errorf("row %.80q %.80q of table %s is %w", key, sort, t.name, ErrTooLarge)
 	}
-	return b.put(t.row(b, key, sort), data)
+	return b.put(rowID{t.name, key, sort}, data)
 }
 
 // Delete removes a row.
 func (t *Table[V]) Delete(b *Batch, key, sort string) error {
-	return b.put(t.row(b, key, sort), []byte(deleted))
+	return b.put(rowID{t.name, key, sort}, []byte(deleted))
 }
 
-// Update derives a row, such as a total, from its last value or else the zero V. It does nothing if
-// the row already includes this event, so call it once for each event and row.
+// Update derives a row from its last value, or else from the zero V. If the row already includes this
+// event, update is not called. So call Update once for each event and row, and let update do nothing
+// but compute the value.
 func (t *Table[V]) Update(ctx context.Context, b *Batch, key, sort string, update func(V) V) error {
-	row, pending := b.rows[t.row(b, key, sort)]
-	if !pending && !b.dry {
-		stored, err := t.consumer.store.Get(ctx, TableID{t.name, b.generation}, []string{key}, []string{sort})
-		if err != nil {
-			return err
-		}
-		if len(stored) > 0 {
-			row = stored[0]
-		}
-	}
-	if row.Version >= b.Event.Offset {
+	id, claim := rowID{t.name, key, sort}, rowID{t.name, claimPrefix + key, sort}
+	row, err := t.current(ctx, b, id, claim)
+	switch claimed := int(b.rows[claim].Version - 1); {
+	case err != nil:
+		return err
+	case claimed >= 0 && claimed != b.Event.Partition:
+		return errTwoPartitions(id, claimed, b.Event.Partition)
+	case row.Version >= b.Event.Offset:
+		b.unsure = true
 		return nil
 	}
+	b.rows[claim] = pendingRow{Row: Row{claim.key, sort, []byte(deleted), int64(b.Event.Partition + 1)}}
+	return t.derive(b, id, row, update)
+}
+
+// current returns a row as the batch has it. If that has none, the row and any others are read into it.
+func (t *Table[V]) current(ctx context.Context, b *Batch, id rowID, others ...rowID) (Row, error) {
+	if row, pending := b.rows[id]; pending || b.fold {
+		return row.Row, nil
+	}
+	keys := convert(append(others, id), func(id rowID) string { return id.key })
+	stored, err := t.consumer.store.Get(ctx, TableID{t.name, b.generation}, keys, []string{id.sort})
+	for _, row := range stored {
+		b.rows[rowID{t.name, row.Key, row.Sort}] = pendingRow{Row: row}
+	}
+	return b.rows[id].Row, err
+}
+
+func (t *Table[V]) derive(b *Batch, id rowID, from Row, update func(V) V) error {
 	var value V
-	if row.Value != nil {
-		if err := json.Unmarshal(row.Value, &value); err != nil {
+	if from.Value != nil {
+		if err := json.Unmarshal(from.Value, &value); err != nil {
 			return err
 		}
 	}
-	return t.Put(b, key, sort, update(value))
+	return t.Put(b, id.key, id.sort, update(value))
+}
+
+// A Counter is a table of sums that events of any partition may add to. It keeps a sum for each key and
+// partition, and adds those up when it is read.
+type Counter struct{ sums *Table[int64] }
+
+// NewCounter adds a counter to a projection. Its name is its table's in the store.
+func NewCounter(c *Consumer, name string) Counter { return Counter{NewTable[int64](c, name)} }
+
+// Cached is [Table.Cached].
+func (c Counter) Cached(bytes int) Counter { return Counter{c.sums.Cached(bytes)} }
+
+// Add adds to a key's sum, once, however often the event is delivered.
+func (c Counter) Add(ctx context.Context, b *Batch, key string, amount int64) error {
+	id := rowID{c.sums.name, key, strconv.Itoa(b.Event.Partition)}
+	row, err := c.sums.current(ctx, b, id)
+	if err != nil || row.Version >= b.Event.Offset && !slices.Contains(b.written, id) {
+		return err
+	}
+	return c.sums.derive(b, id, row, func(sum int64) int64 { return sum + amount })
+}
+
+// Sums returns the sum of each key.
+func (c Counter) Sums(ctx context.Context, keys ...string) (map[string]int64, error) {
+	lists, err := c.sums.ScanEach(ctx, keys, Range{Limit: MaxPartitions})
+	sums := make(map[string]int64, len(keys))
+	for i, list := range lists {
+		sums[keys[i]] = 0 // A key may be given twice.
+		for _, entry := range list {
+			sums[keys[i]] += entry.Value
+		}
+	}
+	return sums, err
 }

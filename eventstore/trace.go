@@ -27,13 +27,14 @@ func withTraceOf(ctx context.Context, e Event) context.Context {
 	return propagation.TraceContext{}.Extract(ctx, propagation.MapCarrier{traceparent: e.Traceparent})
 }
 
-func (b *Batch) startSpan(ctx context.Context, consumer, log string) context.Context {
-	if b.dry || b.Event.Traceparent == "" {
+func (b *Batch) startSpan(ctx context.Context) context.Context {
+	consumer, log := b.consumer.name, b.consumer.source.Name()
+	if !b.owner || b.Event.Traceparent == "" {
 		return ctx
 	}
 	ctx, span := tracer.Start(withTraceOf(ctx, b.Event), consumer+" applies "+b.Event.Type, trace.WithSpanKind(trace.SpanKindConsumer),
 		trace.WithAttributes(attribute.String("consumer", consumer), attribute.String("log", log),
-			place(b.Event.Partition, b.Event.Offset), attribute.Int("generation", b.generation)))
+			placeAttribute(b.Event.Partition, b.Event.Offset), attribute.Int("generation", b.generation)))
 	b.spans = append(b.spans, span)
 	return ctx
 }
@@ -44,7 +45,7 @@ func (b *Batch) endSpans(err error) {
 	}
 }
 
-func place(partition int, offset int64) attribute.KeyValue {
+func placeAttribute(partition int, offset int64) attribute.KeyValue {
 	return attribute.String("event", strconv.Itoa(partition)+":"+strconv.FormatInt(offset, 10))
 }
 

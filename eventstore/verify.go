@@ -7,8 +7,10 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
+	"github.com/chirper/chirper/eventstore/internal/storage"
 	"github.com/chirper/chirper/internal/retry"
 )
 
@@ -32,7 +34,7 @@ type Verdict struct {
 }
 
 // Verify waits until the consumer has caught up, runs its handlers over the whole log in memory, and
-// compares the result with its tables. Events may keep coming meanwhile.
+// compares the result with its tables. Events may keep coming meanwhile. A reactor need only catch up.
 func (c *Consumer) Verify(ctx context.Context) Verdict {
 	rows, problems, err := c.compare(ctx)
 	if err != nil {
@@ -53,12 +55,12 @@ func (c *Consumer) compare(ctx context.Context) (rows int, problems []string, er
 	var b *Batch
 	err = c.read(ctx, func(generation int) (err error) {
 		if caughtUp, err = c.catchUp(ctx); err == nil {
-			b = c.newBatch(generation)
+			b = c.newBatch(generation, false)
 			stored, err = c.allRows(ctx, generation)
 		}
 		return err
 	})
-	if err != nil || len(c.tables) == 0 {
+	if err != nil || len(c.schema.Tables) == 0 {
 		return 0, nil, err
 	}
 	wrong := map[rowID]string{}
@@ -76,7 +78,7 @@ func (c *Consumer) compare(ctx context.Context) (rows int, problems []string, er
 		}
 	})
 	for id, what := range wrong {
-		problems = append(problems, fmt.Sprintf("row %q %q of table %s %s", id.key, id.sort, id.table.Name, what))
+		problems = append(problems, fmt.Sprintf("row %q %q of table %s %s", id.key, id.sort, id.table, what))
 	}
 	return len(stored), problems, err
 }
@@ -90,38 +92,42 @@ func (c *Consumer) catchUp(ctx context.Context) (Offsets, error) {
 	}
 	var before Offsets
 	for moved := time.Now(); retry.Pause(ctx, awaitPoll); {
-		at, failing, err := c.standing(ctx)
-		stored := at.cursors[at.newest]
+		at, err := c.progress(ctx)
+		stored := at.cursors[at.Newest]
 		if err == nil {
 			err = stored.within(Cursor{Epoch: heads.Epoch, Offsets: stored.Offsets})
 		}
 		switch lag := stored.Offsets.lag(heads.Offsets); {
 		case err != nil:
 			return nil, err
-		case lag == 0 && !at.rebuilding():
+		case lag == 0 && !at.Rebuilding() && at.Schema.Covers(&c.schema):
 			return heads.Offsets, nil
-		case at.paused:
+		case at.Paused:
 			return nil, fmt.Errorf("it is paused, %d events behind", lag)
 		case !maps.Equal(stored.Offsets, before):
 			before, moved = stored.Offsets, time.Now()
 		case time.Since(moved) > stalledAfter:
-			return nil, errors.Join(fmt.Errorf("it is %d events behind and not catching up", lag), c.stuck(at, failing, heads))
+			return nil, errors.Join(fmt.Errorf("it is %d events behind and not catching up", lag), at.stuck(heads))
 		}
 	}
 	return nil, ctx.Err()
 }
 
 func (c *Consumer) heads(ctx context.Context) (Cursor, error) {
-	ctx, cancel := context.WithTimeout(ctx, storeTimeout)
+	ctx, cancel := context.WithTimeout(ctx, storage.Timeout)
 	defer cancel()
 	return c.source.Heads(ctx)
 }
 
 func (c *Consumer) allRows(ctx context.Context, generation int) (map[rowID]Row, error) {
 	rows := map[rowID]Row{}
-	for _, name := range c.tables {
+	for _, name := range c.schema.Tables {
 		table := TableID{name, generation}
-		keep := func(row Row) { rows[rowID{table, row.Key, row.Sort}] = row }
+		keep := func(row Row) {
+			if !strings.HasPrefix(row.Key, claimPrefix) {
+				rows[rowID{name, row.Key, row.Sort}] = row
+			}
+		}
 		err := c.store.Walk(ctx, table, keep)
 		for tries := 1; errors.Is(err, ErrUnavailable) && tries < walkTries && retry.Pause(ctx, time.Second); tries++ {
 			err = c.store.Walk(ctx, table, keep)
@@ -140,19 +146,19 @@ func (c *Consumer) fold(ctx context.Context, b *Batch, wrote func(Event, rowID, 
 	if err != nil || at.Covers(heads) {
 		return err
 	}
-	b.dry = true
+	b.fold = true
 	done, folded := errors.New("done"), Offsets{}
 	err = c.source.Follow(ctx, at, func(events []Event) error {
 		for _, e := range events {
 			if e.Offset <= folded[e.Partition] {
 				continue // The fold must not share a handler's weakness for repeats.
 			}
-			folded[e.Partition], b.written = e.Offset, b.written[:0]
-			if err := c.handle(ctx, b, e); err != nil {
+			folded[e.Partition] = e.Offset
+			if err := b.handle(ctx, e); err != nil {
 				return err
 			}
 			for _, id := range b.written {
-				wrote(e, id, b.rows[id])
+				wrote(e, id, b.rows[id].Row)
 			}
 		}
 		if folded.lag(heads.Offsets) == 0 {

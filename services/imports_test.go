@@ -46,9 +46,8 @@ func TestAServiceImportsOnlyTheContractsOfOthersAndNoDriver(t *testing.T) {
 func TestTheEventStoreKnowsNothingOfChirper(t *testing.T) {
 	for name, imports := range dependencies(t, "eventstore/...") {
 		for _, imported := range imports {
-			switch imported {
-			case "eventstore", "eventstore/memory", "internal/broadcast", "internal/problem", "internal/retry", "internal/socket":
-			default:
+			generic := imported == "internal/broadcast" || imported == "internal/retry" || imported == "internal/socket"
+			if !generic && !strings.HasPrefix(imported, "eventstore") {
 				t.Errorf("%s imports %s", name, imported)
 			}
 		}

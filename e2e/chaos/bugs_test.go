@@ -7,6 +7,7 @@ import (
 	"net"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"sync/atomic"
 
@@ -119,7 +120,7 @@ func (s offsetsFirst) Put(ctx context.Context, table eventstore.TableID, rows []
 		return nil
 	}
 	err := s.Store.Put(ctx, table, rows)
-	if err == nil && table.Name == "offsets" && rows[0].Key == "timelines" {
+	if err == nil && table.Name == "offsets" && slices.ContainsFunc(rows, func(row eventstore.Row) bool { return row.Key == "timelines" }) {
 		s.mark()
 		os.Exit(1)
 	}

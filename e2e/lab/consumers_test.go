@@ -65,6 +65,39 @@ func TestAPausedConsumerFallsBehindOnAllInstancesAndDrains(t *testing.T) {
 	s.MustRun(t, "verify")
 }
 
+// The stranger's chirps are more than any buffer of recent events that the socket could be served from.
+func TestASocketThatOpensWhileItsProjectionIsPausedLosesNoChirp(t *testing.T) {
+	s := newScene(t, systems.On(t, "sqlite"))
+	s.MustRun(t, "consumers", "pause", "activity/timelines")
+	missed, stranger := s.wren.Post(t, "while paused"), s.wren.SignUp(t, testenv.Unique("robin_"))
+	var posting sync.WaitGroup
+	for range 10 {
+		posting.Go(func() {
+			for range 103 {
+				stranger.Post(t, "noise")
+			}
+		})
+	}
+	posting.Wait()
+
+	type update struct {
+		Chirp  apitest.Chirp
+		Chirps []apitest.Chirp
+	}
+	socket := apitest.New(s.URL).Bearer(s.finch.Token).Dial(t, "/api/activity/"+s.finch.ID+"/updates", apitest.JSON{})
+	apitest.Next[update](t, socket, 1)
+	s.MustRun(t, "consumers", "resume", "activity/timelines")
+	s.wren.Post(t, "after the pause")
+	for {
+		u := apitest.Next[update](t, socket, 1)[0]
+		if slices.Contains(apitest.Messages(append(u.Chirps, u.Chirp)), missed.Message) {
+			return
+		} else if u.Chirp.Message == "after the pause" {
+			t.Fatal("the socket went on without the chirp")
+		}
+	}
+}
+
 func TestARebuildUnderLoadFailsNoReadAndDuplicatesNoNotification(t *testing.T) {
 	systems.Each(t, func(t *testing.T, system *System) {
 		s := newScene(t, system)

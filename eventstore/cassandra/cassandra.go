@@ -30,7 +30,7 @@ type Store struct {
 	segmentSlots int64
 }
 
-var _ eventstore.Store = (*Store)(nil)
+var _ eventstore.BatchStore = (*Store)(nil)
 
 // The driver reports each failed reconnect. Callers get those errors anyway.
 var driverLog = log.New(debugWriter{}, "", 0)

@@ -11,6 +11,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/chirper/chirper/eventstore"
+	"github.com/chirper/chirper/eventstore/internal/storage"
 )
 
 const (
@@ -28,16 +29,22 @@ func (s *Store) CreateTable(ctx context.Context, name string) error {
 // Put implements [eventstore.Store]. A row's version is its write timestamp, so Cassandra's own rule
 // that the last write wins keeps the highest version, with no read and no Paxos.
 func (s *Store) Put(ctx context.Context, table eventstore.TableID, rows []eventstore.Row) error {
-	insert := `INSERT INTO ` + s.table(table.Name) + ` (generation, key, sort, value) VALUES (?, ?, ?, ?) USING TIMESTAMP ?`
+	return s.PutBatch(ctx, map[eventstore.TableID][]eventstore.Row{table: rows})
+}
+
+// PutBatch implements [eventstore.BatchStore].
+func (s *Store) PutBatch(ctx context.Context, tables map[eventstore.TableID][]eventstore.Row) error {
+	batches, err := s.inBatches(tables)
+	if err != nil {
+		return err
+	}
 	var group errgroup.Group
 	group.SetLimit(parallelBatches)
-	for _, rows := range inBatches(rows) {
+	for _, inserts := range batches {
 		group.Go(func() error {
 			return s.exec(ctx, func(ctx context.Context) error {
 				batch := s.session.NewBatch(gocql.UnloggedBatch).WithContext(ctx)
-				for _, row := range rows {
-					batch.Query(insert, table.Generation, row.Key, row.Sort, row.Value, row.Version)
-				}
+				batch.Entries = inserts
 				return s.session.ExecuteBatch(batch)
 			})
 		})
@@ -45,18 +52,25 @@ func (s *Store) Put(ctx context.Context, table eventstore.TableID, rows []events
 	return group.Wait()
 }
 
-// inBatches keeps the rows of a key together, which makes them one mutation.
-func inBatches(rows []eventstore.Row) (batches [][]eventstore.Row) {
-	rows = slices.SortedFunc(slices.Values(rows), func(a, b eventstore.Row) int { return cmp.Compare(a.Key, b.Key) })
+// inBatches keeps the rows of a key together, which makes them one mutation. It refuses a row that a node
+// would, since that may cost the connection, and with it every other statement in flight.
+func (s *Store) inBatches(tables map[eventstore.TableID][]eventstore.Row) (batches [][]gocql.BatchEntry, _ error) {
 	room := 0
-	for _, row := range rows {
-		size := rowOverhead + len(row.Key) + len(row.Sort) + len(row.Value)
-		if size > room {
-			batches, room = append(batches, nil), batchBytes
+	for table, rows := range tables {
+		insert := `INSERT INTO ` + s.table(table.Name) + ` (generation, key, sort, value) VALUES (?, ?, ?, ?) USING TIMESTAMP ?`
+		for _, row := range slices.SortedFunc(slices.Values(rows), func(a, b eventstore.Row) int { return cmp.Compare(a.Key, b.Key) }) {
+			if len(row.Value) > storage.MaxValue {
+				return nil, fmt.Errorf("a row of %d MiB is %w", len(row.Value)>>20, eventstore.ErrTooLarge)
+			}
+			size := rowOverhead + len(row.Key) + len(row.Sort) + len(row.Value)
+			if size > room {
+				batches, room = append(batches, nil), batchBytes
+			}
+			entry := gocql.BatchEntry{Stmt: insert, Args: []any{table.Generation, row.Key, row.Sort, row.Value, row.Version}}
+			batches[len(batches)-1], room = append(batches[len(batches)-1], entry), room-size
 		}
-		batches[len(batches)-1], room = append(batches[len(batches)-1], row), room-size
 	}
-	return batches
+	return batches, nil
 }
 
 // Get implements [eventstore.Store].

@@ -40,6 +40,7 @@ func (l *Log) Run(consumers ...*eventstore.Consumer) {
 	var running sync.WaitGroup
 	l.t.Cleanup(running.Wait)
 	for _, c := range consumers {
+		c.Intercept(func(source eventstore.Source) eventstore.Source { return twice{source, &l.repeating} })
 		if err := c.CreateTables(l.t.Context()); err != nil {
 			l.t.Fatalf("consumer %s: %v", c.Name(), err)
 		}
@@ -104,11 +105,21 @@ func (l *Log) Name() string { return l.log.Name() }
 // Heads implements [eventstore.Source].
 func (l *Log) Heads(ctx context.Context) (eventstore.Cursor, error) { return l.log.Heads(ctx) }
 
-// Follow implements [eventstore.Source]. It repeats each delivery.
+// Follow implements [eventstore.Source].
 func (l *Log) Follow(ctx context.Context, from eventstore.Cursor, receive func([]eventstore.Event) error) error {
-	return l.log.Follow(ctx, from, func(events []eventstore.Event) error {
-		l.repeating.Add(1)
-		defer l.repeating.Add(-1)
+	return l.log.Follow(ctx, from, receive)
+}
+
+// twice repeats each delivery.
+type twice struct {
+	eventstore.Source
+	repeating *atomic.Int32
+}
+
+func (s twice) Follow(ctx context.Context, from eventstore.Cursor, receive func([]eventstore.Event) error) error {
+	return s.Source.Follow(ctx, from, func(events []eventstore.Event) error {
+		s.repeating.Add(1)
+		defer s.repeating.Add(-1)
 		if err := receive(slices.Clone(events)); err != nil {
 			return err
 		}

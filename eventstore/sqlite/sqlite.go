@@ -18,7 +18,7 @@ import (
 	"github.com/chirper/chirper/internal/retry"
 )
 
-// Every write is on disk before it returns. A transaction takes the write lock at its start, since
+// Every write but PutBatch is on disk before it returns. A transaction takes the write lock at its start, since
 // one that asks for it later fails at once if another has it.
 const options = "_pragma=busy_timeout(5000)&_pragma=journal_mode(WAL)&_pragma=synchronous(FULL)&_txlock=immediate"
 
@@ -31,7 +31,7 @@ type Store struct {
 	write, read *sql.DB
 }
 
-var _ eventstore.Store = (*Store)(nil)
+var _ eventstore.BatchStore = (*Store)(nil)
 
 // Open opens the file, and creates it and its folder if need be.
 func Open(ctx context.Context, path string) (*Store, error) {

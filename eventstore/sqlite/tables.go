@@ -3,6 +3,7 @@ package sqlite
 import (
 	"context"
 	"database/sql"
+	"database/sql/driver"
 	"encoding/json"
 	"strings"
 
@@ -21,23 +22,47 @@ func (s *Store) CreateTable(ctx context.Context, name string) error {
 
 // Put implements [eventstore.Store].
 func (s *Store) Put(ctx context.Context, table eventstore.TableID, rows []eventstore.Row) error {
-	tx, err := s.write.BeginTx(ctx, nil)
+	return unavailable(put(ctx, s.write, map[eventstore.TableID][]eventstore.Row{table: rows}))
+}
+
+// PutBatch implements [eventstore.BatchStore]. It doesn't wait for the disk. The write-ahead log is
+// read back in order, so a power cut loses only its end, and the next synced write syncs all before it.
+func (s *Store) PutBatch(ctx context.Context, tables map[eventstore.TableID][]eventstore.Row) error {
+	conn, err := s.write.Conn(ctx)
 	if err != nil {
 		return unavailable(err)
+	}
+	defer conn.Close()
+	if _, err = conn.ExecContext(ctx, `PRAGMA synchronous = NORMAL`); err == nil {
+		err = put(ctx, conn, tables)
+	}
+	if _, failed := conn.ExecContext(context.WithoutCancel(ctx), `PRAGMA synchronous = FULL`); failed != nil {
+		_ = conn.Raw(func(any) error { return driver.ErrBadConn }) // No commit may use this connection.
+	}
+	return unavailable(err)
+}
+
+type transactor interface {
+	BeginTx(context.Context, *sql.TxOptions) (*sql.Tx, error)
+}
+
+func put(ctx context.Context, db transactor, tables map[eventstore.TableID][]eventstore.Row) error {
+	tx, err := db.BeginTx(ctx, nil)
+	if err != nil {
+		return err
 	}
 	defer tx.Rollback() //nolint:errcheck // It does nothing after a commit.
-	put, err := tx.PrepareContext(ctx, `INSERT INTO `+quote(table.Name)+` VALUES (?, ?, ?, ?, ?)
-		ON CONFLICT DO UPDATE SET value = excluded.value, version = excluded.version WHERE excluded.version > version`)
-	if err != nil {
-		return unavailable(err)
-	}
-	defer put.Close()
-	for _, row := range rows {
-		if _, err := put.ExecContext(ctx, table.Generation, row.Key, row.Sort, string(row.Value), row.Version); err != nil {
-			return unavailable(err)
+	for table, rows := range tables {
+		upsert, err := tx.PrepareContext(ctx, `INSERT INTO `+quote(table.Name)+` VALUES (?, ?, ?, ?, ?)
+			ON CONFLICT DO UPDATE SET value = excluded.value, version = excluded.version WHERE excluded.version > version`)
+		for i := 0; i < len(rows) && err == nil; i++ { // The end of the transaction closes the statement.
+			_, err = upsert.ExecContext(ctx, table.Generation, rows[i].Key, rows[i].Sort, string(rows[i].Value), rows[i].Version)
+		}
+		if err != nil {
+			return err
 		}
 	}
-	return unavailable(tx.Commit())
+	return tx.Commit()
 }
 
 // Get implements [eventstore.Store].

@@ -28,6 +28,7 @@ func Run(t *testing.T, open func() (eventstore.Store, error)) {
 		{"ScanManyKeys", testScanManyKeys},
 		{"ManyAndLargeRows", testManyRows},
 		{"KeysAreOnlyText", testKeysAreText},
+		{"ABatchSpansTables", testBatch},
 		{"GenerationsAreApart", testGenerations},
 	} {
 		t.Run(test.name, func(t *testing.T) { test.run(t, store) })

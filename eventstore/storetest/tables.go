@@ -140,3 +140,17 @@ func testGenerations(t *testing.T, store eventstore.Store) {
 	sameRows(t, walk(t, store, old))
 	sameRows(t, walk(t, store, next), row("key", "", "2", 1))
 }
+
+func testBatch(t *testing.T, store eventstore.Store) {
+	first, second := eventstore.TableID{Name: table, Generation: 71}, eventstore.TableID{Name: "offsets", Generation: 72}
+	check(t, store.CreateTable(t.Context(), second.Name))
+	row := func(value string, version int64) eventstore.Row {
+		return eventstore.Row{Key: "batch", Value: []byte(value), Version: version}
+	}
+	check(t, eventstore.PutBatch(t.Context(), store, map[eventstore.TableID][]eventstore.Row{first: {row("1", 2), row("9", 1)}, second: {row("2", 1)}}))
+	for id, want := range map[eventstore.TableID]string{first: "1", second: "2"} {
+		if rows, err := store.Get(t.Context(), id, []string{"batch"}, []string{""}); err != nil || len(rows) != 1 || string(rows[0].Value) != want {
+			t.Errorf("%v has %v, %v; want the value %s", id, rows, err, want)
+		}
+	}
+}

@@ -5,6 +5,8 @@ package socket
 import (
 	"context"
 	"encoding/json"
+	"errors"
+	"io"
 	"log/slog"
 	"net/http"
 	"strings"
@@ -13,14 +15,25 @@ import (
 
 	"github.com/coder/websocket"
 	fastjson "github.com/segmentio/encoding/json"
-
-	"github.com/chirper/chirper/internal/problem"
 )
 
 const (
 	maxClientFrame = 256 << 10
 	pingInterval   = 15 * time.Second // and how long a peer has to answer
 )
+
+const notRequested = `{"title":"Bad Request","status":400,"code":"invalid_request","detail":"this route is a WebSocket: connect with a WebSocket client"}` + "\n"
+
+// An invalid error may be the client's fault. If it is, the socket is closed with its text.
+type invalid interface {
+	error
+	Invalid() bool
+}
+
+type badFrame struct{ error }
+
+func (b badFrame) Error() string { return "bad frame: " + b.error.Error() }
+func (badFrame) Invalid() bool   { return true }
 
 // A Conn is the server's end of a socket.
 type Conn struct {
@@ -41,7 +54,9 @@ func Requested(r *http.Request) bool {
 // own context ends. The latter means that the server is stopping, and closes with "going away".
 func Serve(w http.ResponseWriter, r *http.Request, talk func(context.Context, *Conn) error) {
 	if !Requested(r) {
-		problem.Write(w, problem.New(problem.Invalid, "this route is a WebSocket: connect with a WebSocket client"))
+		w.Header().Set("Content-Type", "application/problem+json")
+		w.WriteHeader(http.StatusBadRequest)
+		_, _ = io.WriteString(w, notRequested) // If the client has gone there is nobody to tell.
 		return
 	}
 	c := &Conn{Frames: make(chan []byte, 1)}
@@ -58,12 +73,12 @@ func Serve(w http.ResponseWriter, r *http.Request, talk func(context.Context, *C
 	go func() { defer gone(); c.ping(ctx) }()
 
 	err = talk(ctx, c)
-	switch {
+	switch cause, _ := errors.AsType[invalid](err); {
 	case ctx.Err() != nil:
 		_ = ws.Close(websocket.StatusGoingAway, "going away")
 	case err == nil:
 		_ = ws.Close(websocket.StatusNormalClosure, "")
-	case problem.Is(err, problem.Invalid):
+	case cause != nil && cause.Invalid():
 		_ = ws.Close(websocket.StatusPolicyViolation, err.Error())
 	default:
 		slog.Debug("closing a socket", "path", r.URL.Path, "error", err)
@@ -85,10 +100,19 @@ func (c *Conn) write(frame []byte, err error) error {
 // SendEach writes a frame for each value, in few system calls. Its faster encoder needs a T that
 // embeds no pointer.
 func SendEach[T any](c *Conn, values []T) error {
+	return c.writeEach(len(values), func(i int) ([]byte, error) { return fastjson.Marshal(&values[i]) })
+}
+
+// SendEncoded is [SendEach] for frames that are JSON already.
+func (c *Conn) SendEncoded(frames [][]byte) error {
+	return c.writeEach(len(frames), func(i int) ([]byte, error) { return frames[i], nil })
+}
+
+func (c *Conn) writeEach(n int, frame func(i int) ([]byte, error)) error {
 	defer c.cork.more.Store(false)
-	for i := range values {
-		c.cork.more.Store(i < len(values)-1)
-		if err := c.write(fastjson.Marshal(&values[i])); err != nil {
+	for i := range n {
+		c.cork.more.Store(i < n-1)
+		if err := c.write(frame(i)); err != nil {
 			return err
 		}
 	}
@@ -108,7 +132,7 @@ func (c *Conn) Receive(ctx context.Context, v any) error {
 // Decode reads a client's frame into v.
 func Decode(frame []byte, v any) error {
 	if err := json.Unmarshal(frame, v); err != nil {
-		return problem.New(problem.Invalid, "bad frame: %v", err)
+		return badFrame{err}
 	}
 	return nil
 }

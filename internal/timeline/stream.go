@@ -2,7 +2,7 @@ package timeline
 
 import (
 	"context"
-	"iter"
+	"maps"
 	"slices"
 	"time"
 
@@ -14,91 +14,117 @@ import (
 
 const recentChirps = 10
 
-// A Stream sends chirps on a socket, one to a frame and none twice. Its caller watches the authors
-// on the timelines' tail, settles, sends from the tables, and then passes on the events that it gets.
+// A post is a new chirp on its way to the streams that follow its author.
+type post struct {
+	author, key string
+	offset      int64
+	frame       live.Frame
+}
+
+func (t *Timelines) publish(e eventstore.Event) {
+	if posted, ok := live.As[chirpapi.ChirpPosted](e); ok {
+		t.posts.Publish(posted.UserID, &post{posted.UserID, e.Key, e.Offset, t.Frame(posted, func(c Chirp) any { return c })})
+	}
+}
+
+// A Stream sends some authors' chirps on a socket, one to a frame and none twice. It must be closed.
 type Stream struct {
+	*live.Subscriber[*post]
 	timelines *Timelines
 	conn      *socket.Conn
 	reader    string
+	since     map[string]time.Time // for each author, from when on chirps are wanted
 
-	// What has been sent. Little comes from the tables, so that is a set. Events never end, but an
+	// What has been sent. Little comes from the tables, so that is a set. Posts never end, but an
 	// author's are in order, so the last offset of each author is enough.
 	fromTables map[string]bool
-	fromEvents map[string]int64
+	fromPosts  map[string]int64
 }
 
 // NewStream returns a stream for a reader, who may be nobody.
 func (t *Timelines) NewStream(conn *socket.Conn, reader string) *Stream {
-	return &Stream{timelines: t, conn: conn, reader: reader, fromTables: map[string]bool{}, fromEvents: map[string]int64{}}
+	return &Stream{Subscriber: t.posts.Subscribe(), timelines: t, conn: conn, reader: reader, fromTables: map[string]bool{}, fromPosts: map[string]int64{}}
 }
 
-// SendHistory is SendSince for a socket that gets no events, and so need remember nothing.
+// SendHistory sends the authors' chirps from a time on, oldest first.
 func (t *Timelines) SendHistory(ctx context.Context, conn *socket.Conn, reader string, authors []string, from time.Time) error {
-	if _, err := t.Tail.AwaitTables(ctx); err != nil {
+	live.Freshen(ctx, t.Chirps)
+	return (&Stream{timelines: t, conn: conn, reader: reader}).sendSince(ctx, authors, from)
+}
+
+// Start follows some authors, and sends their last ten chirps in all, oldest first.
+func (s *Stream) Start(ctx context.Context, authors []string) error {
+	s.Watch(authors...)
+	live.Freshen(ctx, s.timelines.Chirps)
+	recent, _, err := s.timelines.Page(ctx, authors, eventstore.Range{Descending: true, Limit: recentChirps})
+	if err != nil {
 		return err
 	}
-	return (&Stream{timelines: t, conn: conn, reader: reader}).SendSince(ctx, authors, from)
+	var from time.Time
+	if slices.Reverse(recent); len(recent) == recentChirps {
+		from = recent[0].Timestamp
+	}
+	s.setAuthors(authors, from)
+	return s.send(ctx, recent)
 }
 
-// SendRecent sends the authors' last ten chirps in all, oldest first.
-func (s *Stream) SendRecent(ctx context.Context, authors []string) error {
-	var recent []Chirp
-	for chirp, err := range s.unsent(ctx, authors, eventstore.Range{Descending: true, Limit: recentChirps}) {
-		if err != nil {
-			return err
+// Follow changes the authors. Those who are new count from a time on, since their chirps and the follow
+// come from two logs, and what they posted just after it may have passed already.
+func (s *Stream) Follow(ctx context.Context, authors []string, from time.Time) error {
+	s.Watch(authors...)
+	return s.sendSince(ctx, s.setAuthors(authors, from), from)
+}
+
+func (s *Stream) setAuthors(authors []string, from time.Time) (added []string) {
+	before := s.since
+	s.since = make(map[string]time.Time, len(authors))
+	for _, author := range authors {
+		since, known := before[author]
+		if !known {
+			since, added = from, append(added, author)
 		}
-		if recent = append(recent, chirp); len(recent) == recentChirps {
-			break
+		s.since[author] = since
+	}
+	return added
+}
+
+// SendNew sends what has been posted since the last call. Call it when the stream is Ready.
+func (s *Stream) SendNew(ctx context.Context) error {
+	posts, gap := s.Take()
+	if gap && len(s.since) > 0 {
+		return s.sendSince(ctx, slices.Collect(maps.Keys(s.since)), slices.MinFunc(slices.Collect(maps.Values(s.since)), time.Time.Compare))
+	}
+	var frames []live.Frame
+	for _, p := range posts {
+		if !s.fromTables[p.key] {
+			s.fromPosts[p.author], frames = p.offset, append(frames, p.frame)
 		}
 	}
-	slices.Reverse(recent)
-	return s.send(ctx, recent...)
+	return live.Send(ctx, s.conn, s.reader, frames)
 }
 
-// SendSince sends the authors' chirps from a time on, oldest first.
-func (s *Stream) SendSince(ctx context.Context, authors []string, from time.Time) error {
+func (s *Stream) sendSince(ctx context.Context, authors []string, from time.Time) error {
 	var page []Chirp
 	since := Since(from)
-	for chirp, err := range s.unsent(ctx, authors, since) {
-		if page = append(page, chirp); err == nil && len(page) == since.Limit {
-			page, err = nil, s.send(ctx, page...)
+	for entry, err := range s.timelines.merged(ctx, authors, since) {
+		c := entry.Value
+		sent := s.fromTables[chirpapi.Key(c.UserID, c.UUID)] || entry.Version <= s.fromPosts[c.UserID]
+		if err == nil && !sent && !c.Timestamp.Before(s.since[c.UserID]) {
+			if page = append(page, NewChirp(c)); len(page) == since.Limit {
+				page, err = nil, s.send(ctx, page)
+			}
 		}
 		if err != nil {
 			return err
 		}
 	}
-	return s.send(ctx, page...)
+	return s.send(ctx, page)
 }
 
-// SendEvent sends the chirp that an event posts, if it does.
-func (s *Stream) SendEvent(ctx context.Context, e *eventstore.Event) error {
-	posted, ok := live.As[chirpapi.ChirpPosted](e)
-	if !ok || s.fromTables[e.Key] || e.Offset <= s.fromEvents[posted.UserID] {
-		return nil
+func (s *Stream) send(ctx context.Context, chirps []Chirp) error {
+	for i := 0; i < len(chirps) && s.fromTables != nil; i++ { // A history gets no posts, so it remembers nothing.
+		s.fromTables[chirpapi.Key(chirps[i].UserID, chirps[i].UUID)] = true
 	}
-	s.fromEvents[posted.UserID] = e.Offset
-	return s.send(ctx, NewChirp(posted))
-}
-
-// unsent yields chirps from the tables, and takes note of those that may also come as events.
-func (s *Stream) unsent(ctx context.Context, authors []string, r eventstore.Range) iter.Seq2[Chirp, error] {
-	return func(yield func(Chirp, error) bool) {
-		for entry, err := range s.timelines.merged(ctx, authors, r) {
-			key := chirpapi.Key(entry.Value.UserID, entry.Value.UUID)
-			if err == nil && (s.fromTables[key] || entry.Version <= s.fromEvents[entry.Key]) {
-				continue
-			}
-			if s.fromTables != nil {
-				s.fromTables[key] = true
-			}
-			if !yield(NewChirp(entry.Value), err) {
-				return
-			}
-		}
-	}
-}
-
-func (s *Stream) send(ctx context.Context, chirps ...Chirp) error {
 	if err := s.timelines.Fill(ctx, s.reader, chirps); err != nil {
 		return err
 	}

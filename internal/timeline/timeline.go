@@ -38,7 +38,6 @@ func (c Chirp) Place() string { return place(c.Timestamp, chirpapi.Key(c.UserID,
 // Timelines are the read model.
 type Timelines struct {
 	Chirps, Counts *eventstore.Consumer
-	Tail           *live.Tail // of the chirp log
 
 	// Names, if set, gives authors' names.
 	Names func(ctx context.Context, ids []string) (map[string]string, error)
@@ -48,6 +47,8 @@ type Timelines struct {
 	chirps *eventstore.Table[chirpapi.ChirpPosted] // author, place
 	counts *eventstore.Table[int]                  // chirp
 	liked  *eventstore.Table[bool]                 // liker, chirp
+
+	posts live.Hub[*post] // by author
 }
 
 // place orders all chirps by time, and those of the same time by author and uuid.
@@ -58,10 +59,9 @@ func place(timestamp time.Time, key string) string {
 // New returns timelines that are kept in store.
 func New(store eventstore.Store, chirpLog, likeLog eventstore.Source) *Timelines {
 	t := &Timelines{
-		Chirps: eventstore.NewConsumer(store, "timelines", chirpLog),
-		Counts: eventstore.NewConsumer(store, "like-counts", likeLog),
+		Chirps: eventstore.NewProjection(store, "timelines", chirpLog),
+		Counts: eventstore.NewProjection(store, "like-counts", likeLog),
 	}
-	t.Tail = live.NewTail(t.Chirps)
 	t.chirps = eventstore.NewTable[chirpapi.ChirpPosted](t.Chirps, "timelines").Cached(64 << 20)
 	t.counts = eventstore.NewTable[int](t.Counts, "like_counts").Cached(16 << 20)
 	t.liked = eventstore.NewTable[bool](t.Counts, "liked").Cached(16 << 20)
@@ -70,6 +70,7 @@ func New(store eventstore.Store, chirpLog, likeLog eventstore.Source) *Timelines
 	eventstore.On(t.Chirps, t.onDeleted)
 	eventstore.On(t.Counts, t.onLiked)
 	eventstore.On(t.Counts, t.onUnliked)
+	t.posts.Listen(t.Chirps, t.publish)
 	return t
 }
 

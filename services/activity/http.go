@@ -18,7 +18,7 @@ func (s *service) routes() chi.Router {
 	feed.Get("/api/activity/{id}/feed", s.own(s.showFeed))
 	feed.Get("/api/activity/{id}/live", s.ownSocket(s.live))
 	feed.Get("/api/activity/{id}/history", s.ownSocket(s.history))
-	feed.Get("/api/activity/{id}/updates", s.ownSocket(s.updates))
+	feed.Get("/api/activity/{id}/updates", s.ownSocket(s.keepPageCurrent))
 
 	r.With(rest.After(s.notifications.consumer)).Get("/api/activity/{id}/notifications", s.own(s.listNotifications))
 	r.Post("/api/activity/{id}/notifications/read", s.own(s.markRead))

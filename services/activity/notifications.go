@@ -41,7 +41,7 @@ func sortByID(id int64) string { return fmt.Sprintf("%012d", id) }
 // newNotifications adds a table to the consumer of chirps, since a notification names its chirp by key
 // and timelines are ordered by time.
 func newNotifications(store eventstore.Store, log eventstore.Source, chirps *eventstore.Consumer, people people) notifications {
-	c := eventstore.NewConsumer(store, "notifications", log)
+	c := eventstore.NewProjection(store, "notifications", log)
 	n := notifications{
 		consumer: c,
 		people:   people,

@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"github.com/chirper/chirper/eventstore"
-	"github.com/chirper/chirper/internal/retry"
 	"github.com/chirper/chirper/internal/text"
 	"github.com/chirper/chirper/services/activity/activityapi"
 	"github.com/chirper/chirper/services/chirp/chirpapi"
@@ -13,7 +12,10 @@ import (
 	"github.com/chirper/chirper/services/like/likeapi"
 )
 
-// newNotifiers returns the consumers that turn other services' events into commands of this one.
+// Nobody waits for a notification, so a trickle of them may as well share a commit.
+const linger = 200 * time.Millisecond
+
+// newNotifiers returns the reactors that turn other services' events into commands of this one.
 func newNotifiers(needs Needs, inboxes *eventstore.Entities[inbox]) []*eventstore.Consumer {
 	// The command's id is what it says. So an event that is delivered again notifies nobody again,
 	// and neither does a second like of the same chirp.
@@ -25,17 +27,17 @@ func newNotifiers(needs Needs, inboxes *eventstore.Entities[inbox]) []*eventstor
 		return eventstore.Tell(ctx, b, inboxes, cmd, notify(n))
 	}
 
-	follows := eventstore.NewConsumer(needs.Store, "notify-follows", unhurried{needs.FriendLog})
+	follows := eventstore.NewReactor(needs.Store, "notify-follows", needs.FriendLog).Linger(linger)
 	eventstore.On(follows, func(ctx context.Context, b *eventstore.Batch, e friendapi.FriendAdded) error {
 		return tell(ctx, b, activityapi.Notified{UserID: e.FriendID, Kind: activityapi.Follow, ActorID: e.UserID})
 	})
 
-	likes := eventstore.NewConsumer(needs.Store, "notify-likes", unhurried{needs.LikeLog})
+	likes := eventstore.NewReactor(needs.Store, "notify-likes", needs.LikeLog).Linger(linger)
 	eventstore.On(likes, func(ctx context.Context, b *eventstore.Batch, e likeapi.ChirpLiked) error {
 		return tell(ctx, b, activityapi.Notified{UserID: e.UserID, Kind: activityapi.Like, ActorID: e.LikerID, Chirp: b.Event.Key})
 	})
 
-	mentions := eventstore.NewConsumer(needs.Store, "notify-mentions", unhurried{needs.ChirpLog})
+	mentions := eventstore.NewReactor(needs.Store, "notify-mentions", needs.ChirpLog).Linger(linger)
 	eventstore.On(mentions, func(ctx context.Context, b *eventstore.Batch, e chirpapi.ChirpPosted) error {
 		for _, mention := range text.FindLinks(e.Message).Mentions {
 			n := activityapi.Notified{UserID: mention.Value, Kind: activityapi.Mention, ActorID: e.UserID, Chirp: b.Event.Key}
@@ -46,18 +48,4 @@ func newNotifiers(needs Needs, inboxes *eventstore.Entities[inbox]) []*eventstor
 		return nil
 	})
 	return []*eventstore.Consumer{follows, likes, mentions}
-}
-
-// unhurried is a log that pauses after a small delivery. Nobody waits for a notification, so a trickle
-// of them may as well share a commit.
-type unhurried struct{ eventstore.Source }
-
-func (u unhurried) Follow(ctx context.Context, from eventstore.Cursor, receive func([]eventstore.Event) error) error {
-	return u.Source.Follow(ctx, from, func(events []eventstore.Event) error {
-		err := receive(events)
-		if err == nil && len(events) < 50 {
-			retry.Pause(ctx, 200*time.Millisecond)
-		}
-		return err
-	})
 }

@@ -17,7 +17,7 @@ type people struct {
 }
 
 func newPeople(store eventstore.Store, friendLog eventstore.Source) people {
-	c := eventstore.NewConsumer(store, "people", friendLog)
+	c := eventstore.NewProjection(store, "people", friendLog)
 	p := people{c, eventstore.NewTable[bool](c, "follows").Cached(32 << 20), eventstore.NewTable[string](c, "names").Cached(8 << 20)}
 
 	eventstore.On(c, func(_ context.Context, b *eventstore.Batch, e friendapi.UserCreated) error {

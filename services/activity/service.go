@@ -6,6 +6,7 @@ package activity
 
 import (
 	"context"
+	"time"
 
 	"github.com/chirper/chirper/eventstore"
 	"github.com/chirper/chirper/internal/live"
@@ -34,8 +35,9 @@ type service struct {
 	notifications notifications
 	feed          Feed
 
-	// Open sockets get events straight from the logs, and not through the tables.
-	friendTail, likeTail, ownTail *live.Tail
+	// Open sockets subscribe to these.
+	updates live.Hub[update]
+	follows live.Hub[time.Time] // by user, when their follows changed
 }
 
 // Open opens the service's log and returns what there is to run.
@@ -55,15 +57,12 @@ func Open(ctx context.Context, needs Needs) (*member.Service, error) {
 	}
 	s.timelines.Names = s.people.namesOf
 	s.notifications = newNotifications(needs.Store, log, s.timelines.Chirps, s.people)
-	s.friendTail = live.NewTail(s.people.consumer)
-	s.likeTail = live.NewTail(s.timelines.Counts)
-	s.ownTail = live.NewTail(s.notifications.consumer)
+	s.listenForChanges()
 
-	readModels := []*eventstore.Consumer{s.people.consumer, s.timelines.Chirps, s.timelines.Counts, s.notifications.consumer}
+	projections := []*eventstore.Consumer{s.people.consumer, s.timelines.Chirps, s.timelines.Counts, s.notifications.consumer}
 	return &member.Service{
 		Routes:    s.routes(),
 		Log:       log,
-		Consumers: append(readModels, newNotifiers(needs, s.inboxes)...),
-		Tasks:     []func(context.Context){s.friendTail.Run, s.timelines.Tail.Run, s.likeTail.Run, s.ownTail.Run},
+		Consumers: append(projections, newNotifiers(needs, s.inboxes)...),
 	}, nil
 }

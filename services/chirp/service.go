@@ -53,6 +53,5 @@ func Open(ctx context.Context, needs Needs) (*member.Service, error) {
 		Routes:    s.routes(),
 		Log:       log,
 		Consumers: []*eventstore.Consumer{s.timelines.Chirps, s.timelines.Counts},
-		Tasks:     []func(context.Context){s.timelines.Tail.Run},
 	}, nil
 }

@@ -8,8 +8,6 @@ import (
 	"net/http"
 	"time"
 
-	"github.com/chirper/chirper/eventstore"
-	"github.com/chirper/chirper/internal/live"
 	"github.com/chirper/chirper/internal/socket"
 	"github.com/chirper/chirper/internal/text"
 )
@@ -33,18 +31,17 @@ func (s *service) live(w http.ResponseWriter, r *http.Request) {
 		if err != nil {
 			return err
 		}
-		watcher := live.NewWatcher()
-		defer watcher.Close()
-		watcher.Watch(s.timelines.Tail, req.UserIDs...)
-		if err := watcher.AwaitTables(ctx, s.timelines.Tail, req.UserIDs...); err != nil {
-			return err
-		}
-
 		stream := s.timelines.NewStream(conn, s.reader(r))
-		if err := stream.SendRecent(ctx, req.UserIDs); err != nil {
-			return err
+		defer stream.Close()
+		for err = stream.Start(ctx, req.UserIDs); err == nil; {
+			select {
+			case <-stream.Ready:
+				err = stream.SendNew(ctx)
+			case <-ctx.Done():
+				err = ctx.Err()
+			}
 		}
-		return watcher.Each(ctx, func(e *eventstore.Event) error { return stream.SendEvent(ctx, e) })
+		return err
 	})
 }
 

@@ -15,7 +15,7 @@ type likers struct {
 }
 
 func newLikers(store eventstore.Store, log eventstore.Source) likers {
-	c := eventstore.NewConsumer(store, "likers", log)
+	c := eventstore.NewProjection(store, "likers", log)
 	table := eventstore.NewTable[bool](c, "likers")
 
 	eventstore.On(c, func(_ context.Context, b *eventstore.Batch, e likeapi.ChirpLiked) error {

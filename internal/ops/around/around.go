@@ -11,7 +11,8 @@ import (
 type Func func(op string, call func() error) error
 
 // Store wraps the operations that requests and consumers use. If f fails, they return nothing else.
-func Store(store eventstore.Store, f Func) eventstore.Store { return wrapped{store, f} }
+// The result is a pointer, so that the consumers that are given it can tell that they share a store.
+func Store(store eventstore.Store, f Func) eventstore.Store { return &wrapped{store, f} }
 
 type wrapped struct {
 	eventstore.Store
@@ -39,6 +40,10 @@ func (w wrapped) Commits(ctx context.Context, from eventstore.Slot, limit int) (
 
 func (w wrapped) Put(ctx context.Context, table eventstore.TableID, rows []eventstore.Row) error {
 	return w.around("put", func() error { return w.Store.Put(ctx, table, rows) })
+}
+
+func (w wrapped) PutBatch(ctx context.Context, tables map[eventstore.TableID][]eventstore.Row) error {
+	return w.around("put", func() error { return eventstore.PutBatch(ctx, w.Store, tables) })
 }
 
 func (w wrapped) Get(ctx context.Context, table eventstore.TableID, keys, sorts []string) ([]eventstore.Row, error) {

@@ -1,0 +1,101 @@
+// Package backup writes logs to a file of JSON lines, and reads them back.
+package backup
+
+import (
+	"bufio"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"hash/crc32"
+	"io"
+	"maps"
+	"slices"
+
+	"github.com/chirper/chirper/eventstore/internal/journal"
+	"github.com/chirper/chirper/eventstore/internal/storage"
+)
+
+// A line is one of an export file, which has a header, every commit, and an end.
+type line struct {
+	Logs map[string]journal.Meta `json:"logs,omitempty"` // the header
+
+	Log       string          `json:"log,omitempty"`
+	Partition int             `json:"partition,omitempty"`
+	Slot      int64           `json:"slot,omitempty"`
+	Commit    json.RawMessage `json:"commit,omitempty"`
+
+	Commits *int64 `json:"commits,omitempty"` // the end: how many there were
+
+	// Check catches damage that leaves the line valid JSON.
+	Check uint32 `json:"check"`
+}
+
+func (l line) checksum() uint32 {
+	l.Check = 0
+	return crc32.ChecksumIEEE(storage.Marshal(l))
+}
+
+// Export is eventstore.Export.
+func Export(ctx context.Context, w io.Writer, stores map[string]storage.Store, progress func(events int64)) error {
+	header := line{Logs: map[string]journal.Meta{}}
+	for name, store := range stores {
+		m, err := journal.ReadMeta(ctx, store, name)
+		if err == nil && m == nil {
+			err = errors.New("the store has no such log: check that it is the right one")
+		}
+		if err == nil {
+			err = m.Usable()
+		}
+		if err != nil {
+			return fmt.Errorf("log %s: %w", name, err)
+		}
+		header.Logs[name] = *m
+	}
+
+	e := &exporter{out: bufio.NewWriter(w), progress: progress}
+	if err := e.write(header); err != nil {
+		return err
+	}
+	for _, name := range slices.Sorted(maps.Keys(stores)) {
+		for number := range header.Logs[name].Partitions {
+			if err := e.partition(ctx, &journal.Partition{Store: stores[name], Log: name, Number: number}); err != nil {
+				return err
+			}
+		}
+	}
+	if err := e.write(line{Commits: &e.commits}); err != nil {
+		return err
+	}
+	return e.out.Flush()
+}
+
+type exporter struct {
+	out             *bufio.Writer
+	progress        func(int64)
+	commits, events int64
+}
+
+func (e *exporter) partition(ctx context.Context, p *journal.Partition) error {
+	for before := e.events; ; {
+		page, err := p.Fetch(ctx, p.Head().Slot+1, journal.PageOfCommits)
+		if err != nil || len(page) == 0 {
+			return err
+		}
+		for _, c := range page {
+			if err := e.write(line{Log: p.Log, Partition: p.Number, Slot: c.Slot, Commit: storage.Marshal(c)}); err != nil {
+				return err
+			}
+			p.Advance(c)
+			e.commits++
+		}
+		e.events = before + p.Head().Offset
+		e.progress(e.events)
+	}
+}
+
+func (e *exporter) write(l line) error {
+	l.Check = l.checksum()
+	_, err := e.out.Write(append(storage.Marshal(l), '\n'))
+	return err
+}

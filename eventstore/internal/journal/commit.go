@@ -1,0 +1,87 @@
+package journal
+
+import (
+	"encoding/json"
+	"fmt"
+	"time"
+
+	"github.com/chirper/chirper/eventstore/internal/storage"
+)
+
+// A Commit fills one slot: the records of all commands that queued up while the commit before it
+// was in flight. This file is the stored format.
+type Commit struct {
+	ID      string   `json:"id"` // random, so that a writer recognises its own
+	Records []Record `json:"records"`
+
+	Slot int64 `json:"-"`
+	size int
+}
+
+// A Record is one command that reached an entity, whether or not it changed anything.
+type Record struct {
+	Key    string  `json:"key"`
+	Seq    int64   `json:"seq"` // counts the entity's records from 1
+	ID     string  `json:"id,omitempty"`
+	Events []Event `json:"events,omitempty"`
+	Trace  string  `json:"traceparent,omitempty"`
+	Outcome
+}
+
+// An Outcome is a command's idempotency record: what it gets back, the first time and every later time.
+type Outcome struct {
+	Fingerprint string          `json:"fingerprint,omitempty"` // a hash of the request
+	Answer      json.RawMessage `json:"answer,omitempty"`
+	Rejection   *Rejection      `json:"rejection,omitempty"`
+	Offset      int64           `json:"offset"` // the partition's, after the command's events
+	Time        time.Time       `json:"time"`
+}
+
+// A Rejection is a decision's "no".
+type Rejection struct {
+	Code   string `json:"code"`
+	Detail string `json:"detail"`
+}
+
+// An Event is a payload as it is stored.
+type Event struct {
+	Type   string          `json:"type"`
+	Offset int64           `json:"offset,omitempty"` // a private event has none
+	Data   json.RawMessage `json:"data"`
+}
+
+// A Position is a boundary between commits. Slots count commits, and offsets count events.
+type Position struct {
+	Slot   int64 `json:"slot"`
+	Offset int64 `json:"offset"`
+}
+
+// End returns the position just after the commit.
+func (c *Commit) End() Position {
+	return Position{Slot: c.Slot, Offset: c.Records[len(c.Records)-1].Offset}
+}
+
+// Decode reads what a slot holds.
+func Decode(slot int64, data []byte) (*Commit, error) {
+	c := &Commit{Slot: slot, size: len(data)}
+	if err := storage.Unmarshal(data, c); err != nil {
+		return nil, fmt.Errorf("slot %d is damaged: %w", slot, err)
+	}
+	if len(c.Records) == 0 {
+		return nil, fmt.Errorf("slot %d is damaged: it has no records", slot)
+	}
+	return c, nil
+}
+
+// Size is about how many bytes the record takes when stored.
+func (r *Record) Size() int {
+	const fixed = 160
+	size := fixed + len(r.Key) + len(r.ID) + len(r.Trace) + len(r.Answer)
+	if r.Rejection != nil {
+		size += len(r.Rejection.Detail)
+	}
+	for _, e := range r.Events {
+		size += len(e.Type) + len(e.Data)
+	}
+	return size
+}

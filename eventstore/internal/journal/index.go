@@ -1,0 +1,127 @@
+package journal
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"log/slog"
+	"strconv"
+	"time"
+
+	"github.com/chirper/chirper/eventstore/internal/storage"
+	"github.com/chirper/chirper/internal/retry"
+)
+
+// The entity index copies a partition's records to where their entities find them. It is written after
+// the commit and off its path, so a load reads what lies past the checkpoint from the log itself.
+
+// PageOfRecords is how many are read from the index at once.
+const PageOfRecords = 1000
+
+// indexPause lets commits pile up, so that their rows are written many at a time.
+const indexPause = time.Second
+
+// IndexTable has, under each entity's key, copies of its records, its snapshot, and the idempotency
+// records that the snapshot covers. All of it can be made again from the log.
+var IndexTable = storage.TableID{Name: "entities"}
+
+var offsetsTable = storage.TableID{Name: storage.OffsetsTable}
+
+// RecordSort is the sort key of a record in the index.
+func RecordSort(seq int64) string { return fmt.Sprintf("record/%012d", seq) }
+
+const afterRecords = "record0" // '0' follows '/'
+
+// RowKey is the key of an entity's rows in the index.
+func (p *Partition) RowKey(entity string) string { return p.Log + ":" + entity }
+
+// Checkpoint returns the position up to which every commit is in the index.
+func (p *Partition) Checkpoint() Position {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.checkpoint
+}
+
+func (p *Partition) setCheckpoint(to Position) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.checkpoint = to
+}
+
+// Indexed returns a page of an entity's records after seq, as rows. Where the index is still being
+// written they may have gaps, and the log's tail then has the rest.
+func (p *Partition) Indexed(ctx context.Context, entity string, seq int64) ([]storage.Row, error) {
+	page := storage.Range{After: RecordSort(seq), Before: afterRecords, Limit: PageOfRecords}
+	return p.Store.Scan(ctx, IndexTable, []string{p.RowKey(entity)}, page)
+}
+
+// RunIndex keeps the index up to date until ctx ends. While another process owns the partition, it
+// only follows that one's checkpoint.
+func (p *Partition) RunIndex(ctx context.Context, owned func() bool) {
+	grew := make(chan struct{}, 1)
+	defer p.Wake(grew)()
+	for {
+		if p.Checkpoint().Slot >= p.Head().Slot {
+			select {
+			case <-grew:
+			case <-ctx.Done():
+			}
+		}
+		if !retry.Pause(ctx, indexPause) {
+			return
+		}
+		if p.Checkpoint().Slot >= p.Head().Slot {
+			continue // The commit that woke us was indexed last time.
+		}
+		err := p.loadCheckpoint(ctx)
+		if err == nil && owned() {
+			err = p.updateIndex(ctx)
+		}
+		if err != nil && ctx.Err() == nil {
+			slog.Debug("the entity index is behind", "log", p.Log, "partition", p.Number, "error", err)
+		}
+	}
+}
+
+// updateIndex moves the checkpoint to the head, a page at a time and rows first.
+func (p *Partition) updateIndex(ctx context.Context) error {
+	for head := p.Head(); p.Checkpoint().Slot < head.Slot; {
+		page, err := p.Read(ctx, p.Checkpoint().Slot+1, PageOfCommits)
+		if err != nil {
+			return err
+		}
+		var rows []storage.Row
+		for _, c := range page {
+			for _, rec := range c.Records {
+				rows = append(rows, storage.Row{Key: p.RowKey(rec.Key), Sort: RecordSort(rec.Seq), Value: storage.Marshal(rec), Version: rec.Seq})
+			}
+		}
+		if err := p.Store.Put(ctx, IndexTable, rows); err != nil {
+			return err
+		}
+		end := page[len(page)-1].End()
+		row := storage.Row{Key: p.checkpointKey(), Sort: strconv.Itoa(p.Number), Value: storage.Marshal(end), Version: end.Slot}
+		if err := p.Store.Put(ctx, offsetsTable, []storage.Row{row}); err != nil {
+			return err
+		}
+		p.setCheckpoint(end)
+	}
+	return nil
+}
+
+func (p *Partition) checkpointKey() string { return "index:" + p.Log }
+
+func (p *Partition) loadCheckpoint(ctx context.Context) error {
+	rows, err := p.Store.Get(ctx, offsetsTable, []string{p.checkpointKey()}, []string{strconv.Itoa(p.Number)})
+	if err != nil {
+		return err
+	}
+	var stored Position
+	for _, row := range rows {
+		if err := json.Unmarshal(row.Value, &stored); err != nil {
+			return err
+		}
+	}
+	p.setCheckpoint(stored)
+	return nil
+}

@@ -1,0 +1,87 @@
+package journal
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"regexp"
+
+	"github.com/google/uuid"
+
+	"github.com/chirper/chirper/eventstore/internal/storage"
+)
+
+// MaxPartitions is the most partitions that a log can have.
+const MaxPartitions = 256
+
+const (
+	format            = 1 // of commits, the entity index and stored offsets
+	defaultPartitions = 4
+
+	// A log's description is kept in the slots of a partition of its own. Processes that start
+	// together thus agree on it as they do on a commit. The last one counts.
+	metaPartition = -1
+)
+
+var validEpoch = regexp.MustCompile(`^[a-z0-9-]{1,64}$`)
+
+// Meta describes a log.
+type Meta struct {
+	Format     int    `json:"format"`
+	Epoch      string `json:"epoch"`
+	Partitions int    `json:"partitions"`
+	Importing  bool   `json:"importing,omitempty"`
+}
+
+// ReadMeta returns nil if the store has no such log.
+func ReadMeta(ctx context.Context, store storage.Store, log string) (*Meta, error) {
+	slots, err := store.Commits(ctx, storage.Slot{Log: log, Partition: metaPartition, Number: 1}, PageOfCommits)
+	if err != nil || len(slots) == 0 {
+		return nil, err
+	}
+	m := new(Meta)
+	return m, json.Unmarshal(slots[len(slots)-1].Data, m)
+}
+
+// AppendMeta returns the description that holds the slot, which may be another process's.
+func AppendMeta(ctx context.Context, store storage.Store, log string, slot int64, m Meta) (*Meta, error) {
+	held, err := store.Append(ctx, storage.Slot{Log: log, Partition: metaPartition, Number: slot}, storage.Marshal(m))
+	if err != nil {
+		return nil, err
+	}
+	winner := new(Meta)
+	return winner, json.Unmarshal(held, winner)
+}
+
+// OpenMeta creates the log if it is new, and fails if this process must not use it. Zero partitions
+// means as many as the store has.
+func OpenMeta(ctx context.Context, store storage.Store, log string, partitions int) (*Meta, error) {
+	if partitions < 0 || partitions > MaxPartitions {
+		return nil, fmt.Errorf("a log has 1 to %d partitions, not %d", MaxPartitions, partitions)
+	}
+	m, err := ReadMeta(ctx, store, log)
+	if m == nil && err == nil {
+		m, err = AppendMeta(ctx, store, log, 1, Meta{Format: format, Epoch: uuid.NewString(), Partitions: cmp.Or(partitions, defaultPartitions)})
+	}
+	if err != nil {
+		return nil, err
+	}
+	if partitions != 0 && partitions != m.Partitions {
+		return nil, fmt.Errorf("it has %d partitions, not %d, and the count can't change: ask for %[1]d or use a new store", m.Partitions, partitions)
+	}
+	return m, m.Usable()
+}
+
+// Usable fails unless this program can read the log.
+func (m *Meta) Usable() error {
+	switch {
+	case m.Format != format:
+		return fmt.Errorf("it is stored in format %d and this program reads format %d: use a newer release", m.Format, format)
+	case m.Partitions < 1 || m.Partitions > MaxPartitions || !validEpoch.MatchString(m.Epoch):
+		return fmt.Errorf("it is damaged: no log has %d partitions and the epoch %.40q", m.Partitions, m.Epoch)
+	case m.Importing:
+		return fmt.Errorf("its import did not finish: import the whole file again or use a new store")
+	}
+	return nil
+}

@@ -1,0 +1,142 @@
+package eventstore
+
+import (
+	"context"
+	"errors"
+	"strconv"
+	"sync"
+
+	"github.com/chirper/chirper/eventstore/internal/flush"
+	"github.com/chirper/chirper/eventstore/internal/shared"
+	"github.com/chirper/chirper/eventstore/internal/storage"
+	"github.com/chirper/chirper/eventstore/internal/subscription"
+	"github.com/chirper/chirper/internal/retry"
+)
+
+// This file is the read side's pipeline: subscription → handlers → flush → change feed → offset.
+
+var (
+	subscriptions shared.Pool[*subscription.Subscription[Event]] // by Source
+	flushers      shared.Pool[*flush.Flusher[write]]             // by Store
+)
+
+// Run consumes until ctx ends, through any failure of the source or the store. It owns the partitions
+// that owns accepts, or all if that is nil. A projection with listeners also applies the others, which
+// is how its change feed learns of them.
+func (c *Consumer) Run(ctx context.Context, owns func(partition int) bool) {
+	var polling sync.WaitGroup
+	defer polling.Wait()
+	polling.Go(func() { c.pollControl(ctx) })
+	polling.Go(func() { c.pollOffsets(ctx) })
+	flusher, release := flushers.Use(c.store, func() *flush.Flusher[write] { return flush.New(putWrites(c.store)) })
+	defer release()
+
+	var heads Cursor
+	_ = retry.Forever(ctx, func(func()) (err error) {
+		if err = c.declareSchema(ctx); err == nil {
+			heads, err = c.source.Heads(ctx)
+		}
+		return err
+	})
+	for ctx.Err() == nil { // Each control command, such as a pause, starts the workers anew.
+		var workers sync.WaitGroup
+		working, stop := context.WithCancel(ctx)
+		changed, state := c.control.Changed.Next(), c.control.Known()
+		for _, generation := range c.writable(state) {
+			for partition := range heads.Offsets {
+				w := &worker{Consumer: c, place: place{generation, partition}, owner: owns == nil || owns(partition), flusher: flusher}
+				if w.owner || c.feed.hasListeners() {
+					workers.Go(func() { w.run(working) })
+				}
+			}
+		}
+		if owns == nil || owns(0) {
+			workers.Go(func() { c.finishRebuild(working, state) })
+		}
+		select {
+		case <-changed:
+		case <-ctx.Done():
+		}
+		stop()
+		workers.Wait()
+	}
+}
+
+// A place is one partition of one generation.
+type place struct{ generation, partition int }
+
+// A worker consumes one place, so an event that keeps failing holds up only its own.
+type worker struct {
+	*Consumer
+	place
+	owner   bool // Only the owner sends commands and stores the offset.
+	flusher *flush.Flusher[write]
+	offset  int64
+}
+
+func (w *worker) run(ctx context.Context) {
+	defer w.forgetFailure(w.place)
+	_ = retry.Forever(ctx, func(progressed func()) error {
+		from, err := w.stored(ctx, w.generation)
+		if err == nil {
+			from.Only, w.offset = []int{w.partition}, from.Offsets[w.partition]
+			w.feed.skipTo(w.generation, Offsets{w.partition: w.offset})
+			err = w.events.Follow(ctx, from, func(events []Event) error {
+				if err := w.apply(ctx, events); err != nil {
+					return err
+				}
+				w.failures.Delete(w.place)
+				if progressed(); w.linger > 0 && len(events) < 50 {
+					retry.Pause(ctx, w.linger)
+				}
+				return nil
+			})
+		}
+		if _ = w.flusher.StoreOffsets(); ctx.Err() == nil { // The next try, or the next owner, starts from those.
+			w.noteFailure(w.place, err)
+		}
+		return err
+	})
+}
+
+// apply takes a batch of events through the pipeline. If one fails, those before it still count.
+func (w *worker) apply(ctx context.Context, events []Event) (err error) {
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), 2*storage.Timeout) // A stop lets the batch finish.
+	defer cancel()
+	b := w.newBatch(w.generation, w.owner)
+	defer func() { b.endSpans(err) }()
+	for i, e := range events {
+		if err := b.handle(ctx, e); err != nil && i > 0 {
+			return errors.Join(err, w.apply(ctx, events[:i])) // Again, in a batch that the failed handler has not written to.
+		} else if err != nil {
+			return err
+		}
+	}
+	if err := b.flush(ctx, w.flusher); err != nil {
+		return err
+	}
+	w.feed.publish(w.place, events, b)
+	if last := events[len(events)-1]; w.owner && last.Offset > w.offset {
+		w.offset = last.Offset
+		value := storage.Marshal(storedOffset{last.Epoch, last.Partition, last.Offset})
+		row := Row{Key: w.name, Sort: strconv.Itoa(w.partition), Value: value, Version: last.Offset} // So it never moves back.
+		w.flusher.Advance(w, write{TableID{storage.OffsetsTable, w.generation}, row})
+	}
+	return nil
+}
+
+// subscribed is a Source whose readers of single partitions share one subscription.
+type subscribed struct {
+	Source
+	consumer *Consumer
+}
+
+func (s subscribed) Follow(ctx context.Context, from Cursor, receive func([]Event) error) error {
+	if len(from.Only) != 1 {
+		return s.Source.Follow(ctx, from, receive)
+	}
+	sub, release := subscriptions.Use(s.Source, func() *subscription.Subscription[Event] { return subscription.New(sourceAdapter{s.Source}) })
+	defer release()
+	s.consumer.received.Store(new(sub.Heads))
+	return sub.Follow(ctx, from.Epoch, from.Only[0], from.Offsets[from.Only[0]], receive)
+}

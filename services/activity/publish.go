@@ -1,0 +1,78 @@
+package activity
+
+import (
+	"context"
+
+	"github.com/chirper/chirper/eventstore"
+	"github.com/chirper/chirper/internal/live"
+	"github.com/chirper/chirper/internal/rest"
+	"github.com/chirper/chirper/internal/timeline"
+	"github.com/chirper/chirper/services/activity/activityapi"
+	"github.com/chirper/chirper/services/chirp/chirpapi"
+	"github.com/chirper/chirper/services/friend/friendapi"
+	"github.com/chirper/chirper/services/like/likeapi"
+)
+
+// This file turns the projections' changes into frames for open pages. An author's id is the topic of
+// all who watch that author.
+
+// private is the topic of one user's own pages.
+func private(user string) string { return "only " + user }
+
+// A frame is an Update of web/src/api/types.ts.
+type frame = map[string]any
+
+// An update is a frame on its way to sockets.
+type update struct {
+	live.Frame
+	liker string // of a like or an unlike
+}
+
+func (s *service) listenForChanges() {
+	s.updates.Listen(s.timelines.Counts, s.publishLike)
+	s.updates.Listen(s.timelines.Chirps, s.publishChirp)
+	s.updates.Listen(s.people.consumer, s.publishName)
+	s.updates.Listen(s.notifications.consumer, s.publishNotification)
+	s.follows.Listen(s.people.consumer, func(e eventstore.Event) {
+		if e.Type == (friendapi.FriendAdded{}).EventType() || e.Type == (friendapi.FriendRemoved{}).EventType() {
+			s.follows.Publish(e.Key, e.Time)
+		}
+	})
+}
+
+func (s *service) publishLike(e eventstore.Event) {
+	like, liked := live.As[likeapi.ChirpLiked](e)
+	if unlike, unliked := live.As[likeapi.ChirpUnliked](e); unliked {
+		like = likeapi.ChirpLiked(unlike)
+	} else if !liked {
+		return
+	}
+	count := frame{"kind": "likes", "userId": like.UserID, "uuid": like.UUID, "likes": like.Likes, "likesOffset": e.Offset, "likerId": like.LikerID, "liked": liked}
+	if replaced, dropped := s.updates.PublishLatest(like.UserID, like.UUID, update{live.JSON(count), like.LikerID}); dropped {
+		s.updates.Publish(private(replaced.liker), replaced) // A later count doesn't tell them that their own like landed.
+	}
+}
+
+func (s *service) publishChirp(e eventstore.Event) {
+	if posted, ok := live.As[chirpapi.ChirpPosted](e); ok {
+		wrap := func(c timeline.Chirp) any { return frame{"kind": "chirp", "chirp": c} }
+		s.updates.Publish(posted.UserID, update{Frame: s.timelines.Frame(posted, wrap)})
+	}
+	if deleted, ok := live.As[chirpapi.ChirpDeleted](e); ok {
+		s.updates.Publish(deleted.UserID, update{Frame: live.JSON(frame{"kind": "deleted", "userId": deleted.UserID, "uuid": deleted.UUID})})
+	}
+}
+
+func (s *service) publishName(e eventstore.Event) {
+	if changed, ok := live.As[friendapi.ProfileChanged](e); ok {
+		s.updates.Publish(changed.UserID, update{Frame: live.JSON(frame{"kind": "name", "userId": changed.UserID, "name": changed.Name})})
+	}
+}
+
+func (s *service) publishNotification(e eventstore.Event) {
+	changed := live.JSON(frame{"kind": "notifications", "after": rest.Offset(activityapi.Log, e.Partition, e.Offset)})
+	s.updates.Publish(private(e.Key), update{Frame: func(ctx context.Context, reader string) ([]byte, error) {
+		live.Freshen(ctx, s.timelines.Chirps) // The list hides a notification until its chirp is in the tables.
+		return changed(ctx, reader)
+	}})
+}
