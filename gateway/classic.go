@@ -4,7 +4,7 @@ import (
 	"net/http"
 	"time"
 
-	"github.com/chirper/chirper/internal/rest"
+	"github.com/chirper/chirper/kit"
 	"github.com/chirper/chirper/kit/text"
 )
 
@@ -14,8 +14,8 @@ func (g *gateway) signInByPath(r *http.Request) {
 	if caller, _ := g.Keys.User(r); text.IsServiceID(caller) {
 		return // A service brings its own token.
 	}
-	id, noID := rest.UserID(r, "id")
-	liker, noLiker := rest.UserID(r, "likerId")
+	id, noID := kit.UserID(r, "id")
+	liker, noLiker := kit.UserID(r, "likerId")
 	switch {
 	case noLiker == nil:
 		r.Header.Set("Authorization", "Bearer "+g.Keys.Session(liker, time.Now()).Token)

@@ -13,7 +13,7 @@ import (
 
 	"github.com/chirper/chirper/internal/apidoc"
 	"github.com/chirper/chirper/internal/locator"
-	"github.com/chirper/chirper/internal/rest"
+	"github.com/chirper/chirper/kit"
 )
 
 func isContract(path string) bool {
@@ -35,7 +35,7 @@ type fetchedContract struct {
 
 func (g *gateway) mountContracts(r chi.Router) {
 	serve := func(path, contentType string, pick func(*apidoc.Documents) []byte) {
-		r.Get(path, rest.Handle(func(w http.ResponseWriter, _ *http.Request) error {
+		r.Get(path, kit.Handle(func(w http.ResponseWriter, _ *http.Request) error {
 			<-g.registry.Complete()
 			merged, err := g.mergeDocuments(g.outsideServices())
 			if err == nil {

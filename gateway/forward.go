@@ -12,9 +12,9 @@ import (
 	"github.com/chirper/chirper/eventstore"
 	"github.com/chirper/chirper/internal/locator"
 	"github.com/chirper/chirper/internal/problem"
-	"github.com/chirper/chirper/internal/rest"
 	"github.com/chirper/chirper/internal/server"
 	"github.com/chirper/chirper/internal/telemetry"
+	"github.com/chirper/chirper/kit"
 )
 
 // The retry budget covers all the requests that one instance can have in flight when it dies. It refills
@@ -28,22 +28,22 @@ const (
 // bulkhead), so that one that hangs takes no room from the others.
 func (g *gateway) forward(service, shape string) http.Handler {
 	if g.bulkheads[service] == nil {
-		g.bulkheads[service] = server.NewDoor(service).Admit
+		g.bulkheads[service] = server.NewBulkhead(service).Admit
 	}
 	admit := g.bulkheads[service]
-	return telemetry.Observe(service, rest.Handle(func(w http.ResponseWriter, r *http.Request) error {
+	return telemetry.Observe(service, kit.Handle(func(w http.ResponseWriter, r *http.Request) error {
 		if id := telemetry.TraceID(r.Context()); id != "" {
 			w.Header().Set("Chirper-Trace", id)
 		}
 		// The body is read first, so that a client that is slow to send it takes no room in the bulkhead.
 		control := http.NewResponseController(w)
 		_ = control.SetReadDeadline(time.Now().Add(server.RequestTimeout))
-		body, err := rest.Body(w, r)
+		body, err := kit.Body(w, r)
 		if err != nil {
 			return err
 		}
 		_ = control.SetReadDeadline(time.Time{})
-		admit(rest.Handle((&proxiedRequest{gateway: g, service: service, shape: shape, body: body}).run)).ServeHTTP(w, r)
+		admit(kit.Handle((&proxiedRequest{gateway: g, service: service, shape: shape, body: body}).run)).ServeHTTP(w, r)
 		return nil
 	}))
 }
@@ -57,9 +57,9 @@ func (g *gateway) prepare(w http.ResponseWriter, r *http.Request) error {
 	}
 	// A write that has its idempotency key before the first try can be retried on any instance. The
 	// response has the key, so that the client can retry too.
-	if r.Header.Get(rest.KeyHeader) == "" {
-		r.Header.Set(rest.KeyHeader, uuid.NewString())
-		w.Header().Set(rest.KeyHeader, r.Header.Get(rest.KeyHeader))
+	if r.Header.Get(kit.KeyHeader) == "" {
+		r.Header.Set(kit.KeyHeader, uuid.NewString())
+		w.Header().Set(kit.KeyHeader, r.Header.Get(kit.KeyHeader))
 	}
 	if user, err := g.Keys.User(r); err == nil && g.writes != nil {
 		return g.writes.Take(user)
@@ -98,7 +98,7 @@ func (p *proxiedRequest) run(w http.ResponseWriter, r *http.Request) error {
 	}
 	switch instances := p.registry.List().Of(p.service); {
 	case isWrite(r) && p.connections.Load() > 0:
-		return rest.OutcomeUnknown()
+		return problem.UnknownOutcome()
 	case len(p.tried) > 0:
 		return problem.New(problem.Unavailable, "the %s service did not respond", p.service)
 	case len(instances) > 0 && len(instances.Ready()) == 0:
@@ -116,7 +116,7 @@ func (p *proxiedRequest) choose(r *http.Request) (locator.Instance, bool) {
 		return locator.Instance{}, false
 	}
 	service, _ := p.registry.Service(p.service)
-	if id, err := rest.UserID(r, "id"); err == nil && service.Partitions > 0 {
+	if id, err := kit.UserID(r, "id"); err == nil && service.Partitions > 0 {
 		return untried.Owner(eventstore.PartitionOf(id, service.Partitions)), true
 	}
 	return untried[rand.IntN(len(untried))], true

@@ -81,15 +81,15 @@ func Run(ctx context.Context, listener net.Listener, config Config) error {
 
 func (g *gateway) handler() http.Handler {
 	own := rest.NewRouter()
-	rest.Health(own, rest.Handle(func(w http.ResponseWriter, _ *http.Request) error {
-		return rest.JSON(w, http.StatusOK, map[string]bool{"ready": true})
+	rest.Health(own, kit.Handle(func(w http.ResponseWriter, _ *http.Request) error {
+		return kit.JSON(w, http.StatusOK, map[string]bool{"ready": true})
 	}))
 	own.With(g.Keys.Require(token.Member)).Method(http.MethodGet, locator.Path, g.registry)
 	own.Get("/api/status", g.status)
 	g.mountContracts(own)
-	own.Post("/api/logout", rest.Handle(func(w http.ResponseWriter, r *http.Request) error {
+	own.Post("/api/logout", kit.Handle(func(w http.ResponseWriter, r *http.Request) error {
 		token.ClearCookie(w, r)
-		return rest.NoContent(w)
+		return kit.NoContent(w)
 	}))
 	api := operator.Gateway{Registry: g.registry, Token: g.token, Metrics: g.Metrics, Supervisor: g.Supervisor, Own: own}
 	api.Mount(own.With(g.Keys.Require(token.Operator)))

@@ -14,7 +14,7 @@ import (
 	"time"
 
 	"github.com/chirper/chirper/internal/problem"
-	"github.com/chirper/chirper/internal/rest"
+	"github.com/chirper/chirper/kit"
 )
 
 type webFile struct {
@@ -25,7 +25,7 @@ type webFile struct {
 // newWeb serves the page's files, and index.html for every path that the page routes by itself.
 func newWeb(files fs.FS) http.Handler {
 	var prepared sync.Map
-	return rest.Handle(func(w http.ResponseWriter, r *http.Request) error {
+	return kit.Handle(func(w http.ResponseWriter, r *http.Request) error {
 		name := strings.TrimPrefix(r.URL.Path, "/")
 		if path.Ext(name) == "" {
 			name = "index.html"

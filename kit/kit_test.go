@@ -34,6 +34,7 @@ func TestEachErrorHasItsStatusAndOnlyProblemsAreShown(t *testing.T) {
 		{teapot.Errorf("no coffee"), http.StatusTeapot, "teapot"},
 		{eventstore.Reject("teapot", "no coffee"), http.StatusTeapot, "teapot"},
 		{eventstore.Reject("never_declared", "no"), http.StatusConflict, "never_declared"},
+		{eventstore.ErrTooLarge, http.StatusRequestEntityTooLarge, "too_large"},
 		{eventstore.ErrBusy, http.StatusServiceUnavailable, "overloaded"},
 		{&kit.CallError{Status: http.StatusTooManyRequests, Code: "rate_limited"}, http.StatusServiceUnavailable, "unavailable"},
 		{&kit.CallError{Status: http.StatusUnauthorized, Code: "unauthorized", Detail: "hidden"}, http.StatusInternalServerError, "internal"},
@@ -85,7 +86,7 @@ func (named) EventType() string { return "Named" }
 func TestPagesLeadThroughAnySortKeysAndKeepTheQuery(t *testing.T) {
 	log := eventtest.NewLog(t, "birds")
 	s := kittest.Start(t, "test", func(_ context.Context, env *kit.Env) (*kit.Service, error) {
-		consumer := eventstore.NewConsumer(env.Store, "birds", log)
+		consumer := eventstore.NewProjection(env.Store, "birds", log)
 		table := eventstore.NewTable[named](consumer, "birds")
 		eventstore.On(consumer, func(_ context.Context, b *eventstore.Batch, e named) error { return table.Put(b, "all", e.Name, e) })
 		log.Run(consumer)

@@ -72,6 +72,8 @@ func asProblem(err error) error {
 	switch {
 	case errors.Is(err, eventstore.ErrIDReused):
 		return problem.New(problem.KeyReused, "this Idempotency-Key was used for a different request")
+	case errors.Is(err, eventstore.ErrTooLarge):
+		return TooLarge.Errorf("this write is too large to store")
 	case errors.Is(err, eventstore.ErrBusy):
 		return Overloaded.Errorf("too many writes are waiting")
 	case errors.Is(err, eventstore.ErrOutcomeUnknown):

@@ -10,6 +10,7 @@ import (
 // A Socket is the server's end of a WebSocket that speaks JSON:
 //
 //	Send(v any) error                  writes v as one frame, and waits while the client is slow
+//	SendEncoded(frames [][]byte) error the same for frames that are JSON already
 //	Receive(ctx, v any) error          waits for the client's next frame, and decodes it into v
 //	Frames <-chan []byte               the same frames, for a select; see [DecodeFrame]
 //	Silent() bool                      reports whether the client was dropped for answering no ping
@@ -30,6 +31,17 @@ func ServeSocket(w http.ResponseWriter, r *http.Request, talk func(context.Conte
 	}
 	socket.Serve(w, r, talk)
 	return nil
+}
+
+// SendEach sends a frame for each value, in few system calls.
+func SendEach[T any](s *Socket, values []T) (err error) {
+	encode, frames := encoderFor[T](), make([][]byte, len(values))
+	for i := range values {
+		if frames[i], err = encode(&values[i]); err != nil {
+			return err
+		}
+	}
+	return s.SendEncoded(frames)
 }
 
 // IsSocket reports whether a request asks for a WebSocket.

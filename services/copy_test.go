@@ -9,6 +9,14 @@ import (
 	"testing"
 )
 
+func TestNoFileImportsAnInternalPackage(t *testing.T) {
+	for path, source := range goFiles(t, ".") {
+		if strings.Contains(source, `"`+module+"internal/") {
+			t.Errorf("%s imports an internal package, so a copy of its service would not build", path)
+		}
+	}
+}
+
 func TestACopyOfLikeBuildsAndPassesItsTestsInAnotherModule(t *testing.T) {
 	if testing.Short() {
 		t.Skip("it runs the compiler")

@@ -29,27 +29,12 @@ var (
 func (s *serve) open(ctx context.Context, env *kit.Env) (*kit.Service, error) {
 	calls := naive.Calls{Env: env}
 	services := map[string]kit.OpenFunc{
-		friendapi.Log: friend.New,
-		likeapi.Log:   like.Wrapped(calls.Permit),
-		chirpapi.Log: func(ctx context.Context, env *kit.Env) (*kit.Service, error) {
-			s, err := chirp.Open(ctx, chirp.Needs{Store: env.Store, Partitions: env.Partitions, Keys: env.Keys, WrapFill: calls.Fill, LikeLog: env.Stream(likeapi.Log)})
-			if err != nil {
-				return nil, err
-			}
-			return s.Kit(), nil
-		},
-		activityapi.Log: func(ctx context.Context, env *kit.Env) (*kit.Service, error) {
-			s, err := activity.Open(ctx, activity.Needs{
-				Store: env.Store, Partitions: env.Partitions, Keys: env.Keys, WrapFeed: calls.Feed,
-				FriendLog: env.Stream(friendapi.Log), ChirpLog: env.Stream(chirpapi.Log), LikeLog: env.Stream(likeapi.Log),
-			})
-			if err != nil {
-				return nil, err
-			}
-			return s.Kit(), nil
-		},
-		presence.Name: presence.Every(s.presenceInterval),
-		search.Name:   search.New,
+		friendapi.Log:   friend.New,
+		likeapi.Log:     like.Wrapped(calls.Permit),
+		chirpapi.Log:    chirp.Wrapped(calls.Fill),
+		activityapi.Log: activity.Wrapped(calls.Feed),
+		presence.Name:   presence.Every(s.presenceInterval),
+		search.Name:     search.New,
 	}
 	service, err := services[env.Name](ctx, env)
 	if err == nil && !s.NoStore {

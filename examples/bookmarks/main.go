@@ -25,7 +25,7 @@ func open(ctx context.Context, env *kit.Env) (*kit.Service, error) {
 	if err != nil {
 		return nil, err
 	}
-	consumer := eventstore.NewConsumer(env.Store, "chirps", env.Stream(chirpapi.Log))
+	consumer := eventstore.NewProjection(env.Store, "chirps", env.Stream(chirpapi.Log))
 	s := &service{env: env, shelves: eventstore.NewEntities(log, entity), chirps: copyChirps(consumer)}
 
 	routes := kit.NewRouter().With(kit.After(consumer))

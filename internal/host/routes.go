@@ -28,7 +28,7 @@ func (h *Host) routes() http.Handler {
 		telemetry.Metrics(h.state.Load().operated).ServeHTTP(w, r)
 	})
 
-	api := telemetry.Observe(h.config.Name, server.NewDoor(h.config.Name).Admit(h.whenOpen(func(w http.ResponseWriter, r *http.Request, s *state) error {
+	api := telemetry.Observe(h.config.Name, server.NewBulkhead(h.config.Name).Admit(h.whenOpen(func(w http.ResponseWriter, r *http.Request, s *state) error {
 		s.api.ServeHTTP(w, r)
 		return nil
 	})))

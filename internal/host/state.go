@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"os"
 
+	"github.com/chirper/chirper/eventstore"
 	"github.com/chirper/chirper/internal/locator"
 	"github.com/chirper/chirper/internal/operator"
 	"github.com/chirper/chirper/internal/rest"
@@ -50,7 +51,11 @@ func (h *Host) adopt(ctx context.Context, service *kit.Service) error {
 	}
 	s.operated.Projections = append(s.operated.Projections, service.Projections...)
 	s.api, s.internal = h.Faults.Routes(service.Routes), s.operated.Routes()
-	s.contract = locator.NewContract([]byte(service.OpenAPI), []byte(service.AsyncAPI), nil)
+	var events []eventstore.Payload
+	if service.Log != nil {
+		events = service.Log.EventTypes()
+	}
+	s.contract = locator.NewContract([]byte(service.OpenAPI), []byte(service.AsyncAPI), events)
 	h.Faults.Arm()
 	h.state.Store(s)
 	h.locator.Announce()

@@ -12,7 +12,7 @@ import (
 	"github.com/chirper/chirper/eventstore"
 	"github.com/chirper/chirper/internal/locator"
 	"github.com/chirper/chirper/internal/problem"
-	"github.com/chirper/chirper/internal/rest"
+	"github.com/chirper/chirper/kit"
 )
 
 // A Consumer is a row of "chirper consumers". Its name starts with its service's, and its state is "down"
@@ -40,7 +40,7 @@ func (c Consumer) join(other Consumer) Consumer {
 }
 
 func (g *Gateway) consumers(w http.ResponseWriter, r *http.Request) error {
-	return rest.JSON(w, http.StatusOK, gather(g.Registry.Names(), func(service string) []Consumer { return g.consumersOf(r.Context(), service) }))
+	return kit.JSON(w, http.StatusOK, gather(g.Registry.Names(), func(service string) []Consumer { return g.consumersOf(r.Context(), service) }))
 }
 
 func (g *Gateway) consumersOf(ctx context.Context, name string) (list []Consumer) {
@@ -101,7 +101,7 @@ func (g *Gateway) order(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	others := func(c Consumer) bool { return c.Name != service.Service+"/"+name }
-	return rest.JSON(w, http.StatusOK, slices.DeleteFunc(g.consumersOf(r.Context(), service.Service), others))
+	return kit.JSON(w, http.StatusOK, slices.DeleteFunc(g.consumersOf(r.Context(), service.Service), others))
 }
 
 func (g *Gateway) consumerNames() string {

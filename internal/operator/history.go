@@ -13,7 +13,7 @@ import (
 
 	"github.com/chirper/chirper/eventstore"
 	"github.com/chirper/chirper/internal/problem"
-	"github.com/chirper/chirper/internal/rest"
+	"github.com/chirper/chirper/kit"
 )
 
 const usualEvents, mostEvents = 50, 200
@@ -28,7 +28,7 @@ func (g *Gateway) askLog(path string) func(http.ResponseWriter, *http.Request) e
 		if err := g.askAny(r.Context(), service.Service, http.MethodGet, path+"?"+r.URL.Query().Encode(), &answer); err != nil {
 			return err
 		}
-		return rest.JSON(w, http.StatusOK, answer)
+		return kit.JSON(w, http.StatusOK, answer)
 	}
 }
 
@@ -45,7 +45,7 @@ func state(w http.ResponseWriter, r *http.Request, log *eventstore.Log) error {
 	if err != nil {
 		return err
 	}
-	return rest.JSON(w, http.StatusOK, history)
+	return kit.JSON(w, http.StatusOK, history)
 }
 
 // events answers with a page of a log, from its end backwards. Partitions have no common order, so the
@@ -87,7 +87,7 @@ func events(w http.ResponseWriter, r *http.Request, log *eventstore.Log) error {
 	if slices.Max(slices.Collect(maps.Values(next))) > 1 {
 		page.Next = next.String()
 	}
-	return rest.JSON(w, http.StatusOK, page)
+	return kit.JSON(w, http.StatusOK, page)
 }
 
 func eventsBefore(ctx context.Context, log *eventstore.Log, partition int, before, limit int64) (run []eventstore.Event, err error) {

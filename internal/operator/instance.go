@@ -14,6 +14,7 @@ import (
 	"github.com/chirper/chirper/internal/problem"
 	"github.com/chirper/chirper/internal/rest"
 	"github.com/chirper/chirper/internal/server"
+	"github.com/chirper/chirper/kit"
 )
 
 const statusTimeout = 3 * time.Second
@@ -35,14 +36,14 @@ var orders = map[string]func(*eventstore.Consumer, context.Context) error{
 // Routes are all under /internal/. The caller must guard them.
 func (in Instance) Routes() chi.Router {
 	r := rest.NewRouter()
-	r.Get("/internal/consumers", rest.Handle(func(w http.ResponseWriter, r *http.Request) error {
-		return rest.JSON(w, http.StatusOK, in.consumers(r.Context(), statusTimeout))
+	r.Get("/internal/consumers", kit.Handle(func(w http.ResponseWriter, r *http.Request) error {
+		return kit.JSON(w, http.StatusOK, in.consumers(r.Context(), statusTimeout))
 	}))
-	r.Post("/internal/consumers/{order}/{name}", rest.Handle(in.order))
-	r.Post(verifyPath, rest.Handle(func(w http.ResponseWriter, r *http.Request) error {
-		return rest.JSON(w, http.StatusOK, gather(in.Projections, func(f eventstore.Projection) []eventstore.Verdict { return []eventstore.Verdict{f.Verify(r.Context())} }))
+	r.Post("/internal/consumers/{order}/{name}", kit.Handle(in.order))
+	r.Post(verifyPath, kit.Handle(func(w http.ResponseWriter, r *http.Request) error {
+		return kit.JSON(w, http.StatusOK, gather(in.Projections, func(f eventstore.Projection) []eventstore.Verdict { return []eventstore.Verdict{f.Verify(r.Context())} }))
 	}))
-	r.Get("/internal/traces/{trace}", rest.Handle(recall))
+	r.Get("/internal/traces/{trace}", kit.Handle(recall))
 	if in.Log != nil {
 		r.Get("/internal/events", in.onLog(events))
 		r.Get("/internal/state", in.onLog(state))
@@ -51,7 +52,7 @@ func (in Instance) Routes() chi.Router {
 }
 
 func (in Instance) onLog(handle func(http.ResponseWriter, *http.Request, *eventstore.Log) error) http.HandlerFunc {
-	return rest.Handle(func(w http.ResponseWriter, r *http.Request) error {
+	return kit.Handle(func(w http.ResponseWriter, r *http.Request) error {
 		ctx, cancel := context.WithTimeout(r.Context(), server.RequestTimeout)
 		defer cancel()
 		return handle(w, r.WithContext(ctx), in.Log)
@@ -85,5 +86,5 @@ func (in Instance) order(w http.ResponseWriter, r *http.Request) error {
 	case err != nil:
 		return err
 	}
-	return rest.JSON(w, http.StatusOK, true)
+	return kit.JSON(w, http.StatusOK, true)
 }

@@ -18,6 +18,7 @@ import (
 	"github.com/chirper/chirper/internal/problem"
 	"github.com/chirper/chirper/internal/rest"
 	"github.com/chirper/chirper/internal/server"
+	"github.com/chirper/chirper/kit"
 )
 
 // Gateway is the gateway's end.
@@ -31,19 +32,19 @@ type Gateway struct {
 
 // Mount adds the routes. The router must ask for the operator's token.
 func (g *Gateway) Mount(r chi.Router) {
-	r.Get("/api/operator/system", rest.Handle(g.system))
-	r.Get("/api/operator/targets", rest.Handle(g.targets))
-	r.Get("/api/operator/processes", rest.Handle(g.processes))
-	r.Post("/api/operator/processes/{action}/{name}", rest.Handle(g.processes))
-	r.Post("/api/operator/processes/{action}/{name}/{instance}", rest.Handle(g.processes))
-	r.Get("/api/operator/consumers", rest.Handle(g.consumers))
-	r.Post("/api/operator/consumers/{order}/{service}/{name}", rest.Handle(g.order))
-	r.Post("/api/operator/verify", rest.Handle(g.verify))
-	r.Get("/api/operator/settings", rest.Handle(g.settings))
-	r.Put("/api/operator/settings/{key}", rest.Handle(g.set))
-	r.Get("/api/operator/logs/{log}/events", rest.Handle(g.askLog("/internal/events")))
-	r.Get("/api/operator/logs/{log}/state", rest.Handle(g.askLog("/internal/state")))
-	r.Get("/api/operator/traces/{trace}", rest.Handle(g.trace))
+	r.Get("/api/operator/system", kit.Handle(g.system))
+	r.Get("/api/operator/targets", kit.Handle(g.targets))
+	r.Get("/api/operator/processes", kit.Handle(g.processes))
+	r.Post("/api/operator/processes/{action}/{name}", kit.Handle(g.processes))
+	r.Post("/api/operator/processes/{action}/{name}/{instance}", kit.Handle(g.processes))
+	r.Get("/api/operator/consumers", kit.Handle(g.consumers))
+	r.Post("/api/operator/consumers/{order}/{service}/{name}", kit.Handle(g.order))
+	r.Post("/api/operator/verify", kit.Handle(g.verify))
+	r.Get("/api/operator/settings", kit.Handle(g.settings))
+	r.Put("/api/operator/settings/{key}", kit.Handle(g.set))
+	r.Get("/api/operator/logs/{log}/events", kit.Handle(g.askLog("/internal/events")))
+	r.Get("/api/operator/logs/{log}/state", kit.Handle(g.askLog("/internal/state")))
+	r.Get("/api/operator/traces/{trace}", kit.Handle(g.trace))
 }
 
 // service returns what a service last said of itself, and its ready instances.

@@ -7,8 +7,8 @@ import (
 
 	"github.com/chirper/chirper/internal/locator"
 	"github.com/chirper/chirper/internal/problem"
-	"github.com/chirper/chirper/internal/rest"
 	"github.com/chirper/chirper/internal/settings"
+	"github.com/chirper/chirper/kit"
 )
 
 // An instance that has not taken a change in this time has also missed its heartbeats.
@@ -21,11 +21,11 @@ type Settings struct {
 }
 
 func (g *Gateway) settings(w http.ResponseWriter, _ *http.Request) error {
-	return rest.JSON(w, http.StatusOK, Settings{settings.Process.Values(), settings.Kinds})
+	return kit.JSON(w, http.StatusOK, Settings{settings.Process.Values(), settings.Kinds})
 }
 
 func (g *Gateway) set(w http.ResponseWriter, r *http.Request) error {
-	body, err := rest.Decode[struct{ Value string }](w, r)
+	body, err := kit.Decode[struct{ Value string }](w, r)
 	if err != nil {
 		return err
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/chirper/chirper/internal/locator"
 	"github.com/chirper/chirper/internal/problem"
 	"github.com/chirper/chirper/internal/rest"
+	"github.com/chirper/chirper/kit"
 )
 
 // A System is what one gateway knows.
@@ -40,7 +41,7 @@ func (g *Gateway) system(w http.ResponseWriter, _ *http.Request) error {
 		instances := append(locator.List{}, g.Registry.List().Of(name)...)
 		system.Services = append(system.Services, Service{name, s.Partitions, s.Consumers, append([]string{}, s.Routes...), instances})
 	}
-	return rest.JSON(w, http.StatusOK, system)
+	return kit.JSON(w, http.StatusOK, system)
 }
 
 // targets is for Prometheus's HTTP service discovery.
@@ -51,7 +52,7 @@ func (g *Gateway) targets(w http.ResponseWriter, _ *http.Request) error {
 			groups = append(groups, map[string]any{"targets": []string{u.Host}, "labels": map[string]string{"part": i.Service, "number": strconv.Itoa(i.Number)}})
 		}
 	}
-	return rest.JSON(w, http.StatusOK, groups)
+	return kit.JSON(w, http.StatusOK, groups)
 }
 
 // processes is the supervisor's API if there is a supervisor, and otherwise what the locator knows.
@@ -72,5 +73,5 @@ func (g *Gateway) processes(w http.ResponseWriter, r *http.Request) error {
 		_, addr, _ := strings.Cut(i.URL, "://")
 		processes = append(processes, map[string]any{"service": i.Service, "instance": i.Number, "pid": i.PID, "addr": addr, "state": state})
 	}
-	return rest.JSON(w, http.StatusOK, processes)
+	return kit.JSON(w, http.StatusOK, processes)
 }

@@ -9,8 +9,8 @@ import (
 
 	"github.com/chirper/chirper/internal/locator"
 	"github.com/chirper/chirper/internal/problem"
-	"github.com/chirper/chirper/internal/rest"
 	"github.com/chirper/chirper/internal/telemetry"
+	"github.com/chirper/chirper/kit"
 )
 
 // trace answers with what the live processes remember, in the order in which it began.
@@ -23,9 +23,9 @@ func (g *Gateway) trace(w http.ResponseWriter, r *http.Request) error {
 		_ = g.ask(r.Context(), instance, http.MethodGet, "/internal/traces/"+id.String(), &own)
 		return own
 	})
-	spans = append(spans, telemetry.Recall(id)...)
+	spans = append(spans, telemetry.SpansOf(id)...)
 	slices.SortFunc(spans, func(a, b telemetry.Span) int { return a.Start.Compare(b.Start) })
-	return rest.JSON(w, http.StatusOK, spans)
+	return kit.JSON(w, http.StatusOK, spans)
 }
 
 func recall(w http.ResponseWriter, r *http.Request) error {
@@ -33,7 +33,7 @@ func recall(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	return rest.JSON(w, http.StatusOK, telemetry.Recall(id))
+	return kit.JSON(w, http.StatusOK, telemetry.SpansOf(id))
 }
 
 // traceID also takes a whole traceparent, as an event has it.

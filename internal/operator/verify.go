@@ -6,14 +6,14 @@ import (
 
 	"github.com/chirper/chirper/eventstore"
 	"github.com/chirper/chirper/internal/locator"
-	"github.com/chirper/chirper/internal/rest"
+	"github.com/chirper/chirper/kit"
 )
 
 // verifyPath is the one route of an instance that takes as long as its work does.
 const verifyPath = "/internal/verify"
 
 func (g *Gateway) verify(w http.ResponseWriter, r *http.Request) error {
-	return rest.JSON(w, http.StatusOK, gather(g.Registry.Names(), func(service string) []eventstore.Verdict { return g.verifyService(r.Context(), service) }))
+	return kit.JSON(w, http.StatusOK, gather(g.Registry.Names(), func(service string) []eventstore.Verdict { return g.verifyService(r.Context(), service) }))
 }
 
 // verifyService asks one instance if they share a store, and all if each has its own read model.

@@ -24,29 +24,29 @@ const (
 	hop = 100 * time.Millisecond
 )
 
-// A Door bounds the work that one service has in hand. What doesn't fit is refused at once: a queue
+// A Bulkhead bounds the work that one service has in hand. What doesn't fit is refused at once: a queue
 // here would only make every request late.
-type Door struct {
+type Bulkhead struct {
 	service           string
 	requests, sockets chan struct{}
 }
 
-// NewDoor returns the door of a service.
-func NewDoor(service string) *Door {
-	return &Door{service: service, requests: make(chan struct{}, maxRequests), sockets: make(chan struct{}, maxSockets)}
+// NewBulkhead returns the bulkhead of a service.
+func NewBulkhead(service string) *Bulkhead {
+	return &Bulkhead{service: service, requests: make(chan struct{}, maxRequests), sockets: make(chan struct{}, maxSockets)}
 }
 
 // Admit is middleware. It also gives each request its deadline.
-func (d *Door) Admit(next http.Handler) http.Handler {
+func (b *Bulkhead) Admit(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		leave, admitted := d.enter(w, d.requests)
+		leave, admitted := b.enter(w, b.requests)
 		if !admitted {
 			return
 		}
 		defer leave()
 		_ = http.NewResponseController(w).SetWriteDeadline(time.Now().Add(2 * RequestTimeout)) // An upgrade clears it.
 		if socket.Requested(r) {
-			d.admitSocket(w, r, next, leave)
+			b.admitSocket(w, r, next, leave)
 			return
 		}
 		ctx, cancel := context.WithTimeout(r.Context(), timeout(r))
@@ -56,8 +56,8 @@ func (d *Door) Admit(next http.Handler) http.Handler {
 }
 
 // admitSocket treats a socket as a request like any other until it really is upgraded.
-func (d *Door) admitSocket(w http.ResponseWriter, r *http.Request, next http.Handler, leaveRequests func()) {
-	leave, admitted := d.enter(w, d.sockets)
+func (b *Bulkhead) admitSocket(w http.ResponseWriter, r *http.Request, next http.Handler, leaveRequests func()) {
+	leave, admitted := b.enter(w, b.sockets)
 	if !admitted {
 		return
 	}
@@ -69,12 +69,12 @@ func (d *Door) admitSocket(w http.ResponseWriter, r *http.Request, next http.Han
 	next.ServeHTTP(upgrading{w, func() { deadline.Stop(); leaveRequests() }}, r.WithContext(ctx))
 }
 
-func (d *Door) enter(w http.ResponseWriter, places chan struct{}) (leave func(), admitted bool) {
+func (b *Bulkhead) enter(w http.ResponseWriter, places chan struct{}) (leave func(), admitted bool) {
 	select {
 	case places <- struct{}{}:
 		return sync.OnceFunc(func() { <-places }), true
 	default:
-		problem.Write(w, problem.New(problem.Overloaded, "the %s service has all the work that it can take", d.service))
+		problem.Write(w, problem.New(problem.Overloaded, "the %s service has all the work that it can take", b.service))
 		return nil, false
 	}
 }

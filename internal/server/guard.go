@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"github.com/chirper/chirper/internal/problem"
-	"github.com/chirper/chirper/internal/rest"
 	"github.com/chirper/chirper/internal/socket"
+	"github.com/chirper/chirper/kit"
 )
 
 var securityHeaders = http.Header{
@@ -27,7 +27,7 @@ var securityHeaders = http.Header{
 // loopbackOnly, it also refuses requests for any host name but this machine's own.
 func Guard(next http.Handler, loopbackOnly bool) http.Handler {
 	writes := http.NewCrossOriginProtection()
-	return rest.Handle(func(w http.ResponseWriter, r *http.Request) error {
+	return kit.Handle(func(w http.ResponseWriter, r *http.Request) error {
 		maps.Copy(w.Header(), securityHeaders)
 		if writes.Check(r) != nil || socket.Requested(r) && !sameOrigin(r) {
 			return problem.New(problem.CrossOrigin, "pages of other sites may not write or open sockets here")

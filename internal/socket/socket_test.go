@@ -36,7 +36,7 @@ func (p *pipes) Accept() (net.Conn, error) {
 func connect(t *testing.T, options websocket.DialOptions, talk func(context.Context, *socket.Conn) error) *websocket.Conn {
 	network := &pipes{conns: make(chan net.Conn)}
 	handler := http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { socket.Serve(w, r, talk) })
-	t.Cleanup(server.Start(network, server.NewDoor("test").Admit(handler)).Drain)
+	t.Cleanup(server.Start(network, server.NewBulkhead("test").Admit(handler)).Drain)
 	options.HTTPClient = &http.Client{Transport: &http.Transport{DialContext: func(context.Context, string, string) (net.Conn, error) {
 		near, far := net.Pipe()
 		network.conns <- far

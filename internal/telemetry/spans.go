@@ -56,8 +56,8 @@ func Remember(span Span, attributes []attribute.KeyValue) {
 	r.spans[r.next], r.next = remembered{span, attributes}, (r.next+1)%r.size
 }
 
-// Recall returns what the process remembers of a trace.
-func Recall(id trace.TraceID) []Span { return slices.Concat(reads.of(id), others.of(id)) }
+// SpansOf returns what the process remembers of a trace.
+func SpansOf(id trace.TraceID) []Span { return slices.Concat(reads.of(id), others.of(id)) }
 
 func (r *ring) of(id trace.TraceID) (spans []Span) {
 	r.mu.Lock()

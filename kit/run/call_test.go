@@ -23,10 +23,7 @@ func TestAServiceWritesAsItselfAndAsNobodyElse(t *testing.T) {
 	s := startSystem(t)
 	s.join("friend", friend.New)
 	s.join("like", like.New)
-	s.join("chirp", func(ctx context.Context, env *kit.Env) (*kit.Service, error) {
-		c, err := chirp.Open(ctx, chirp.Needs{Store: env.Store, Keys: env.Keys, LikeLog: env.Stream("like")})
-		return c.Kit(), err
-	})
+	s.join("chirp", chirp.New)
 	envs := make(chan *kit.Env, 1)
 	s.join("polls", func(ctx context.Context, env *kit.Env) (*kit.Service, error) { envs <- env; return polls(ctx, env) })
 	env := <-envs

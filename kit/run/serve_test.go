@@ -78,7 +78,7 @@ func TestRoutesEventsAndFragmentsJoinTheContracts(t *testing.T) {
 	})
 	for document, parts := range map[string][]string{
 		"/api/openapi.yaml":  {"/api/polls/{id}", "The quiz of the day"},
-		"/api/asyncapi.yaml": {"Live scores"},
+		"/api/asyncapi.yaml": {"Live scores", "PollClosed"},
 	} {
 		for _, part := range parts {
 			kittest.Eventually(t, document+" has "+part, func() bool { return strings.Contains(string(s.Do("GET", document, nil).Body), part) })

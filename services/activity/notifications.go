@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/chirper/chirper/eventstore"
-	"github.com/chirper/chirper/internal/rest"
+	"github.com/chirper/chirper/kit"
 	"github.com/chirper/chirper/services/activity/activityapi"
 	"github.com/chirper/chirper/services/chirp/chirpapi"
 )
@@ -89,7 +89,7 @@ func (n notifications) page(ctx context.Context, user string, page eventstore.Ra
 		}
 		last = entries[len(entries)-1].Sort
 		page = page.Past(last)
-		page.Limit = rest.NewestFirst.Most
+		page.Limit = kit.NewestFirst.Max
 	}
 	return list, last, nil
 }

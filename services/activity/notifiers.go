@@ -5,7 +5,8 @@ import (
 	"time"
 
 	"github.com/chirper/chirper/eventstore"
-	"github.com/chirper/chirper/internal/text"
+	"github.com/chirper/chirper/kit"
+	"github.com/chirper/chirper/kit/text"
 	"github.com/chirper/chirper/services/activity/activityapi"
 	"github.com/chirper/chirper/services/chirp/chirpapi"
 	"github.com/chirper/chirper/services/friend/friendapi"
@@ -16,7 +17,7 @@ import (
 const linger = 200 * time.Millisecond
 
 // newNotifiers returns the reactors that turn other services' events into commands of this one.
-func newNotifiers(needs Needs, inboxes *eventstore.Entities[inbox]) []*eventstore.Consumer {
+func newNotifiers(env *kit.Env, inboxes *eventstore.Entities[inbox]) []*eventstore.Consumer {
 	// The command's id is what it says. So an event that is delivered again notifies nobody again,
 	// and neither does a second like of the same chirp.
 	tell := func(ctx context.Context, b *eventstore.Batch, n activityapi.Notified) error {
@@ -27,17 +28,17 @@ func newNotifiers(needs Needs, inboxes *eventstore.Entities[inbox]) []*eventstor
 		return eventstore.Tell(ctx, b, inboxes, cmd, notify(n))
 	}
 
-	follows := eventstore.NewReactor(needs.Store, "notify-follows", needs.FriendLog).Linger(linger)
+	follows := eventstore.NewReactor(env.Store, "notify-follows", env.Stream(friendapi.Log)).Linger(linger)
 	eventstore.On(follows, func(ctx context.Context, b *eventstore.Batch, e friendapi.FriendAdded) error {
 		return tell(ctx, b, activityapi.Notified{UserID: e.FriendID, Kind: activityapi.Follow, ActorID: e.UserID})
 	})
 
-	likes := eventstore.NewReactor(needs.Store, "notify-likes", needs.LikeLog).Linger(linger)
+	likes := eventstore.NewReactor(env.Store, "notify-likes", env.Stream(likeapi.Log)).Linger(linger)
 	eventstore.On(likes, func(ctx context.Context, b *eventstore.Batch, e likeapi.ChirpLiked) error {
 		return tell(ctx, b, activityapi.Notified{UserID: e.UserID, Kind: activityapi.Like, ActorID: e.LikerID, Chirp: b.Event.Key})
 	})
 
-	mentions := eventstore.NewReactor(needs.Store, "notify-mentions", needs.ChirpLog).Linger(linger)
+	mentions := eventstore.NewReactor(env.Store, "notify-mentions", env.Stream(chirpapi.Log)).Linger(linger)
 	eventstore.On(mentions, func(ctx context.Context, b *eventstore.Batch, e chirpapi.ChirpPosted) error {
 		for _, mention := range text.FindLinks(e.Message).Mentions {
 			n := activityapi.Notified{UserID: mention.Value, Kind: activityapi.Mention, ActorID: e.UserID, Chirp: b.Event.Key}

@@ -5,7 +5,7 @@ import (
 	"context"
 
 	"github.com/chirper/chirper/eventstore"
-	"github.com/chirper/chirper/internal/text"
+	"github.com/chirper/chirper/kit/text"
 	"github.com/chirper/chirper/services/friend/friendapi"
 )
 

@@ -4,9 +4,9 @@ import (
 	"context"
 
 	"github.com/chirper/chirper/eventstore"
-	"github.com/chirper/chirper/internal/live"
-	"github.com/chirper/chirper/internal/rest"
-	"github.com/chirper/chirper/internal/timeline"
+	"github.com/chirper/chirper/kit"
+	"github.com/chirper/chirper/kit/live"
+	"github.com/chirper/chirper/kit/timeline"
 	"github.com/chirper/chirper/services/activity/activityapi"
 	"github.com/chirper/chirper/services/chirp/chirpapi"
 	"github.com/chirper/chirper/services/friend/friendapi"
@@ -70,7 +70,7 @@ func (s *service) publishName(e eventstore.Event) {
 }
 
 func (s *service) publishNotification(e eventstore.Event) {
-	changed := live.JSON(frame{"kind": "notifications", "after": rest.Offset(activityapi.Log, e.Partition, e.Offset)})
+	changed := live.JSON(frame{"kind": "notifications", "after": kit.Offset(activityapi.Log, e.Partition, e.Offset)})
 	s.updates.Publish(private(e.Key), update{Frame: func(ctx context.Context, reader string) ([]byte, error) {
 		live.Freshen(ctx, s.timelines.Chirps) // The list hides a notification until its chirp is in the tables.
 		return changed(ctx, reader)

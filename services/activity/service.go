@@ -9,60 +9,43 @@ import (
 	"time"
 
 	"github.com/chirper/chirper/eventstore"
-	"github.com/chirper/chirper/internal/live"
-	"github.com/chirper/chirper/internal/timeline"
-	"github.com/chirper/chirper/internal/token"
-	"github.com/chirper/chirper/member"
-	"github.com/chirper/chirper/services/activity/activityapi"
+	"github.com/chirper/chirper/kit"
+	"github.com/chirper/chirper/kit/live"
+	"github.com/chirper/chirper/kit/timeline"
+	"github.com/chirper/chirper/services/chirp/chirpapi"
+	"github.com/chirper/chirper/services/friend/friendapi"
+	"github.com/chirper/chirper/services/like/likeapi"
 )
 
-// Needs is all that the service is given.
-type Needs struct {
-	Store                        eventstore.Store
-	Partitions                   int
-	Keys                         *token.Keys
-	FriendLog, ChirpLog, LikeLog eventstore.Source
-
-	// WrapFeed, if set, stands in front of the service's own in its GET.
-	WrapFeed func(own Feed) Feed
-}
-
 type service struct {
-	keys          *token.Keys
+	env           *kit.Env
 	inboxes       *eventstore.Entities[inbox]
 	people        people
 	timelines     *timeline.Timelines
 	notifications notifications
-	feed          Feed
+	feed          func(ctx context.Context, user string, page eventstore.Range) ([]timeline.Chirp, string, error)
 
 	// Open sockets subscribe to these.
 	updates live.Hub[update]
 	follows live.Hub[time.Time] // by user, when their follows changed
 }
 
-// Open opens the service's log and returns what there is to run.
-func Open(ctx context.Context, needs Needs) (*member.Service, error) {
-	log, err := eventstore.OpenLog(ctx, needs.Store, eventstore.LogConfig{Name: activityapi.Log, Partitions: needs.Partitions})
+// New opens the service's log and returns what there is to run.
+func New(ctx context.Context, env *kit.Env) (*kit.Service, error) { return new(service).open(ctx, env) }
+
+func (s *service) open(ctx context.Context, env *kit.Env) (*kit.Service, error) {
+	log, err := env.OpenLog(ctx)
 	if err != nil {
 		return nil, err
 	}
-	s := &service{
-		keys:      needs.Keys,
-		inboxes:   eventstore.NewEntities(log, entity),
-		people:    newPeople(needs.Store, needs.FriendLog),
-		timelines: timeline.New(needs.Store, needs.ChirpLog, needs.LikeLog),
-	}
-	if s.feed = s.ownFeed; needs.WrapFeed != nil {
-		s.feed = needs.WrapFeed(s.feed)
-	}
+	s.env, s.feed = env, s.readFeed
+	s.inboxes = eventstore.NewEntities(log, entity)
+	s.people = newPeople(env.Store, env.Stream(friendapi.Log))
+	s.timelines = timeline.New(env.Store, env.Stream(chirpapi.Log), env.Stream(likeapi.Log))
 	s.timelines.Names = s.people.namesOf
-	s.notifications = newNotifications(needs.Store, log, s.timelines.Chirps, s.people)
+	s.notifications = newNotifications(env.Store, log, s.timelines.Chirps, s.people)
 	s.listenForChanges()
 
 	projections := []*eventstore.Consumer{s.people.consumer, s.timelines.Chirps, s.timelines.Counts, s.notifications.consumer}
-	return &member.Service{
-		Routes:    s.routes(),
-		Log:       log,
-		Consumers: append(projections, newNotifiers(needs, s.inboxes)...),
-	}, nil
+	return &kit.Service{Routes: s.routes(), Log: log, Consumers: append(projections, newNotifiers(env, s.inboxes)...)}, nil
 }

@@ -5,22 +5,22 @@ import (
 	"slices"
 	"time"
 
-	"github.com/chirper/chirper/internal/live"
-	"github.com/chirper/chirper/internal/socket"
+	"github.com/chirper/chirper/kit"
+	"github.com/chirper/chirper/kit/live"
 )
 
 const historyLength = 7 * 24 * time.Hour
 
-func (s *service) history(ctx context.Context, conn *socket.Conn, user string) error {
+func (s *service) history(ctx context.Context, socket *kit.Socket, user string) error {
 	authors, err := s.people.authors(ctx, user)
 	if err != nil {
 		return err
 	}
-	return s.timelines.SendHistory(ctx, conn, user, authors, time.Now().Add(-historyLength))
+	return s.timelines.SendHistory(ctx, socket, user, authors, time.Now().Add(-historyLength))
 }
 
-func (s *service) live(ctx context.Context, conn *socket.Conn, user string) error {
-	opened, follows, stream := time.Now(), s.follows.Subscribe(user), s.timelines.NewStream(conn, user)
+func (s *service) live(ctx context.Context, socket *kit.Socket, user string) error {
+	opened, follows, stream := time.Now(), s.follows.Subscribe(user), s.timelines.NewStream(socket, user)
 	defer follows.Close()
 	defer stream.Close()
 	live.Freshen(ctx, s.people.consumer)

@@ -5,10 +5,9 @@ import (
 	"slices"
 	"time"
 
-	"github.com/chirper/chirper/internal/live"
-	"github.com/chirper/chirper/internal/rest"
-	"github.com/chirper/chirper/internal/socket"
-	"github.com/chirper/chirper/internal/text"
+	"github.com/chirper/chirper/kit"
+	"github.com/chirper/chirper/kit/live"
+	"github.com/chirper/chirper/kit/text"
 )
 
 // A page can't see pings, so it gets a frame by which to notice a dead connection.
@@ -19,7 +18,7 @@ const updatesHeartbeat = 15 * time.Second
 // may be down.
 type page struct {
 	*service
-	conn    *socket.Conn
+	socket  *kit.Socket
 	user    string
 	changes *live.Subscriber[update]
 	wanted  struct {
@@ -28,15 +27,15 @@ type page struct {
 	}
 }
 
-func (s *service) keepPageCurrent(ctx context.Context, conn *socket.Conn, user string) (err error) {
-	p, follows := &page{service: s, conn: conn, user: user, changes: s.updates.Subscribe()}, s.follows.Subscribe()
+func (s *service) keepPageCurrent(ctx context.Context, socket *kit.Socket, user string) (err error) {
+	p, follows := &page{service: s, socket: socket, user: user, changes: s.updates.Subscribe()}, s.follows.Subscribe()
 	defer p.changes.Close()
 	defer follows.Close()
 	heartbeat := time.NewTicker(updatesHeartbeat)
 	defer heartbeat.Stop()
 	for err == nil {
 		select {
-		case request := <-conn.Frames:
+		case request := <-socket.Frames:
 			follows.Watch(user)
 			err = p.subscribe(ctx, request)
 		case <-p.changes.Ready:
@@ -46,7 +45,7 @@ func (s *service) keepPageCurrent(ctx context.Context, conn *socket.Conn, user s
 				err = p.sendFeed(ctx)
 			}
 		case <-heartbeat.C:
-			err = conn.Send(frame{"kind": "heartbeat"})
+			err = socket.Send(frame{"kind": "heartbeat"})
 		case <-ctx.Done():
 			err = ctx.Err()
 		}
@@ -56,7 +55,7 @@ func (s *service) keepPageCurrent(ctx context.Context, conn *socket.Conn, user s
 
 func (p *page) subscribe(ctx context.Context, request []byte) (err error) {
 	p.wanted.Oldest, p.wanted.Watch = time.Time{}, nil
-	if err := socket.Decode(request, &p.wanted); err != nil {
+	if err := kit.DecodeFrame(request, &p.wanted); err != nil {
 		return err
 	}
 	if p.wanted.Watch, err = text.UserIDs(p.wanted.Watch, text.MaxUsers); err != nil {
@@ -78,9 +77,9 @@ func (p *page) sendFeed(ctx context.Context) error {
 	}
 	var next *string
 	if last != "" {
-		next = new(rest.NextPage("/api/activity/"+p.user+"/feed", last, rest.NewestFirst.Usual))
+		next = new(kit.NextPage("/api/activity/"+p.user+"/feed", last, kit.NewestFirst.Default))
 	}
-	return p.conn.Send(frame{"kind": "feed", "friends": authors[1:], "chirps": chirps, "next": next})
+	return p.socket.Send(frame{"kind": "feed", "friends": authors[1:], "chirps": chirps, "next": next})
 }
 
 func (p *page) sendUpdates(ctx context.Context) error {
@@ -89,7 +88,7 @@ func (p *page) sendUpdates(ctx context.Context) error {
 	for i, u := range updates {
 		frames[i] = u.Frame
 	}
-	if err := live.Send(ctx, p.conn, p.user, frames); err != nil || !gap {
+	if err := live.Send(ctx, p.socket, p.user, frames); err != nil || !gap {
 		return err
 	}
 	return p.sendFeed(ctx)

@@ -1,10 +1,11 @@
 package chirp
 
 import (
+	"net/http"
 	"time"
 
 	"github.com/chirper/chirper/eventstore"
-	"github.com/chirper/chirper/internal/problem"
+	"github.com/chirper/chirper/kit"
 	"github.com/chirper/chirper/services/chirp/chirpapi"
 )
 
@@ -29,7 +30,10 @@ func apply(c chirp, event eventstore.Payload) chirp {
 	return c
 }
 
-var errNoSuchChirp = eventstore.Reject(problem.NotFound, "there is no such chirp, or it was deleted")
+var (
+	errNoSuchChirp = kit.NotFound.Reject("there is no such chirp, or it was deleted")
+	chirpExists    = kit.NewProblem("chirp_exists", http.StatusConflict)
+)
 
 func (c chirp) visible() bool { return c.Posted.UUID != "" && !c.Deleted }
 
@@ -41,7 +45,7 @@ func post(posted chirpapi.ChirpPosted) eventstore.Decision[chirp, time.Time] {
 		case c.Posted.UUID == "":
 			return posted.Timestamp, []eventstore.Payload{posted}, nil
 		case c.Posted.Message != posted.Message:
-			return time.Time{}, nil, eventstore.Reject(problem.ChirpExists, "a chirp with another text has the uuid %s", posted.UUID)
+			return time.Time{}, nil, chirpExists.Reject("a chirp with another text has the uuid %s", posted.UUID)
 		}
 		return c.Posted.Timestamp, nil, nil
 	}

@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"github.com/chirper/chirper/eventstore/eventtest"
-	"github.com/chirper/chirper/internal/problem"
+	"github.com/chirper/chirper/kit"
 	"github.com/chirper/chirper/services/chirp/chirpapi"
 )
 
@@ -24,7 +24,7 @@ func TestPost(t *testing.T) {
 	eventtest.Decisions(t, entity, eventtest.Cases[chirp, time.Time]{
 		"a new uuid":                    {When: post(posted), Then: events{posted}, Answer: dawn},
 		"the same again":                {Given: events{posted}, When: post(later), Answer: dawn},
-		"another text":                  {Given: events{posted}, When: post(other), Refused: problem.ChirpExists},
+		"another text":                  {Given: events{posted}, When: post(other), Refused: string(chirpExists)},
 		"a deleted chirp stays deleted": {Given: events{posted, deleted}, When: post(later), Answer: dawn},
 	})
 }
@@ -32,7 +32,7 @@ func TestPost(t *testing.T) {
 func TestRemove(t *testing.T) {
 	eventtest.Decisions(t, entity, eventtest.Cases[chirp, chirpapi.ChirpPosted]{
 		"a chirp":          {Given: events{posted}, When: remove, Then: events{deleted}, Answer: posted},
-		"an unknown chirp": {When: remove, Refused: problem.NotFound},
-		"a deleted chirp":  {Given: events{posted, deleted}, When: remove, Refused: problem.NotFound},
+		"an unknown chirp": {When: remove, Refused: string(kit.NotFound)},
+		"a deleted chirp":  {Given: events{posted, deleted}, When: remove, Refused: string(kit.NotFound)},
 	})
 }

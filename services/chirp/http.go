@@ -4,26 +4,24 @@ import (
 	"net/http"
 	"time"
 
-	"github.com/go-chi/chi/v5"
 	"github.com/google/uuid"
 
 	"github.com/chirper/chirper/eventstore"
-	"github.com/chirper/chirper/internal/problem"
-	"github.com/chirper/chirper/internal/rest"
-	"github.com/chirper/chirper/internal/text"
-	"github.com/chirper/chirper/internal/timeline"
+	"github.com/chirper/chirper/kit"
+	"github.com/chirper/chirper/kit/text"
+	"github.com/chirper/chirper/kit/timeline"
 	"github.com/chirper/chirper/services/chirp/chirpapi"
 )
 
-func (s *service) routes() chi.Router {
-	r := rest.NewRouter()
-	r.Post("/api/chirps/{id}", rest.Handle(s.post))
-	r.Post("/api/chirps/live/{id}", rest.Handle(s.post)) // Lagom's
-	r.Delete("/api/chirps/{id}/{uuid}", rest.Handle(s.remove))
+func (s *service) routes() kit.Router {
+	r := kit.NewRouter()
+	r.Post("/api/chirps/{id}", s.post)
+	r.Post("/api/chirps/live/{id}", s.post) // Lagom's
+	r.Delete("/api/chirps/{id}/{uuid}", s.remove)
 
-	lagging := r.With(rest.After(s.timelines.Chirps, s.timelines.Counts))
-	lagging.Get("/api/chirps/{id}", rest.Handle(s.list))
-	lagging.Get("/api/chirps/{id}/{uuid}", rest.Handle(s.show))
+	lagging := r.With(kit.After(s.timelines.Chirps, s.timelines.Counts))
+	lagging.Get("/api/chirps/{id}", s.list)
+	lagging.Get("/api/chirps/{id}/{uuid}", s.show)
 	lagging.Get("/api/chirpstream/live", s.live)
 	lagging.Get("/api/chirpstream/history", s.history)
 	lagging.Get("/api/chirps/live", s.live)       // Lagom's
@@ -32,7 +30,7 @@ func (s *service) routes() chi.Router {
 }
 
 func (s *service) post(w http.ResponseWriter, r *http.Request) error {
-	author, err := rest.Self(r, s.keys, "id")
+	author, err := s.env.Self(r, "id")
 	if err != nil {
 		return err
 	}
@@ -40,28 +38,28 @@ func (s *service) post(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	write := rest.Write{Actor: author, Entity: chirpapi.Key(author, posted.UUID), Request: []any{"post", posted.Message}}
-	result, err := rest.Execute(w, r, s.chirps, write, post(posted))
+	write := kit.Write{Actor: author, Entity: chirpapi.Key(author, posted.UUID), Request: []any{"post", posted.Message}}
+	result, err := kit.Execute(w, r, s.chirps, write, post(posted))
 	if err != nil {
 		return err
 	}
 	posted.Timestamp = result.Answer
-	return answerWrite(w, http.StatusCreated, posted)
+	return respondWith(w, http.StatusCreated, posted)
 }
 
 func readPost(w http.ResponseWriter, r *http.Request, author string) (chirpapi.ChirpPosted, error) {
 	posted := chirpapi.ChirpPosted{UserID: author, Timestamp: time.Now().UTC().Truncate(time.Microsecond)}
-	body, err := rest.Decode[struct{ UserID, UUID, Message string }](w, r)
+	body, err := kit.Decode[struct{ UserID, UUID, Message string }](w, r)
 	if err != nil {
 		return posted, err
 	}
 	if named, _ := text.UserID(body.UserID); body.UserID != "" && named != author {
-		return posted, problem.New(problem.Invalid, "the body's userId is not %s, whom the path names", author)
+		return posted, kit.Invalid.Errorf("the body's userId is not %s, whom the path names", author)
 	}
 	if posted.Message, err = text.Message(body.Message); err != nil {
 		return posted, err
 	}
-	switch key := r.Header.Get(rest.KeyHeader); {
+	switch key := r.Header.Get(kit.KeyHeader); {
 	case body.UUID != "":
 		posted.UUID, err = text.UUID(body.UUID)
 	case key != "": // A retry must meet the same entity, which is what remembers the key.
@@ -73,30 +71,30 @@ func readPost(w http.ResponseWriter, r *http.Request, author string) (chirpapi.C
 }
 
 func (s *service) remove(w http.ResponseWriter, r *http.Request) error {
-	if _, err := rest.Self(r, s.keys, "id"); err != nil {
+	if _, err := s.env.Self(r, "id"); err != nil {
 		return err
 	}
-	author, id, err := rest.ChirpParams(r)
+	author, id, err := kit.ChirpParams(r)
 	if err != nil {
 		return err
 	}
-	write := rest.Write{Actor: author, Entity: chirpapi.Key(author, id), Request: []any{"delete"}}
-	result, err := rest.Execute(w, r, s.chirps, write, remove)
+	write := kit.Write{Actor: author, Entity: chirpapi.Key(author, id), Request: []any{"delete"}}
+	result, err := kit.Execute(w, r, s.chirps, write, remove)
 	if err != nil {
 		return err
 	}
-	return answerWrite(w, http.StatusOK, result.Answer)
+	return respondWith(w, http.StatusOK, result.Answer)
 }
 
-// answerWrite shows the chirp as it was posted, with no likes, so that a repeat gets the same answer.
-func answerWrite(w http.ResponseWriter, status int, posted chirpapi.ChirpPosted) error {
-	answer := timeline.NewChirp(posted)
-	answer.Liked = new(false)
-	return rest.JSON(w, status, answer)
+// respondWith shows the chirp as it was posted, with no likes, so that a repeat gets the same chirp.
+func respondWith(w http.ResponseWriter, status int, posted chirpapi.ChirpPosted) error {
+	chirp := timeline.NewChirp(posted)
+	chirp.Liked = new(false)
+	return kit.JSON(w, status, chirp)
 }
 
 func (s *service) show(w http.ResponseWriter, r *http.Request) error {
-	author, id, err := rest.ChirpParams(r)
+	author, id, err := kit.ChirpParams(r)
 	if err != nil {
 		return err
 	}
@@ -111,15 +109,15 @@ func (s *service) show(w http.ResponseWriter, r *http.Request) error {
 	if err := s.fill(r.Context(), s.reader(r), one); err != nil {
 		return err
 	}
-	return rest.JSON(w, http.StatusOK, one[0])
+	return kit.JSON(w, http.StatusOK, one[0])
 }
 
 func (s *service) list(w http.ResponseWriter, r *http.Request) error {
-	author, err := rest.UserID(r, "id")
+	author, err := kit.UserID(r, "id")
 	if err != nil {
 		return err
 	}
-	page, err := rest.NewestFirst.Range(r)
+	page, err := kit.NewestFirst.Range(r)
 	if err != nil {
 		return err
 	}
@@ -130,11 +128,11 @@ func (s *service) list(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	return rest.Page(w, r, page, chirps, last)
+	return kit.Page(w, r, page, chirps, last)
 }
 
 // reader is empty unless someone is signed in. Chirps are public.
 func (s *service) reader(r *http.Request) string {
-	id, _ := s.keys.User(r)
+	id, _ := s.env.User(r)
 	return id
 }

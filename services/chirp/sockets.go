@@ -8,8 +8,8 @@ import (
 	"net/http"
 	"time"
 
-	"github.com/chirper/chirper/internal/socket"
-	"github.com/chirper/chirper/internal/text"
+	"github.com/chirper/chirper/kit"
+	"github.com/chirper/chirper/kit/text"
 )
 
 // A request is a socket's first frame.
@@ -18,20 +18,20 @@ type request struct {
 	FromTime instant
 }
 
-func receive(ctx context.Context, conn *socket.Conn) (req request, err error) {
-	if err = conn.Receive(ctx, &req); err == nil {
+func receive(ctx context.Context, socket *kit.Socket) (req request, err error) {
+	if err = socket.Receive(ctx, &req); err == nil {
 		req.UserIDs, err = text.UserIDs(req.UserIDs, text.MaxUsers)
 	}
 	return req, err
 }
 
-func (s *service) live(w http.ResponseWriter, r *http.Request) {
-	socket.Serve(w, r, func(ctx context.Context, conn *socket.Conn) error {
-		req, err := receive(ctx, conn)
+func (s *service) live(w http.ResponseWriter, r *http.Request) error {
+	return kit.ServeSocket(w, r, func(ctx context.Context, socket *kit.Socket) error {
+		req, err := receive(ctx, socket)
 		if err != nil {
 			return err
 		}
-		stream := s.timelines.NewStream(conn, s.reader(r))
+		stream := s.timelines.NewStream(socket, s.reader(r))
 		defer stream.Close()
 		for err = stream.Start(ctx, req.UserIDs); err == nil; {
 			select {
@@ -45,13 +45,13 @@ func (s *service) live(w http.ResponseWriter, r *http.Request) {
 	})
 }
 
-func (s *service) history(w http.ResponseWriter, r *http.Request) {
-	socket.Serve(w, r, func(ctx context.Context, conn *socket.Conn) error {
-		req, err := receive(ctx, conn)
+func (s *service) history(w http.ResponseWriter, r *http.Request) error {
+	return kit.ServeSocket(w, r, func(ctx context.Context, socket *kit.Socket) error {
+		req, err := receive(ctx, socket)
 		if err != nil {
 			return err
 		}
-		return s.timelines.SendHistory(ctx, conn, s.reader(r), req.UserIDs, req.FromTime.Time)
+		return s.timelines.SendHistory(ctx, socket, s.reader(r), req.UserIDs, req.FromTime.Time)
 	})
 }
 

@@ -17,7 +17,7 @@ import (
 	"github.com/chirper/chirper/internal/ops/bench/load"
 	"github.com/chirper/chirper/internal/ops/client"
 	"github.com/chirper/chirper/internal/problem"
-	"github.com/chirper/chirper/internal/rest"
+	"github.com/chirper/chirper/kit"
 	"github.com/chirper/chirper/services/chirp/chirpapi"
 )
 
@@ -110,7 +110,7 @@ func (b *bench) readFeed(ctx context.Context) error { return b.readFeedOf(ctx, b
 
 // readUncachedFeed asks for the chirps before the year 9999, since only a page with no cursor is cached.
 func (b *bench) readUncachedFeed(ctx context.Context) error {
-	return b.readFeedOf(ctx, b.anyone(), rest.NextPage("", "9999", pageSize))
+	return b.readFeedOf(ctx, b.anyone(), kit.NextPage("", "9999", pageSize))
 }
 
 func (b *bench) readProfile(ctx context.Context) error {

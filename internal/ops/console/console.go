@@ -18,6 +18,7 @@ import (
 	"github.com/chirper/chirper/internal/rest"
 	"github.com/chirper/chirper/internal/server"
 	"github.com/chirper/chirper/internal/token"
+	"github.com/chirper/chirper/kit"
 )
 
 // Config describes a console.
@@ -70,8 +71,8 @@ func (c *Console) Close() {
 // The token travels in a header. A cookie would also go to the app, as cookies ignore ports.
 func (c *Console) routes() *chi.Mux {
 	router := rest.NewRouter()
-	rest.Health(router, rest.Handle(func(w http.ResponseWriter, _ *http.Request) error {
-		return rest.JSON(w, http.StatusOK, map[string]bool{"ready": true})
+	rest.Health(router, kit.Handle(func(w http.ResponseWriter, _ *http.Request) error {
+		return kit.JSON(w, http.StatusOK, map[string]bool{"ready": true})
 	}))
 	for _, path := range []string{"/", "/console.js", "/console.css", "/icon.svg"} {
 		router.Method(http.MethodGet, path, http.FileServerFS(c.config.Page))
@@ -79,8 +80,8 @@ func (c *Console) routes() *chi.Mux {
 
 	operator := router.With(ownOrigin, c.config.Keys.Require(token.Operator))
 	operator.Method(http.MethodGet, "/metrics", c.config.Metrics)
-	operator.Get("/api/console/state", rest.Handle(c.state))
-	operator.Put("/api/console/traffic", rest.Handle(c.traffic))
+	operator.Get("/api/console/state", kit.Handle(c.state))
+	operator.Put("/api/console/traffic", kit.Handle(c.traffic))
 	operator.Get("/api/operator/logs/{log}/events", c.gateways.relay(questionTimeout))
 	operator.Get("/api/operator/logs/{log}/state", c.gateways.relay(questionTimeout))
 	operator.Get("/api/operator/traces/{id}", c.gateways.relay(questionTimeout))
@@ -96,7 +97,7 @@ func (c *Console) routes() *chi.Mux {
 // ownOrigin holds reads to the rule that the guard has for writes.
 func ownOrigin(next http.Handler) http.Handler {
 	rule := http.NewCrossOriginProtection()
-	return rest.Handle(func(w http.ResponseWriter, r *http.Request) error {
+	return kit.Handle(func(w http.ResponseWriter, r *http.Request) error {
 		if rule.Check(&http.Request{Method: http.MethodPost, Host: r.Host, URL: r.URL, Header: r.Header}) != nil {
 			return problem.New(problem.CrossOrigin, "only the console's own page may use it")
 		}
@@ -110,7 +111,7 @@ func (c *Console) processes() http.Handler {
 	if c.config.Supervisor != nil {
 		return c.config.Supervisor.Handler()
 	}
-	return rest.Handle(func(http.ResponseWriter, *http.Request) error {
+	return kit.Handle(func(http.ResponseWriter, *http.Request) error {
 		return problem.New(problem.Invalid, "this console did not start the processes: use whatever did to control them")
 	})
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/chirper/chirper/internal/problem"
 	"github.com/chirper/chirper/internal/rest"
 	"github.com/chirper/chirper/internal/token"
+	"github.com/chirper/chirper/kit"
 )
 
 const (
@@ -43,11 +44,11 @@ func ask[T any](ctx context.Context, g *gateways, url string) (*T, error) {
 // relay passes a request to a gateway. None of the browser's headers go with it: they hold the app's
 // cookie, and an origin that the gateway would refuse.
 func (g *gateways) relay(timeout time.Duration) http.HandlerFunc {
-	return rest.Handle(func(w http.ResponseWriter, r *http.Request) error {
+	return kit.Handle(func(w http.ResponseWriter, r *http.Request) error {
 		var body, answer json.RawMessage
 		var err error
 		if r.Method == http.MethodPut {
-			if body, err = rest.Decode[json.RawMessage](w, r); err != nil {
+			if body, err = kit.Decode[json.RawMessage](w, r); err != nil {
 				return err
 			}
 		}
@@ -56,7 +57,7 @@ func (g *gateways) relay(timeout time.Duration) http.HandlerFunc {
 		err = rest.Call(ctx, r.Method, g.best()+r.URL.RequestURI(), g.token(), body, &answer)
 		switch _, refused := errors.AsType[*problem.Error](err); {
 		case err == nil:
-			return rest.JSON(w, http.StatusOK, answer)
+			return kit.JSON(w, http.StatusOK, answer)
 		case !refused:
 			return problem.New(problem.Unavailable, "this needs the gateway, which doesn't answer")
 		case problem.Is(err, problem.Unauthorized): // The page would take it that its own token is bad.

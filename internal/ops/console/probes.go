@@ -6,8 +6,8 @@ import (
 	"time"
 
 	"github.com/chirper/chirper/internal/ops/probe"
-	"github.com/chirper/chirper/internal/rest"
 	"github.com/chirper/chirper/internal/retry"
+	"github.com/chirper/chirper/kit"
 )
 
 const (
@@ -58,7 +58,7 @@ func (c *Console) probe(w *watch) {
 
 // traffic turns the demo traffic on or off. It also ends with the watch.
 func (c *Console) traffic(w http.ResponseWriter, r *http.Request) error {
-	wish, err := rest.Decode[struct{ On bool }](w, r)
+	wish, err := kit.Decode[struct{ On bool }](w, r)
 	if err != nil {
 		return err
 	}
@@ -76,5 +76,5 @@ func (c *Console) traffic(w http.ResponseWriter, r *http.Request) error {
 		watch.stopTraffic()
 		watch.stopTraffic = nil
 	}
-	return rest.NoContent(w)
+	return kit.NoContent(w)
 }

@@ -11,7 +11,7 @@ import (
 	"github.com/chirper/chirper/internal/broadcast"
 	"github.com/chirper/chirper/internal/ops/probe"
 	"github.com/chirper/chirper/internal/problem"
-	"github.com/chirper/chirper/internal/rest"
+	"github.com/chirper/chirper/kit"
 )
 
 const (
@@ -52,7 +52,7 @@ func (c *Console) state(w http.ResponseWriter, r *http.Request) error {
 			return err
 		}
 		if answer != nil {
-			return rest.JSON(w, http.StatusOK, answer)
+			return kit.JSON(w, http.StatusOK, answer)
 		}
 		select {
 		case <-changed:

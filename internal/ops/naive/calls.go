@@ -10,8 +10,8 @@ import (
 
 	"github.com/chirper/chirper/eventstore"
 	"github.com/chirper/chirper/internal/problem"
-	"github.com/chirper/chirper/internal/timeline"
 	"github.com/chirper/chirper/kit"
+	"github.com/chirper/chirper/kit/timeline"
 	"github.com/chirper/chirper/services/activity"
 	"github.com/chirper/chirper/services/chirp"
 	"github.com/chirper/chirper/services/like"

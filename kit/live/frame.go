@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/chirper/chirper/eventstore"
-	"github.com/chirper/chirper/internal/socket"
+	"github.com/chirper/chirper/kit"
 )
 
 // A Frame is a message that gives its bytes for a reader's socket.
@@ -20,14 +20,14 @@ func JSON(value any) Frame {
 }
 
 // Send writes frames to a reader's socket, in few system calls.
-func Send(ctx context.Context, conn *socket.Conn, reader string, frames []Frame) (err error) {
+func Send(ctx context.Context, socket *kit.Socket, reader string, frames []Frame) (err error) {
 	encoded := make([][]byte, len(frames))
 	for i, frame := range frames {
 		if encoded[i], err = frame(ctx, reader); err != nil {
 			return err
 		}
 	}
-	return conn.SendEncoded(encoded)
+	return socket.SendEncoded(encoded)
 }
 
 // As returns an event's payload if it is a P.

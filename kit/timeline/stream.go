@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"github.com/chirper/chirper/eventstore"
-	"github.com/chirper/chirper/internal/live"
-	"github.com/chirper/chirper/internal/socket"
+	"github.com/chirper/chirper/kit"
+	"github.com/chirper/chirper/kit/live"
 	"github.com/chirper/chirper/services/chirp/chirpapi"
 )
 
@@ -31,7 +31,7 @@ func (t *Timelines) publish(e eventstore.Event) {
 type Stream struct {
 	*live.Subscriber[*post]
 	timelines *Timelines
-	conn      *socket.Conn
+	socket    *kit.Socket
 	reader    string
 	since     map[string]time.Time // for each author, from when on chirps are wanted
 
@@ -42,14 +42,14 @@ type Stream struct {
 }
 
 // NewStream returns a stream for a reader, who may be nobody.
-func (t *Timelines) NewStream(conn *socket.Conn, reader string) *Stream {
-	return &Stream{Subscriber: t.posts.Subscribe(), timelines: t, conn: conn, reader: reader, fromTables: map[string]bool{}, fromPosts: map[string]int64{}}
+func (t *Timelines) NewStream(socket *kit.Socket, reader string) *Stream {
+	return &Stream{Subscriber: t.posts.Subscribe(), timelines: t, socket: socket, reader: reader, fromTables: map[string]bool{}, fromPosts: map[string]int64{}}
 }
 
 // SendHistory sends the authors' chirps from a time on, oldest first.
-func (t *Timelines) SendHistory(ctx context.Context, conn *socket.Conn, reader string, authors []string, from time.Time) error {
+func (t *Timelines) SendHistory(ctx context.Context, socket *kit.Socket, reader string, authors []string, from time.Time) error {
 	live.Freshen(ctx, t.Chirps)
-	return (&Stream{timelines: t, conn: conn, reader: reader}).sendSince(ctx, authors, from)
+	return (&Stream{timelines: t, socket: socket, reader: reader}).sendSince(ctx, authors, from)
 }
 
 // Start follows some authors, and sends their last ten chirps in all, oldest first.
@@ -100,7 +100,7 @@ func (s *Stream) SendNew(ctx context.Context) error {
 			s.fromPosts[p.author], frames = p.offset, append(frames, p.frame)
 		}
 	}
-	return live.Send(ctx, s.conn, s.reader, frames)
+	return live.Send(ctx, s.socket, s.reader, frames)
 }
 
 func (s *Stream) sendSince(ctx context.Context, authors []string, from time.Time) error {
@@ -128,5 +128,5 @@ func (s *Stream) send(ctx context.Context, chirps []Chirp) error {
 	if err := s.timelines.Fill(ctx, s.reader, chirps); err != nil {
 		return err
 	}
-	return socket.SendEach(s.conn, chirps)
+	return kit.SendEach(s.socket, chirps)
 }

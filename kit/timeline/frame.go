@@ -5,7 +5,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/chirper/chirper/internal/live"
+	"github.com/chirper/chirper/kit/live"
 	"github.com/chirper/chirper/services/chirp/chirpapi"
 )
 

@@ -13,7 +13,7 @@ import (
 
 	"github.com/chirper/chirper/eventstore"
 	"github.com/chirper/chirper/internal/testing/testenv"
-	"github.com/chirper/chirper/internal/timeline"
+	"github.com/chirper/chirper/kit/timeline"
 	"github.com/chirper/chirper/services/chirp/chirpapi"
 	"github.com/chirper/chirper/services/like/likeapi"
 )

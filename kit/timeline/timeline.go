@@ -9,31 +9,28 @@ import (
 	"time"
 
 	"github.com/chirper/chirper/eventstore"
-	"github.com/chirper/chirper/internal/live"
-	"github.com/chirper/chirper/internal/text"
+	"github.com/chirper/chirper/internal/timeline"
+	"github.com/chirper/chirper/kit/live"
+	"github.com/chirper/chirper/kit/text"
 	"github.com/chirper/chirper/services/chirp/chirpapi"
 )
 
-// A Chirp is one as the API shows it.
-type Chirp struct {
-	chirpapi.ChirpPosted
-	text.Links
-	Likes int `json:"likes"`
-
-	// LikesOffset is where the count stands in the like log, so that a client can tell which of two
-	// counts is newer.
-	LikesOffset int64  `json:"likesOffset,omitempty"`
-	Liked       *bool  `json:"liked,omitempty"` // by the reader, if one is signed in
-	Name        string `json:"name,omitempty"`  // the author's, in a feed
-}
+// A Chirp is one as the API shows it:
+//
+//	chirpapi.ChirpPosted
+//	text.Links
+//	Likes       int
+//	LikesOffset int64  // of the count in the like log; of two counts, the one with the higher offset is newer
+//	Liked       *bool  // by the reader, if one is signed in
+//	Name        string // the author's, in a feed
+//
+// Its method Place returns its sort key in any list.
+type Chirp = timeline.Chirp
 
 // NewChirp returns a chirp that is not yet filled.
 func NewChirp(posted chirpapi.ChirpPosted) Chirp {
 	return Chirp{ChirpPosted: posted, Links: text.FindLinks(posted.Message)}
 }
-
-// Place returns the chirp's sort key in any list.
-func (c Chirp) Place() string { return place(c.Timestamp, chirpapi.Key(c.UserID, c.UUID)) }
 
 // Timelines are the read model.
 type Timelines struct {
@@ -49,11 +46,6 @@ type Timelines struct {
 	liked  *eventstore.Table[bool]                 // liker, chirp
 
 	posts live.Hub[*post] // by author
-}
-
-// place orders all chirps by time, and those of the same time by author and uuid.
-func place(timestamp time.Time, key string) string {
-	return timestamp.UTC().Format("2006-01-02T15:04:05.000000Z ") + key
 }
 
 // New returns timelines that are kept in store.
@@ -75,11 +67,11 @@ func New(store eventstore.Store, chirpLog, likeLog eventstore.Source) *Timelines
 }
 
 func (t *Timelines) onPosted(_ context.Context, b *eventstore.Batch, e chirpapi.ChirpPosted) error {
-	return t.chirps.Put(b, e.UserID, place(e.Timestamp, b.Event.Key), e)
+	return t.chirps.Put(b, e.UserID, timeline.Place(e.Timestamp, b.Event.Key), e)
 }
 
 func (t *Timelines) onDeleted(_ context.Context, b *eventstore.Batch, e chirpapi.ChirpDeleted) error {
-	return t.chirps.Delete(b, e.UserID, place(e.Timestamp, b.Event.Key))
+	return t.chirps.Delete(b, e.UserID, timeline.Place(e.Timestamp, b.Event.Key))
 }
 
 // Page returns the authors' chirps in a range, not yet filled. If more remain, last is the place of
@@ -99,5 +91,5 @@ func (t *Timelines) Page(ctx context.Context, authors []string, page eventstore.
 
 // Since returns the range of chirps from a time on, oldest first.
 func Since(from time.Time) eventstore.Range {
-	return eventstore.Range{After: place(from.Add(time.Microsecond-1), ""), Limit: 200}
+	return eventstore.Range{After: timeline.Place(from.Add(time.Microsecond-1), ""), Limit: 200}
 }

@@ -1,0 +1,31 @@
+// Package timeline defines the type that is public as Chirp in kit/timeline. It has to be defined here,
+// because released signatures name it by this path.
+package timeline
+
+import (
+	"time"
+
+	"github.com/chirper/chirper/kit/text"
+	"github.com/chirper/chirper/services/chirp/chirpapi"
+)
+
+// A Chirp is one as the API shows it.
+type Chirp struct {
+	chirpapi.ChirpPosted
+	text.Links
+	Likes int `json:"likes"`
+
+	// LikesOffset is where the count stands in the like log, so that a client can tell which of two
+	// counts is newer.
+	LikesOffset int64  `json:"likesOffset,omitempty"`
+	Liked       *bool  `json:"liked,omitempty"` // by the reader, if one is signed in
+	Name        string `json:"name,omitempty"`  // the author's, in a feed
+}
+
+// Place returns the chirp's sort key in any list.
+func (c Chirp) Place() string { return Place(c.Timestamp, chirpapi.Key(c.UserID, c.UUID)) }
+
+// Place orders all chirps by time, and those of the same time by author and uuid.
+func Place(timestamp time.Time, key string) string {
+	return timestamp.UTC().Format("2006-01-02T15:04:05.000000Z ") + key
+}
