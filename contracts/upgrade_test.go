@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"github.com/chirper/chirper/eventstore"
-	"github.com/chirper/chirper/internal/testing/testenv"
+	"github.com/chirper/chirper/eventstore/memory"
 )
 
 // PhotoAdded is no longer written. It stays for the upgrade to read.
@@ -51,7 +51,7 @@ var gallery = eventstore.Entity[[]Medium]{
 }
 
 func TestUpgradeOnRead(t *testing.T) {
-	store := testenv.SQLite(t)(t, "store")
+	store := memory.New()
 	open := func(config eventstore.LogConfig) *eventstore.Log {
 		log, err := eventstore.OpenLog(t.Context(), store, config)
 		if err != nil {

@@ -15,6 +15,7 @@ import (
 	"github.com/chirper/chirper/internal/ops/chaos/report"
 	"github.com/chirper/chirper/internal/ops/chaos/schedule"
 	"github.com/chirper/chirper/internal/testing/systemtest"
+	"github.com/chirper/chirper/internal/testing/testenv"
 )
 
 var logs = []string{"friend", "chirp", "like", "activity"}
@@ -22,6 +23,7 @@ var logs = []string{"friend", "chirp", "like", "activity"}
 // runWithBug has no faults but those given, and tells how often the bug struck.
 func runWithBug(t *testing.T, bug, service string, replicas int, duration time.Duration, faults ...schedule.Fault) (*report.Report, int) {
 	t.Helper()
+	testenv.Slow(t)
 	self, err := os.Executable()
 	if err != nil {
 		t.Fatal(err)

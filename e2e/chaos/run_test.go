@@ -52,6 +52,7 @@ func systemLogIn(out string) string {
 }
 
 func TestGuaranteesHoldUnderChaos(t *testing.T) {
+	testenv.Slow(t)
 	t.Run("sqlite", func(t *testing.T) { mustPass(t, "--seed", "1", "--duration", "10s") })
 	t.Run("cassandra", func(t *testing.T) {
 		mustPass(t, "--seed", "2", "--duration", "10s", "--store", testenv.CassandraURL(t))
@@ -80,6 +81,7 @@ func TestARunningSystemIsLeftWhole(t *testing.T) {
 }
 
 func TestCtrlCLeavesNothing(t *testing.T) {
+	testenv.Slow(t)
 	out := t.TempDir()
 	run := systemtest.Spawn(t, systemtest.Command("chaos", "--seed", "1", "--replicas", "1", "--out", out))
 	var log []byte
@@ -105,6 +107,7 @@ func TestCtrlCLeavesNothing(t *testing.T) {
 }
 
 func TestBadFlagsNameTheRemedy(t *testing.T) {
+	testenv.Slow(t)
 	for args, want := range map[string]string{
 		"--duration 0s":       "--duration must be from 1s to 30m",
 		"--duration 31m":      "--duration must be from 1s to 30m",

@@ -11,6 +11,7 @@ import (
 )
 
 func TestWithoutTheToolsForCassandraDevSaysWhatToInstall(t *testing.T) {
+	testenv.Slow(t)
 	// A Java 17 in one of the usual places is found even so, and then it is Maven that is missing.
 	bare := withEnv(devCommand(t, "--store", "cassandra"), "PATH=", "JAVA_HOME=", "XDG_CACHE_HOME=", "HOME="+t.TempDir())
 	wantFailure(t, bare, "is not installed", "apt install", "brew install")

@@ -17,6 +17,7 @@ import (
 )
 
 func TestDevRefusesWithOneLine(t *testing.T) {
+	testenv.Slow(t)
 	busy, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
 		t.Fatal(err)
@@ -82,6 +83,7 @@ func TestKillingDevLeavesNoOrphans(t *testing.T) {
 }
 
 func TestEveryFlagIsAlsoInTheEnvironment(t *testing.T) {
+	testenv.Slow(t)
 	data := filepath.Join(t.TempDir(), "new folder")
 	dev := systemtest.Spawn(t, withEnv(systemtest.Command("dev", "--replicas", "2"),
 		"CHIRPER_ADDR=127.0.0.1:0", "CHIRPER_DATA="+data, "CHIRPER_NO_SEED=true", "CHIRPER_REPLICAS=3",

@@ -7,9 +7,11 @@ import (
 	"testing"
 
 	"github.com/chirper/chirper/internal/testing/systemtest"
+	"github.com/chirper/chirper/internal/testing/testenv"
 )
 
 func TestExportDoesNotGuessBetweenTwoStores(t *testing.T) {
+	testenv.Slow(t)
 	wantFailure(t, systemtest.Command("export", "--data", t.TempDir()), "nothing to export")
 
 	system := systemtest.Start(t, "--no-seed")

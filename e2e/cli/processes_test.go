@@ -101,6 +101,7 @@ func TestOperatorCommands(t *testing.T) {
 }
 
 func TestTokenCreatesNoSecret(t *testing.T) {
+	testenv.Slow(t)
 	data := t.TempDir()
 	wantFailure(t, systemtest.Command("token", "--data", data), "no secret", "chirper dev")
 	if files, _ := os.ReadDir(data); len(files) != 0 {

@@ -11,11 +11,13 @@ import (
 
 	"github.com/chirper/chirper/internal/testing/apitest"
 	"github.com/chirper/chirper/internal/testing/systemtest"
+	"github.com/chirper/chirper/internal/testing/testenv"
 )
 
 const checkout = "../.."
 
 func TestTheInstalledBinaryRunsFromAnEmptyFolderAndKeepsItsData(t *testing.T) {
+	testenv.Slow(t)
 	bin, folder := t.TempDir(), t.TempDir()
 	install := exec.Command("go", "install", "-buildvcs=false", "./cmd/chirper")
 	install.Dir, install.Env = checkout, append(os.Environ(), "GOBIN="+bin, "CGO_ENABLED=0")
@@ -46,6 +48,7 @@ func TestTheInstalledBinaryRunsFromAnEmptyFolderAndKeepsItsData(t *testing.T) {
 }
 
 func TestWatchRecyclesOnAChangeAndServesOnThroughABuildError(t *testing.T) {
+	testenv.Slow(t)
 	source := copyOfSource(t)
 	system := &systemtest.System{Data: t.TempDir()}
 	cmd := system.Command("dev", "--addr", "127.0.0.1:0", "--no-seed", "--watch")

@@ -49,6 +49,7 @@ func wantEmpty(t *testing.T, folder string) {
 }
 
 func TestTheStory(t *testing.T) {
+	testenv.Slow(t)
 	cmd, temp := systemtest.Command("demo", "--json"), t.TempDir()
 	cmd.Env = append(cmd.Env, "TMPDIR="+temp, "CHIRPER_URL=127.0.0.1:1") // Only a typed flag aims it.
 	stdout, err := systemtest.Output(cmd)
@@ -134,6 +135,7 @@ func TestABrokenPromiseFails(t *testing.T) {
 }
 
 func TestCtrlC(t *testing.T) {
+	testenv.Slow(t)
 	interrupt := func(t *testing.T, p *systemtest.Process, ready func()) {
 		ready()
 		if err := p.End(os.Interrupt); err == nil || !strings.Contains(p.Log(), "interrupted") {

@@ -35,6 +35,7 @@ func (s scene) urlOf(t *testing.T, service string, instance int) string {
 }
 
 func TestServeRefusesTooShortAnInterval(t *testing.T) {
+	testenv.Slow(t)
 	_, err := systemtest.Output(systemtest.Command("serve", "presence", "--data", t.TempDir(), "--presence-interval", "0s",
 		"--gateway", systems.On(t, "sqlite").URL))
 	if err == nil || !strings.Contains(err.Error(), "--presence-interval must be") {

@@ -21,6 +21,7 @@ import (
 )
 
 func TestWhatAReleaseStoredOpensWhole(t *testing.T) {
+	testenv.Slow(t)
 	if *newSample != "" {
 		makeSample(t, filepath.Join("testdata", *newSample+".zip"))
 	}

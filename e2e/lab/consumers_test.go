@@ -9,8 +9,10 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/chirper/chirper/eventstore"
+	"github.com/chirper/chirper/eventstore/memory"
 	"github.com/chirper/chirper/internal/testing/apitest"
 	"github.com/chirper/chirper/internal/testing/systemtest"
 	"github.com/chirper/chirper/internal/testing/testenv"
@@ -111,7 +113,7 @@ func TestARebuildUnderLoadFailsNoReadAndDuplicatesNoNotification(t *testing.T) {
 				select {
 				case <-done:
 					return
-				default:
+				case <-time.After(5 * time.Millisecond):
 				}
 				feed := s.finch.Do("GET", "/api/activity/"+s.finch.ID+"/feed", nil)
 				if body := string(feed.Body); feed.Status != 200 || strings.Count(body, `"uuid"`) != 2 || !strings.Contains(body, `"likes":1`) {
@@ -168,7 +170,7 @@ func joinPicky(t *testing.T, system *System, store eventstore.Store) (stop func(
 
 func TestOrdersAndSettingsOutlastARestartOfEverything(t *testing.T) {
 	system := systemtest.Start(t, "--no-seed")
-	store := testenv.SQLite(t)(t, "picky")
+	store := memory.New()
 	stopFirst, stopSecond := joinPicky(t, system, store), joinPicky(t, system, store)
 	wren := apitest.New(system.URL).SignUp(t, "wren")
 	wren.Post(t, "poison")

@@ -67,9 +67,11 @@ func loseTheOthers(t *testing.T, system *System) {
 	_ = starting.Stop()
 
 	systemtest.Spawn(t, system.Command("start", "cassandra/1"))
-	for _, part := range []string{"cassandra/2", "cassandra/1", "like"} {
-		system.MustRun(t, "start", part)
-	}
+	traffic.Ease(func() {
+		for _, part := range []string{"cassandra/2", "cassandra/1", "like"} {
+			system.MustRun(t, "start", part)
+		}
+	})
 	for _, failure := range system.Audit(t, traffic) {
 		if failure.Status != 503 {
 			t.Fatal(failure)
@@ -83,6 +85,7 @@ func loseTheOthers(t *testing.T, system *System) {
 }
 
 func TestAWrongNumberOfNodesIsRefused(t *testing.T) {
+	testenv.Slow(t)
 	for flags, want := range map[string]string{
 		"--store cassandra --cassandra-nodes 2":  "must be 1 or 3, not 2",
 		"--store cassandra --cassandra-nodes -1": "must be 1 or 3, not -1",

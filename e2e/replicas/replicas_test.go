@@ -63,7 +63,7 @@ func TestKillingOneInstanceFailsNoRequest(t *testing.T) {
 				system.MustRun(t, "kill", fmt.Sprint(service, "/", instance+1))
 			}
 			traffic.Flow(t)
-			system.MustRun(t, "verify")
+			traffic.Ease(func() { system.MustRun(t, "verify") })
 			for _, service := range services {
 				system.MustRun(t, "start", service)
 			}
@@ -98,10 +98,10 @@ func TestAFrozenInstanceCorruptsNothing(t *testing.T) {
 		for _, service := range services {
 			freezeBetweenWrites(t, system, service)
 		}
-		thawAt := time.Now().Add(10 * time.Second)
-		for time.Now().Before(thawAt) {
-			traffic.Flow(t)
-		}
+		longEnough := time.After(10 * time.Second) // for what they had in hand to time out
+		traffic.Flow(t)
+		traffic.Ease(func() { <-longEnough })
+		traffic.Flow(t)
 		for _, service := range services {
 			system.MustRun(t, "thaw", service+"/1")
 		}

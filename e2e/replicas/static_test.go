@@ -12,6 +12,7 @@ import (
 
 // The instances know of no gateway, and both gateways know them by another name than their own.
 func TestStaticEntriesShareTheWorkBehindTwoGateways(t *testing.T) {
+	testenv.Slow(t)
 	data := t.TempDir()
 	serve := func(args ...string) (url string) {
 		part := systemtest.Spawn(t, systemtest.Command(append([]string{"serve", "--data", data, "--addr", "127.0.0.1:0", "--gateway="}, args...)...))

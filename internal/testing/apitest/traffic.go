@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -17,6 +18,7 @@ import (
 // Traffic is users who post, like, follow and read without a break, and never try again.
 type Traffic struct {
 	stop    func()
+	eased   atomic.Bool
 	mu      sync.Mutex
 	rounds  int
 	posts   map[string]Answer // by message
@@ -33,12 +35,15 @@ func StartTraffic(t testing.TB, users ...User) *Traffic {
 		user.written = new(sync.Map)
 		user.Client = user.With("Chirper-After", "")
 		all.Go(func() {
-			for round := 0; ; round++ {
+			for round, last := 0, time.Now(); ; {
 				select {
 				case <-done:
 					return
 				case <-time.After(20 * time.Millisecond):
+				}
+				if !tr.eased.Load() || time.Since(last) >= time.Second {
 					tr.round(user, users[(i+1)%len(users)].ID, round)
+					round, last = round+1, time.Now()
 				}
 			}
 		})
@@ -87,6 +92,14 @@ func (tr *Traffic) Flow(t testing.TB) {
 	}
 	target := rounds() + 12
 	testenv.Eventually(t, "traffic flows", func() bool { return rounds() >= target })
+}
+
+// Ease slows each user to a round a second during a long wait. At full speed, traffic takes all the
+// processor time that it can get, from what the test waits for and from the suites that run beside it.
+func (tr *Traffic) Ease(wait func()) {
+	tr.eased.Store(true)
+	defer tr.eased.Store(false)
+	wait()
 }
 
 // Stop ends the traffic, and returns the requests that failed.

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/chirper/chirper/internal/ops/tether"
+	"github.com/chirper/chirper/internal/testing/testenv"
 )
 
 // patience is for the slowest thing that a test waits for: fetching and starting Cassandra.
@@ -30,6 +31,7 @@ type Process struct {
 // Spawn starts a command, such as "serve" or "tail", and stops it when the test ends.
 func Spawn(t testing.TB, cmd *exec.Cmd) *Process {
 	t.Helper()
+	testenv.Slow(t)
 	p, err := spawn(cmd)
 	if err != nil {
 		t.Fatal(err)

@@ -4,7 +4,10 @@
 //	system := systemtest.Start(t, "--no-seed", "--replicas", "2")
 //	system.MustRun(t, "kill", "like/1")
 //
-// Subtests may share a system. To share one among all tests of a package, call Launch in TestMain.
+// Subtests may share a system. To share one among all tests of a package, use [Shared].
+//
+// Under "go test -short", a test that starts a system or spawns a process is skipped, unless its system is
+// [Shared] and Quick. One that only runs a [Command] calls [testenv.Slow] itself.
 package systemtest
 
 import (
@@ -15,6 +18,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/chirper/chirper/internal/testing/testenv"
 )
 
 // A System is "chirper dev" on a free port. It embeds the process, for Stop, End and AwaitLog.
@@ -38,6 +43,7 @@ func Start(t testing.TB, args ...string) *System {
 // StartIn is Start on a data folder that the test has prepared.
 func StartIn(t testing.TB, data string, args ...string) *System {
 	t.Helper()
+	testenv.Slow(t)
 	s, err := Launch(data, args...)
 	if err != nil {
 		t.Fatal(err)

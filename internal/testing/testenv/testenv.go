@@ -20,13 +20,28 @@ import (
 // has already failed.
 const Patience = 90 * time.Second
 
-// Eventually waits until done reports true.
+// Slow skips a test under "go test -short". It is for those that run a program, need more than Go, or
+// take more than a few seconds.
+func Slow(t testing.TB) {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("too slow for -short")
+	}
+}
+
+// Eventually waits until done reports true. The longer done takes, as when it runs a command, the less
+// often it is asked, so that waiting doesn't take a core from what is waited for.
 func Eventually(t testing.TB, what string, done func() bool) {
 	t.Helper()
-	for deadline := time.Now().Add(Patience); !done(); time.Sleep(20 * time.Millisecond) {
+	for deadline := time.Now().Add(Patience); ; {
+		asked := time.Now()
+		if done() {
+			return
+		}
 		if time.Now().After(deadline) {
 			t.Fatalf("gave up waiting: %s", what)
 		}
+		time.Sleep(min(20*time.Millisecond+2*time.Since(asked), 250*time.Millisecond))
 	}
 }
 
@@ -44,7 +59,7 @@ func UniqueIn(prefix string, partition int) string {
 
 // Stores names the stores that are at hand, for a test that uses all at once.
 func Stores() []string {
-	if os.Getenv("CHIRPER_TEST_CASSANDRA") == "" {
+	if testing.Short() || os.Getenv("CHIRPER_TEST_CASSANDRA") == "" {
 		return []string{"sqlite"}
 	}
 	return []string{"sqlite", "cassandra"}
@@ -53,6 +68,7 @@ func Stores() []string {
 // CassandraNode returns the address of the node that "make test" starts, or skips the test.
 func CassandraNode(t testing.TB) string {
 	t.Helper()
+	Slow(t)
 	node := os.Getenv("CHIRPER_TEST_CASSANDRA")
 	if node == "" {
 		t.Skip(`no Cassandra: run "make test", or set CHIRPER_TEST_CASSANDRA to a node's host:port`)
