@@ -3,11 +3,14 @@ GOLANGCI_LINT ?= .tools/$(GOLANGCI_LINT_VERSION)/golangci-lint
 APIDIFF_VERSION := v0.0.0-20261211212107-2c960c75c82f
 APIDIFF := .tools/$(APIDIFF_VERSION)/apidiff
 
-.PHONY: test lint apidiff web
+.PHONY: test test-web lint apidiff web
 
 # Every test, on both stores. For some: make test ARGS='-run Durable ./e2e/...'
 test:
 	@go run ./internal/testing/testrun $(ARGS)
+
+test-web: web/node_modules
+	cd web && npm test
 
 # Without cgo, as the binary is shipped.
 lint: $(GOLANGCI_LINT) web/node_modules

@@ -16,9 +16,9 @@ import (
 	"github.com/chromedp/chromedp/kb"
 
 	"github.com/chirper/chirper/eventstore"
+	"github.com/chirper/chirper/eventstore/memory"
 	"github.com/chirper/chirper/internal/testing/apitest"
 	"github.com/chirper/chirper/internal/testing/systemtest"
-	"github.com/chirper/chirper/internal/testing/testenv"
 	"github.com/chirper/chirper/member"
 	"github.com/chirper/chirper/services/friend/friendapi"
 )
@@ -39,6 +39,9 @@ func TestTheConsole(t *testing.T) {
 	}
 	system := systemtest.Start(t, "--no-seed")
 	first := newBrowser(t, "")
+	call(first, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{ // One step looks for moving dots.
+		Features: []*emulation.MediaFeature{{Name: "prefers-reduced-motion", Value: "no-preference"}},
+	})
 	first.open(consoleLink(t, system.Process))
 
 	for _, step := range []struct {
@@ -255,7 +258,7 @@ func (l lab) skips() {
 	if err := errors.Join(err, noPort); err != nil {
 		l.t.Fatal(err)
 	}
-	reader := eventstore.NewConsumer(testenv.SQLite(l.t)(l.t, "picky"), "reader", m.Stream(friendapi.Log))
+	reader := eventstore.NewConsumer(memory.New(), "reader", m.Stream(friendapi.Log))
 	eventstore.On(reader, func(context.Context, *eventstore.Batch, friendapi.ProfileChanged) error {
 		return errors.New("<b>no</b>")
 	})

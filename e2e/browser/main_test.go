@@ -3,10 +3,10 @@ package browser
 import (
 	"context"
 	"errors"
+	"flag"
 	"fmt"
 	"net/http"
 	"os"
-	"os/exec"
 	"slices"
 	"testing"
 
@@ -14,6 +14,8 @@ import (
 
 	"github.com/chirper/chirper/internal/testing/apitest"
 	"github.com/chirper/chirper/internal/testing/systemtest"
+	"github.com/chirper/chirper/internal/testing/testenv"
+	"github.com/chirper/chirper/internal/testing/tools"
 )
 
 var (
@@ -29,8 +31,9 @@ func TestMain(m *testing.M) {
 }
 
 func run(m *testing.M) (err error) {
-	path := findChromium()
-	if path == "" {
+	flag.Parse()
+	command := tools.Chromium.Find()
+	if testing.Short() || command == nil {
 		m.Run()
 		return nil
 	}
@@ -46,8 +49,9 @@ func run(m *testing.M) (err error) {
 	defer func() { err = errors.Join(err, system.Close()) }()
 
 	options := slices.Concat(chromedp.DefaultExecAllocatorOptions[:], []chromedp.ExecAllocatorOption{
-		chromedp.ExecPath(path),
+		chromedp.ExecPath(command[0]),
 		chromedp.DisableGPU,
+		chromedp.Flag("force-prefers-reduced-motion", true), // Without a GPU, animations cost a fifth of a test.
 		chromedp.Flag("disable-quic", true),
 		chromedp.Flag("disable-component-update", true),
 		chromedp.Flag("no-sandbox", os.Geteuid() == 0), // Chromium won't start as root with its sandbox on.
@@ -57,27 +61,18 @@ func run(m *testing.M) (err error) {
 	chromium, stop = chromedp.NewContext(allocator)
 	defer stop()
 	if err := chromedp.Do(chromium); err != nil {
-		return fmt.Errorf("start %s: %w", path, err)
+		return fmt.Errorf("start %s: %w", command[0], err)
 	}
 
 	m.Run()
 	return nil
 }
 
-// findChromium prefers the headless shell, which draws no window around a page and so costs far less.
-func findChromium() string {
-	for _, name := range []string{"chromium-headless-shell", "chromium", "chromium-browser", "google-chrome", "google-chrome-stable"} {
-		if path, err := exec.LookPath(name); err == nil {
-			return path
-		}
-	}
-	return ""
-}
-
 func needBrowser(t *testing.T) {
 	t.Helper()
+	testenv.Slow(t)
 	if chromium == nil {
-		t.Skip("the browser tests need chromium or google-chrome on PATH")
+		tools.Chromium.Skip(t)
 	}
 }
 

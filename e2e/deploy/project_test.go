@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/chirper/chirper/internal/testing/tools"
 )
 
 // A container is a service of docker-compose.yml, as Compose itself understands it.
@@ -22,14 +24,7 @@ type container struct {
 
 // readProject has Compose validate the file and resolve its anchors.
 func readProject(t *testing.T) map[string]container {
-	compose := []string{"docker", "compose"}
-	if exec.Command("docker", "compose", "version").Run() != nil {
-		compose = []string{"docker-compose"}
-	}
-	if _, err := exec.LookPath(compose[0]); err != nil {
-		t.Skip("no Docker Compose: install it; these tests need no Docker engine")
-	}
-
+	compose := tools.Compose.Need(t)
 	var complaints strings.Builder
 	config := exec.Command(compose[0], append(compose[1:], "--file", "../../docker-compose.yml", "config", "--format", "json")...)
 	config.Stderr = &complaints

@@ -13,6 +13,7 @@ import (
 	"github.com/chirper/chirper/internal/testing/apitest"
 	"github.com/chirper/chirper/internal/testing/systemtest"
 	"github.com/chirper/chirper/internal/testing/testenv"
+	"github.com/chirper/chirper/internal/testing/tools"
 )
 
 // countsOnce kills a program that prints totals as "id=7", several times while events flow, and holds
@@ -59,7 +60,7 @@ func TestGoConsumer(t *testing.T) {
 }
 
 func TestPythonConsumer(t *testing.T) {
-	python := findPython(t)
+	python := tools.Python.Need(t)[0]
 	system, db := shared.On(t, "sqlite"), filepath.Join(t.TempDir(), "given.db")
 	token, args := system.Token(t, "streams"), []string{"../../examples/python/given.py", "--url", system.URL, "--db", db}
 	refuses(t, command("", python, args...), "CHIRPER_TOKEN")
@@ -75,15 +76,4 @@ func TestPythonConsumer(t *testing.T) {
 		t.Fatal(err)
 	}
 	refuses(t, command(token, python, args...), "delete it")
-}
-
-// findPython also tries the system's own, as that is the one for which Debian installs libraries.
-func findPython(t *testing.T) string {
-	for _, python := range []string{"python3", "/usr/bin/python3"} {
-		if exec.Command(python, "-c", "import websockets").Run() == nil {
-			return python
-		}
-	}
-	t.Skip("the Python example needs python3 with the websockets library (Debian: python3-websockets)")
-	return ""
 }

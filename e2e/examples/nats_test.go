@@ -13,6 +13,7 @@ import (
 	"github.com/chirper/chirper/internal/testing/apitest"
 	"github.com/chirper/chirper/internal/testing/systemtest"
 	"github.com/chirper/chirper/internal/testing/testenv"
+	"github.com/chirper/chirper/internal/testing/tools"
 )
 
 func TestNATSRelay(t *testing.T) {
@@ -85,13 +86,7 @@ func eventIDs(lines string) (ids []string) {
 
 // startNATS returns a server's address, and a function that asks it how many messages it stores.
 func startNATS(t *testing.T) (address string, published func() int) {
-	binary, err := exec.LookPath("nats-server")
-	if err != nil {
-		binary, err = exec.LookPath("/usr/sbin/nats-server") // Debian's, which isn't on a user's PATH
-	}
-	if err != nil {
-		t.Skip("the NATS example needs nats-server 2.9 or newer (Debian: nats-server)")
-	}
+	binary := tools.NATS.Need(t)[0]
 	server := systemtest.Spawn(t, exec.Command(binary, "--jetstream", "--store_dir", t.TempDir(), "--addr", "127.0.0.1", "--port", "-1", "--http_port", "-1"))
 	monitor := apitest.New("http://" + await(t, server, `http monitor on (\S+)\s`)[1])
 	return await(t, server, `client connections on (\S+)\s`)[1], func() int {

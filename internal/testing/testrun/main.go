@@ -13,12 +13,27 @@ import (
 	"os"
 	"os/exec"
 	"os/signal"
-	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
 	"syscall"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/chirper/chirper/internal/ops/localcassandra"
-	"github.com/chirper/chirper/internal/ops/tether"
+	"github.com/chirper/chirper/internal/testing/tools"
 )
+
+// thrifty saves processor time in every process of the run.
+var thrifty = []string{
+	// Memory for time, above all in the compiler.
+	"GOGC=400",
+	// The race detector otherwise holds up every exit by a second.
+	"GORACE=atexit_sleep_ms=0",
+	// Some tests start a Cassandra node of their own, which is gone before its optimising compiler pays off.
+	// Checking its bytecode would take a fifth of its start.
+	"JDK_JAVA_OPTIONS=-XX:TieredStopAtLevel=1 -XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote",
+}
 
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
@@ -31,69 +46,74 @@ func main() {
 }
 
 func run(ctx context.Context, args []string) error {
+	packages, jobs, err := choose(ctx, args)
+	if err != nil {
+		return err
+	}
 	scratch, err := os.MkdirTemp("", "chirper-test")
 	if err != nil {
 		return err
 	}
 	defer os.RemoveAll(scratch)
-	results := newResults(os.Stdout)
+	r := &runner{scratch: scratch, env: append(os.Environ(), thrifty...), results: newResults(os.Stdout)}
 
+	// Some steps of the set-up wait for the network, so all run at once.
+	var setUp errgroup.Group
+	var node *localcassandra.Cluster
 	var webErr error
-	passes := []pass{{flags: race, args: args}}
+	setUp.Go(func() error { fetchTools(ctx, packages); return nil })
+	setUp.Go(func() error { return r.build(ctx, race) })
 	if len(args) == 0 {
-		if passes, err = allPasses(ctx); err != nil {
-			return err
-		}
-		webErr = testWeb(ctx, results)
+		setUp.Go(func() error { return r.build(ctx, shipped) })
+		setUp.Go(func() error { webErr = r.testWeb(ctx); return nil })
 	}
-
-	// Some tests start a Cassandra node of their own, which is gone before its optimising compiler pays off.
-	env := append(os.Environ(), "JDK_JAVA_OPTIONS=-XX:TieredStopAtLevel=1")
-
 	if os.Getenv("CHIRPER_TEST_CASSANDRA") == "" {
-		switch node, err := startCassandra(ctx, filepath.Join(scratch, "cassandra")); {
-		case errors.Is(err, localcassandra.ErrNotInstalled):
-			results.skip("everything on Cassandra", err.Error())
-		case err != nil:
-			return err
-		default:
-			defer node.Stop()
-			env = append(env, "CHIRPER_TEST_CASSANDRA="+node.Addr())
-		}
+		setUp.Go(func() (err error) { node, err = r.startCassandra(ctx); return err })
 	}
-
-	var goErr error
-	for _, p := range passes {
-		goErr = errors.Join(goErr, p.run(ctx, filepath.Join(scratch, "chirper"), env, results))
+	if err = setUp.Wait(); node != nil {
+		defer node.Stop()
+		r.env = append(r.env, "CHIRPER_TEST_CASSANDRA="+node.Addr())
 	}
-	if results.listSkips() && os.Getenv("CI") == "true" {
-		return errors.Join(webErr, goErr, errors.New("CI must skip nothing"))
-	}
-	return errors.Join(webErr, goErr)
-}
-
-func startCassandra(ctx context.Context, dir string) (*localcassandra.Cluster, error) {
-	progress := func(step string) { fmt.Println(step) }
-	node, err := localcassandra.PrepareCluster(ctx, dir, 1, localcassandra.Options{Disposable: true}, progress)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	return node, node.Launch(ctx, progress)
-}
 
-func testWeb(ctx context.Context, results *results) error {
-	if _, err := exec.LookPath("npm"); err != nil {
-		results.skip("the unit tests in web/", "they need Node.js 20 or newer")
-		return nil
-	}
-	for _, args := range [][]string{{"ci", "--no-audit", "--no-fund"}, {"test"}} {
-		npm := command(ctx, "npm", args...)
-		npm.Dir = "web"
-		if err := tether.Run(npm); err != nil {
-			return fmt.Errorf("npm %s in web/: %w", args[0], err)
+	err = errors.Join(webErr, r.testAll(ctx, jobs))
+	r.results.listTimes()
+	if r.results.listSkips() {
+		fmt.Printf("\nThis installs what is missing: %s\n", tools.InstallCommand())
+		if os.Getenv("CI") == "true" {
+			err = errors.Join(err, errors.New("CI must skip nothing"))
 		}
 	}
-	return nil
+	return err
+}
+
+// choose returns the packages that the arguments name, and the jobs that test them.
+func choose(ctx context.Context, args []string) (packages []string, jobs []job, err error) {
+	if len(args) == 0 {
+		packages, err = listTested(ctx, "./...")
+		return packages, plan(packages), err
+	}
+	patterns := slices.DeleteFunc(slices.Clone(args), func(arg string) bool { return !strings.HasPrefix(arg, "./") && !strings.HasPrefix(arg, module) })
+	packages, _ = listTested(ctx, patterns...) // One may be a flag's value. "go test" reports a real mistake.
+	return packages, []job{{race, args}}, nil
+}
+
+// testAll runs more jobs at once than there are cores, because suites often wait.
+func (r *runner) testAll(ctx context.Context, jobs []job) error {
+	var running errgroup.Group
+	running.SetLimit(runtime.NumCPU() + 2)
+	errs := make([]error, len(jobs))
+	for i, j := range jobs {
+		running.Go(func() error {
+			if ctx.Err() == nil {
+				errs[i] = r.test(ctx, j)
+			}
+			return ctx.Err()
+		})
+	}
+	return errors.Join(running.Wait(), errors.Join(errs...))
 }
 
 func command(ctx context.Context, name string, args ...string) *exec.Cmd {

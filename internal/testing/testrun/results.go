@@ -9,16 +9,20 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
+	"time"
 )
 
 const module = "github.com/chirper/chirper/"
 
 // results prints the events of "go test -json" as "go test" would, and remembers the skips, of which
-// that says nothing.
+// that says nothing. Several jobs may use it at once.
 type results struct {
+	mu      sync.Mutex
 	out     io.Writer
 	held    map[test][]string   // the output of tests that haven't passed yet
 	skipped map[string][]string // the names, by reason
+	times   []string
 }
 
 type test struct{ Package, Test string }
@@ -30,22 +34,28 @@ func newResults(out io.Writer) *results {
 func (r *results) read(events io.Reader) error {
 	lines := bufio.NewScanner(events)
 	for lines.Scan() {
-		var e struct {
-			test
-			Action, Output string
-		}
-		switch {
-		case json.Unmarshal(lines.Bytes(), &e) != nil:
-			fmt.Fprintln(r.out, lines.Text())
-		case e.Test != "":
-			r.testEvent(e.test, e.Action, e.Output)
-		case e.Action == "fail":
-			r.flush(e.Package)
-		case e.Output != "PASS\n" && !strings.HasSuffix(e.Output, "[no test files]\n"):
-			fmt.Fprint(r.out, e.Output)
-		}
+		r.event(lines.Bytes())
 	}
 	return lines.Err()
+}
+
+func (r *results) event(line []byte) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	var e struct {
+		test
+		Action, Output string
+	}
+	switch {
+	case json.Unmarshal(line, &e) != nil:
+		fmt.Fprintln(r.out, string(line))
+	case e.Test != "":
+		r.testEvent(e.test, e.Action, e.Output)
+	case e.Action == "fail":
+		r.flush(e.Package)
+	case e.Output != "PASS\n" && !strings.HasSuffix(e.Output, "[no test files]\n"):
+		fmt.Fprint(r.out, e.Output)
+	}
 }
 
 var logPrefix = regexp.MustCompile(`^\s+\S+\.go:\d+: `)
@@ -66,7 +76,7 @@ func (r *results) testEvent(t test, action, output string) {
 				reason = strings.TrimSpace(line[len(prefix):])
 			}
 		}
-		r.skip(strings.TrimPrefix(t.Package, module)+" "+t.Test, reason)
+		r.skipped[reason] = append(r.skipped[reason], strings.TrimPrefix(t.Package, module)+" "+t.Test)
 	case "pass":
 	default:
 		return
@@ -84,7 +94,24 @@ func (r *results) flush(pkg string) {
 	}
 }
 
-func (r *results) skip(name, reason string) { r.skipped[reason] = append(r.skipped[reason], name) }
+func (r *results) skip(name, reason string) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.skipped[reason] = append(r.skipped[reason], name)
+}
+
+func (r *results) timed(job string, elapsed, processor time.Duration) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.times = append(r.times, fmt.Sprintf("%7.0f s %7.0f s  %s", processor.Seconds(), elapsed.Seconds(), job))
+}
+
+// listTimes shows where a run's time went, the dearest job first. The shared Cassandra node's is not counted.
+func (r *results) listTimes() {
+	slices.Sort(r.times)
+	slices.Reverse(r.times)
+	fmt.Fprintf(r.out, "\n%9s %9s\n%s\n", "processor", "elapsed", strings.Join(r.times, "\n"))
+}
 
 // listSkips prints what was skipped, and reports whether anything was.
 func (r *results) listSkips() bool {

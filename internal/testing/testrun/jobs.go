@@ -1,0 +1,121 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/chirper/chirper/internal/ops/tether"
+)
+
+// A mode is a way to build the tests, and the chirper binary that they run.
+type mode struct {
+	name       string
+	env, flags []string
+}
+
+var (
+	// race keeps the detector out of SQLite's translated C, which does its own locking and would run many
+	// times slower. The driver must stay in: it compiles generic code of the standard library, the linker
+	// may pick its copy for everyone, and an unwatched sync.Map makes races appear that aren't there.
+	race = mode{name: "race", flags: []string{"-race", "-gcflags=modernc.org/sqlite/lib=-race=false", "-gcflags=modernc.org/libc=-race=false"}}
+
+	// shipped is the binary as users get it. Its suites go over the same server code as the others, and
+	// the race detector would make them take several times as long.
+	shipped = mode{name: "shipped", env: []string{"CGO_ENABLED=0"}}
+)
+
+// A job is one run of "go test".
+type job struct {
+	mode mode
+	args []string
+}
+
+// plan makes a job of each suite in e2e, and one of all other packages. The slowest come first, so that
+// none is left running alone at the end. A suite that is not named here runs last, under the race detector.
+func plan(packages []string) []job {
+	suite := func(m mode, name string) job { return job{m, []string{module + "e2e/" + name}} }
+	inE2E := func(pkg string) bool { return strings.HasPrefix(pkg, module+"e2e/") }
+	jobs := []job{
+		suite(shipped, "replicas"), suite(shipped, "browser"), suite(race, "api"), suite(race, "faults"),
+		{race, append([]string{"-p=2"}, slices.DeleteFunc(slices.Clone(packages), inE2E)...)},
+	}
+	for _, name := range strings.Fields("chaos cli deploy lab bench demo examples formats docs contracts measure") {
+		jobs = append(jobs, suite(shipped, name))
+	}
+	for _, pkg := range packages {
+		if inE2E(pkg) && !slices.ContainsFunc(jobs, func(j job) bool { return j.args[0] == pkg }) {
+			jobs = append(jobs, job{race, []string{pkg}})
+		}
+	}
+	return jobs
+}
+
+// listTested returns the packages that match the patterns and have tests.
+func listTested(ctx context.Context, patterns ...string) ([]string, error) {
+	list := exec.CommandContext(ctx, "go", append([]string{"list", "-f", "{{if or .TestGoFiles .XTestGoFiles}}{{.ImportPath}}{{end}}"}, patterns...)...)
+	list.Stderr = os.Stderr
+	listed, err := list.Output()
+	if err != nil {
+		return nil, fmt.Errorf("go list: %w", err)
+	}
+	return strings.Fields(string(listed)), nil
+}
+
+// A runner has what all jobs share.
+type runner struct {
+	scratch string
+	env     []string
+	results *results
+}
+
+func (r *runner) binary(m mode) string { return filepath.Join(r.scratch, m.name, "chirper") }
+
+func (r *runner) goCommand(ctx context.Context, m mode, verb string, args ...string) *exec.Cmd {
+	cmd := command(ctx, "go", slices.Concat([]string{verb}, m.flags, args)...)
+	cmd.Env = slices.Concat(r.env, m.env, []string{"CHIRPER_TEST_BINARY=" + r.binary(m)})
+	return cmd
+}
+
+// build also compiles most of what the jobs need, which each would otherwise compile for itself.
+func (r *runner) build(ctx context.Context, m mode) error {
+	if err := tether.Run(r.goCommand(ctx, m, "build", "-buildvcs=false", "-o", r.binary(m), "./cmd/chirper")); err != nil {
+		return fmt.Errorf("build chirper: %w", err)
+	}
+	return nil
+}
+
+// test never uses cached results, because they depend on processes that "go test" doesn't know of.
+// Vetting is the linter's job.
+func (r *runner) test(ctx context.Context, j job) error {
+	test := r.goCommand(ctx, j.mode, "test", append([]string{"-vet=off", "-count=1", "-timeout=15m", "-json"}, j.args...)...)
+	test.Stdout = nil
+	events, err := test.StdoutPipe()
+	if err != nil {
+		return err
+	}
+	begun := time.Now()
+	if err := tether.Start(test); err != nil {
+		return err
+	}
+	defer context.AfterFunc(ctx, func() { _ = events.Close() })()
+	err = errors.Join(r.results.read(events), test.Wait())
+	r.results.timed(j.name(), time.Since(begun), test.ProcessState.UserTime()+test.ProcessState.SystemTime())
+	if err != nil {
+		return fmt.Errorf("go test %s: %w", j.name(), err)
+	}
+	return nil
+}
+
+func (j job) name() string {
+	if name := strings.TrimPrefix(strings.Join(j.args, " "), module); !strings.Contains(name, module) {
+		return name
+	}
+	return "all outside e2e"
+}

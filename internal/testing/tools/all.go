@@ -1,0 +1,66 @@
+package tools
+
+import (
+	"context"
+	"os/exec"
+	"path/filepath"
+)
+
+const (
+	natsVersion       = "v2.15.4"
+	composeVersion    = "v5.8.1"
+	websocketsVersion = "17.4"
+)
+
+// All lists the tools.
+var All = []Tool{Chromium, Compose, NATS, Python}
+
+// Chromium is the headless shell if there is one, which draws no window and so costs far less.
+var Chromium = Tool{
+	Name: "chromium", Suite: "browser",
+	installed: []string{
+		"chromium-headless-shell", "chromium", "chromium-browser", "google-chrome", "google-chrome-stable",
+		"/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
+	},
+	probe:   []string{"--version"},
+	program: "chromium", fetch: unpackChromium,
+}
+
+// Compose only reads the Compose file, so it needs no Docker engine. Version 1 fails the probe.
+var Compose = Tool{
+	Name: "docker-compose-" + composeVersion, Suite: "deploy",
+	installed: []string{"docker compose", "docker-compose"},
+	probe:     []string{"version", "--format", "json"},
+	program:   "cmd", fetch: goInstall("github.com/docker/compose/v5/cmd@" + composeVersion),
+}
+
+// NATS is its server. Debian's is not on a user's PATH.
+var NATS = Tool{
+	Name: "nats-server-" + natsVersion, Suite: "examples",
+	installed: []string{"nats-server", "/usr/sbin/nats-server"},
+	probe:     []string{"--version"},
+	program:   "nats-server", fetch: goInstall("github.com/nats-io/nats-server/v2@" + natsVersion),
+}
+
+// Python has the websockets library. Debian installs libraries only for the system's own Python.
+var Python = Tool{
+	Name: "python-websockets-" + websocketsVersion, Suite: "examples",
+	installed: []string{"python3", "/usr/bin/python3"},
+	probe:     []string{"-c", "import websockets"},
+	program:   "bin/python", fetch: makeVenv,
+}
+
+func goInstall(pkg string) func(context.Context, string) error {
+	return func(ctx context.Context, folder string) error {
+		install := exec.CommandContext(ctx, "go", "install", pkg)
+		install.Env = append(install.Environ(), "GOBIN="+folder, "CGO_ENABLED=0")
+		return run(install)
+	}
+}
+
+func makeVenv(ctx context.Context, folder string) error {
+	if err := run(exec.CommandContext(ctx, "python3", "-m", "venv", folder)); err != nil {
+		return err
+	}
+	return run(exec.CommandContext(ctx, filepath.Join(folder, "bin/python"), "-m", "pip", "install", "websockets=="+websocketsVersion))
+}
