@@ -65,7 +65,13 @@ func Run(ctx context.Context, listener net.Listener, config Config) error {
 	g.bulkheads, g.documents.fetched = map[string]func(http.Handler) http.Handler{}, map[string]fetchedContract{}
 	g.routing = routing{builtIn: config.Services, handlerFor: g.forward, notFound: g.notFound}
 	g.routing.Update(nil, nil)
-	g.registry = locator.NewRegistry(slices.Concat(config.Services, config.Expected), &g.routing)
+	expected := slices.Clone(config.Services)
+	for _, name := range config.Expected {
+		if !slices.Contains(expected, name) {
+			expected = append(expected, name)
+		}
+	}
+	g.registry = locator.NewRegistry(expected, &g.routing)
 	go g.watchContracts(ctx)
 	for service, urls := range config.Static {
 		for _, url := range urls {

@@ -25,7 +25,7 @@ func (d *dev) serveConsole(context.Context) (stop func(), err error) {
 	if err != nil {
 		return nil, err
 	}
-	stop = startConsole(listener, d.keys, []string{d.urls.Gateway}, d.parts)
+	stop = startConsole(listener, d.keys, []string{d.urls.Gateway}, d.supervisor)
 	d.urls.Console = localURL(listener)
 	if err := writeJSONFile(devURLsIn(d.data), d.urls); err != nil {
 		stop()

@@ -7,6 +7,7 @@ import (
 	"net"
 	"os"
 	"path/filepath"
+	"strings"
 	"sync/atomic"
 	"syscall"
 	"time"
@@ -25,25 +26,27 @@ const maxReplicas = 16
 // dev is one run of "chirper dev".
 type dev struct {
 	addr, data, store      string
+	with                   []string
 	replicas, partitions   int
 	cassandraNodes         int
 	writeRate              float64
 	presenceInterval       time.Duration
 	noSeed, classic, watch bool
 
-	log      *devlog.Log
-	keys     *token.Keys
-	parts    *supervisor.Supervisor
-	urls     devURLs
-	binary   atomic.Value        // the path of what the parts run, which --watch changes
-	checkout *recompile.Checkout // with --watch
+	log        *devlog.Log
+	keys       *token.Keys
+	supervisor *supervisor.Supervisor
+	urls       devURLs
+	binary     atomic.Value       // the path of the chirper that the children run, which --watch changes
+	source     *recompile.Program // of chirper, with --watch in a checkout
+	outside    []outsideService
 }
 
 func devCommand() *cobra.Command {
 	var d dev
 	cmd := &cobra.Command{
 		Use:   "dev",
-		Short: "Run the whole system, each part as a process of its own",
+		Short: "Run the whole system, with each service in a process of its own",
 		Args:  takes(),
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if err := d.run(cmd.Context()); cmd.Context().Err() == nil {
@@ -63,6 +66,7 @@ func devCommand() *cobra.Command {
 	flags.Float64Var(&d.writeRate, "write-rate", 20, "writes a second for each user; 0 is no limit")
 	flags.BoolVar(&d.noSeed, "no-seed", false, "don't create the demo accounts")
 	flags.BoolVar(&d.classic, "classic", false, "serve Lagom's clients, which have no passwords (loopback only)")
+	flags.StringArrayVar(&d.with, "with", nil, "build the program in this folder, and run it as a service named after the folder; may be repeated")
 	flags.BoolVar(&d.watch, "watch", false, "rebuild and recycle when the source changes")
 	return cmd
 }
@@ -87,7 +91,10 @@ func (d *dev) run(ctx context.Context) error {
 	}
 	d.keys, d.urls.Gateway = token.NewKeys(secret), localURL(listener)
 
-	if err := d.addParts(ctx, listener); err != nil {
+	if err := d.buildOutsideServices(ctx); err != nil {
+		return err
+	}
+	if err := d.addProcesses(ctx, listener); err != nil {
 		return err
 	}
 	closeControl, err := d.serveControl()
@@ -99,9 +106,12 @@ func (d *dev) run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	defer d.parts.Shutdown()
+	defer d.supervisor.Shutdown()
 	defer closeConsole()
 	if err := d.boot(ctx); err != nil {
+		return err
+	}
+	if err := d.bootOutsideServices(ctx); err != nil {
 		return err
 	}
 
@@ -114,7 +124,7 @@ func (d *dev) run(ctx context.Context) error {
 	return nil
 }
 
-// configure checks the flags, and sets up what leaves no trace.
+// configure checks the flags, and sets up whatever needs no file and no port.
 func (d *dev) configure(ctx context.Context) (err error) {
 	switch {
 	case d.replicas < 1 || d.replicas > maxReplicas:
@@ -132,8 +142,11 @@ func (d *dev) configure(ctx context.Context) (err error) {
 	if d.data, err = filepath.Abs(d.data); err != nil {
 		return err
 	}
+	if err := d.findOutsideServices(ctx); err != nil {
+		return err
+	}
 	if d.watch {
-		if d.checkout, err = recompile.Find(ctx); err != nil {
+		if err := d.startWatching(ctx); err != nil {
 			return fmt.Errorf("--watch: %w", err)
 		}
 	}
@@ -143,7 +156,7 @@ func (d *dev) configure(ctx context.Context) (err error) {
 	}
 	d.binary.Store(binary)
 	d.log = devlog.New(os.Stdout)
-	d.parts = supervisor.New(func(source, line string) {
+	d.supervisor = supervisor.New(func(source, line string) {
 		if !localcassandra.Noise.MatchString(line) {
 			d.log.Print(source, line)
 		}
@@ -152,6 +165,12 @@ func (d *dev) configure(ctx context.Context) (err error) {
 }
 
 func (d *dev) say(format string, args ...any) { d.log.Print("dev", fmt.Sprintf(format, args...)) }
+
+func (d *dev) printLines(source, text string) {
+	for line := range strings.Lines(text) {
+		d.log.Print(source, strings.TrimRight(line, "\n"))
+	}
+}
 
 func listenForGateway(addr string) (net.Listener, error) {
 	listener, err := net.Listen("tcp", addr)

@@ -18,23 +18,23 @@ func (d *dev) addCassandra(ctx context.Context) (storeURL string, err error) {
 	for _, line := range cluster.Whereabouts() {
 		d.cassandraSays(line)
 	}
-	d.parts.Add(cluster.Part())
+	d.supervisor.Add(cluster.Part())
 	return cluster.URL(), nil
 }
 
-// boot starts all parts. Any order would work; this one spares the log their complaints.
+// boot starts the built-in processes. Any order would work, but this one keeps warnings out of the log.
 func (d *dev) boot(ctx context.Context) error {
 	if d.store != "cassandra" {
-		return d.parts.Boot(ctx, everyServed()...)
+		return d.supervisor.Boot(ctx, append([]string{"gateway"}, serviceNames...)...)
 	}
 	done := localcassandra.Starting(d.cassandraSays)
-	err := d.parts.Boot(ctx, "gateway", "cassandra")
+	err := d.supervisor.Boot(ctx, "gateway", "cassandra")
 	done()
 	if err != nil {
 		return err
 	}
 	d.say("starting the services; the first time, they take some seconds to create their tables")
-	return d.parts.Boot(ctx, serviceNames...)
+	return d.supervisor.Boot(ctx, serviceNames...)
 }
 
 func (d *dev) cassandraSays(line string) { d.log.Print("cassandra", line) }

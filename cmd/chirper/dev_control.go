@@ -32,7 +32,7 @@ func (d *dev) serveControl() (closeControl func(), err error) {
 	if err := writeJSONFile(devURLsIn(d.data), d.urls); err != nil {
 		return nil, errors.Join(err, listener.Close())
 	}
-	server := &http.Server{Handler: d.keys.Require(token.Operator)(d.parts.Handler()), ReadHeaderTimeout: 5 * time.Second}
+	server := &http.Server{Handler: d.keys.Require(token.Operator)(d.supervisor.Handler()), ReadHeaderTimeout: 5 * time.Second}
 	go func() { _ = server.Serve(listener) }()
 	return func() {
 		_ = os.Remove(devURLsIn(d.data))

@@ -39,6 +39,9 @@ func (d *dev) welcome(ctx context.Context) {
 		fmt.Fprintf(&banner, "  Demo accounts   %s (password %s)\n", strings.Join(seed.UserIDs(), ", "), seed.Password)
 	}
 	fmt.Fprintf(&banner, "  Data            %s (%s)\n", d.data, strings.Split(d.store, ":")[0])
+	for _, s := range d.outside {
+		fmt.Fprintf(&banner, "  Your service    %s, from %s\n", s.name, s.dir)
+	}
 	if changed := d.changedSettings(ctx); changed != "" {
 		fmt.Fprintf(&banner, "  Still set       %s (see \"chirper set\")\n", changed)
 	}
@@ -47,18 +50,18 @@ func (d *dev) welcome(ctx context.Context) {
 		dataFlag = fmt.Sprintf(" --data %q", d.data)
 	}
 	fmt.Fprintf(&banner, "  Break it        chirper kill like%s\n", dataFlag)
-	fmt.Fprintf(&banner, "  Mend it         chirper start like%s\n", dataFlag)
+	fmt.Fprintf(&banner, "  Fix it          chirper start like%s\n", dataFlag)
 	fmt.Fprintf(&banner, "  Stop it         Ctrl-C\n\n")
 	d.log.Plain(banner.String())
 }
 
-// changedSettings names those that are not at their default. They outlast a restart, and a fault left
-// on from yesterday would pass for a bug.
+// changedSettings names those that are not at their default. They survive a restart, and a fault left
+// on from yesterday would look like a bug.
 func (d *dev) changedSettings(ctx context.Context) string {
 	system := target{token: d.keys.Scoped(token.Operator, time.Minute)}
 	var now operator.Settings
 	if system.call(ctx, http.MethodGet, d.urls.Gateway, "/api/operator/settings", &now) != nil {
-		return "" // The gateway is down, which the log has told.
+		return "" // The gateway is down, as the log has said.
 	}
 	var changed []string
 	for _, key := range slices.Sorted(maps.Keys(now.Values)) {

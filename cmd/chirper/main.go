@@ -38,7 +38,8 @@ Every flag can be set in the environment: --write-rate is CHIRPER_WRITE_RATE.`,
 		}
 	}
 	group("Run", devCommand(), serveCommand())
-	group("Break and mend", append(actionCommands(), setCommand())...)
+	group("Build on it", newCommand())
+	group("Break and fix", append(actionCommands(), setCommand())...)
 	group("Show and prove", demoCommand(), chaosCommand(), benchCommand())
 	group("Inspect", psCommand(), consumersCommand(), tailCommand(), verifyCommand(), tokenCommand())
 	group("Move and back up", exportCommand(), importCommand())

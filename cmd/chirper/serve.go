@@ -35,7 +35,7 @@ var errPresenceInterval = fmt.Errorf("--presence-interval must be %s or more, su
 type serve struct {
 	run.Config
 	supervisor, internalAddr string
-	static                   []string
+	static, expect           []string
 	writeRate                float64
 	presenceInterval         time.Duration
 	classic                  bool
@@ -57,6 +57,7 @@ func serveCommand() *cobra.Command {
 	flags.DurationVar(&s.presenceInterval, "presence-interval", defaultPresenceInterval, "presence: how often a connection says that its user is online")
 	flags.StringVar(&s.internalAddr, "internal-addr", "127.0.0.1:0", "a gateway: where to serve /metrics and /debug/pprof/")
 	flags.StringSliceVar(&s.static, "static", nil, "a gateway: NAME=URL of an instance that does not register by itself")
+	flags.StringSliceVar(&s.expect, "expect", nil, "a gateway: an outside service that counts as down until it registers")
 	flags.Float64Var(&s.writeRate, "write-rate", 20, "a gateway: writes a second for each user; 0 is no limit")
 	flags.BoolVar(&s.classic, "classic", false, "a gateway: serve Lagom's clients, which have no passwords (loopback only)")
 	flags.StringVar(&s.supervisor, "supervisor", "", `the control URL of the "chirper dev" that runs this gateway`)
@@ -98,6 +99,9 @@ func (s *serve) runGateway(ctx context.Context, keys *token.Keys) (err error) {
 		return errors.New("--write-rate can't be negative: 0 turns the limit off")
 	}
 	config := gateway.Config{Keys: keys, Web: web.Files(), Services: serviceNames, Static: map[string][]string{}, WriteRate: s.writeRate, Classic: s.classic}
+	for _, name := range s.expect {
+		config.Expected = append(config.Expected, tidy(name))
+	}
 	for _, entry := range s.static {
 		name, address, found := strings.Cut(entry, "=")
 		if !found {

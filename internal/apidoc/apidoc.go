@@ -66,6 +66,16 @@ func Merge(services []Service) (merged Documents, err error) {
 // IsBuiltIn reports whether the built-in documents have a route of this [Shape].
 func IsBuiltIn(route string) bool { return builtIn().shapes[Shape(route)] }
 
+// IsBuiltInPrefix reports whether the built-in documents have a route at or under a path.
+func IsBuiltInPrefix(path string) bool {
+	for route := range builtIn().shapes {
+		if strings.Contains(route+"/", " "+path+"/") {
+			return true
+		}
+	}
+	return false
+}
+
 type builtInDocuments struct {
 	openAPI, asyncAPI object
 	shapes            map[string]bool

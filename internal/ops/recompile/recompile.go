@@ -1,12 +1,10 @@
-// Package recompile notices changes to Chirper's source and builds the binary again.
+// Package recompile builds a Go program, and notices when its source changes.
 package recompile
 
 import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
-	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -16,82 +14,84 @@ import (
 	"github.com/chirper/chirper/internal/ops/tether"
 )
 
-const (
-	mainPackage = "./cmd/chirper"
-	pollEvery   = 300 * time.Millisecond
-)
-
-// A Checkout is a folder of Chirper's source, and what was last seen in it.
-type Checkout struct {
-	root string
-	seen map[string]stamp
+// A Program is a main package on disk.
+type Program struct {
+	dir    string
+	inputs inputs           // what to watch
+	seen   map[string]stamp // by path; nil until Watch
 }
 
-type stamp struct{ modified, size int64 }
-
-// Find returns the checkout that the working directory is in.
-func Find(ctx context.Context) (*Checkout, error) {
-	goMod, err := exec.CommandContext(ctx, "go", "env", "GOMOD").Output()
-	if err != nil {
-		return nil, fmt.Errorf("rebuilding needs Go: %w", err)
+// Open checks that a folder holds a main package in a module.
+func Open(ctx context.Context, dir string) (*Program, error) {
+	switch info, err := os.Stat(dir); {
+	case errors.Is(err, os.ErrNotExist):
+		return nil, errors.New("there is no such folder")
+	case err != nil:
+		return nil, err
+	case !info.IsDir():
+		return nil, errors.New("it is a file: name the folder of the program")
 	}
-	c := &Checkout{root: filepath.Dir(strings.TrimSpace(string(goMod)))}
-	if _, err := os.Stat(filepath.Join(c.root, mainPackage)); err != nil {
+	if root, err := moduleRoot(ctx, dir); err != nil {
+		return nil, err
+	} else if root == "" {
+		return nil, errors.New("it is not in a Go module, since it has no go.mod")
+	}
+	p := &Program{dir: dir}
+	name, err := p.runGo(ctx, "list", "-e", "-find", "-f", "{{if or .GoFiles .CgoFiles .InvalidGoFiles}}{{or .Name \"main\"}}{{end}}", ".")
+	switch name = strings.TrimSpace(name); {
+	case err != nil:
+		return nil, err
+	case name == "":
+		return nil, errors.New("it has no Go files: name the folder of the main package")
+	case name != "main":
+		return nil, fmt.Errorf("it holds the package %s, which is not a program: name the folder of the main package", name)
+	}
+	return p, nil
+}
+
+// Chirper returns the chirper command of the checkout that the working directory is in.
+func Chirper(ctx context.Context) (*Program, error) {
+	root, err := moduleRoot(ctx, ".")
+	if err != nil {
+		return nil, err
+	}
+	dir := filepath.Join(root, "cmd", "chirper")
+	if _, err := os.Stat(dir); err != nil || root == "" {
 		return nil, errors.New("rebuilding needs the source: run this inside a checkout of Chirper")
 	}
-	c.seen = c.scan()
-	return c, nil
+	return &Program{dir: dir}, nil
 }
 
-// AwaitChange returns once the source differs from when it last returned, and has come to rest.
-func (c *Checkout) AwaitChange(ctx context.Context) error {
-	for previous := c.seen; ; {
-		select {
-		case <-ctx.Done():
-			return ctx.Err()
-		case <-time.After(pollEvery):
-		}
-		now := c.scan()
-		if !maps.Equal(now, c.seen) && maps.Equal(now, previous) {
-			c.seen = now
-			return nil
-		}
-		previous = now
+// moduleRoot is empty if dir is in no module.
+func moduleRoot(ctx context.Context, dir string) (string, error) {
+	goMod, err := (&Program{dir: dir}).runGo(ctx, "env", "GOMOD")
+	if goMod = strings.TrimSpace(goMod); err != nil || goMod == "" || goMod == os.DevNull {
+		return "", err
 	}
+	return filepath.Dir(goMod), nil
 }
 
-// Build replaces binary, or leaves it alone and returns what the compiler said.
-func (c *Checkout) Build(ctx context.Context, binary string) error {
-	var output strings.Builder
-	build := exec.CommandContext(ctx, "go", "build", "-buildvcs=false", "-o", binary+".next", mainPackage)
-	build.Dir, build.Stdout, build.Stderr, build.WaitDelay = c.root, &output, &output, time.Second
-	if err := tether.Run(build); err != nil {
-		return fmt.Errorf("%s%w", output.String(), err)
+// Build replaces binary. If it fails, it leaves binary alone, and the error has the compiler's output.
+func (p *Program) Build(ctx context.Context, binary string) error {
+	if _, err := p.runGo(ctx, "build", "-buildvcs=false", "-o", binary+".next", "."); err != nil {
+		return err
 	}
 	return os.Rename(binary+".next", binary)
 }
 
-// scan stamps every file that goes into the binary. Editors replace files all the time, so one that
-// can't be read now is left to the next scan.
-func (c *Checkout) scan() map[string]stamp {
-	stamps := map[string]stamp{}
-	checkout := os.DirFS(c.root)
-	_ = fs.WalkDir(checkout, ".", func(path string, entry fs.DirEntry, _ error) error {
-		switch {
-		case path == ".":
-		case entry.IsDir() && (entry.Name() == "node_modules" || strings.HasPrefix(entry.Name(), ".")):
-			return fs.SkipDir
-		case !entry.IsDir() && isSource(path):
-			if info, err := fs.Stat(checkout, path); err == nil {
-				stamps[path] = stamp{info.ModTime().UnixNano(), info.Size()}
-			}
-		}
-		return nil
-	})
-	return stamps
-}
-
-func isSource(path string) bool {
-	code := strings.HasSuffix(path, ".go") && !strings.HasSuffix(path, "_test.go")
-	return code || path == "go.mod" || strings.HasPrefix(path, "web/dist/")
+func (p *Program) runGo(ctx context.Context, args ...string) (string, error) {
+	var stdout, stderr strings.Builder
+	cmd := exec.CommandContext(ctx, "go", args...)
+	cmd.Dir, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = p.dir, &stdout, &stderr, time.Second
+	switch err := tether.Run(cmd); {
+	case err == nil:
+		return stdout.String(), nil
+	case ctx.Err() != nil:
+		return "", ctx.Err()
+	case errors.Is(err, exec.ErrNotFound):
+		return "", fmt.Errorf("building needs Go: %w", err)
+	case stderr.Len() == 0:
+		return "", fmt.Errorf("go %s: %w", args[0], err)
+	}
+	return "", errors.New(strings.TrimSpace(stderr.String()))
 }

@@ -20,6 +20,16 @@ type ExitError struct {
 
 func (e *ExitError) Error() string { return e.Instance + " did not start: " + e.Cause }
 
+// Permanent marks an error of Ready that waiting would not fix. It leaves nil as it is.
+func Permanent(err error) error {
+	if err == nil {
+		return nil
+	}
+	return permanent{err}
+}
+
+type permanent struct{ error }
+
 // Boot starts parts for the first time and waits, for as long as it takes, until they are up. It
 // fails if one gives up. One that is killed meanwhile is just an early fault.
 func (s *Supervisor) Boot(ctx context.Context, names ...string) error {
@@ -76,6 +86,9 @@ func (in *instance) awaitUp(ctx context.Context, p *process) error {
 		err := in.probe(ctx, p)
 		if err == nil {
 			return nil
+		}
+		if errors.As(err, new(permanent)) {
+			return fmt.Errorf("%s did not start: %w", in.name, err)
 		}
 		if ctx.Err() == nil {
 			reason = err
