@@ -124,7 +124,7 @@ func TestAWriteIsTriedAgainWithTheSameKey(t *testing.T) {
 	for name, misbehave := range map[string]http.HandlerFunc{
 		"hangs": func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() },
 		"dies":  func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) },
-		"dies halfway through its answer": func(w http.ResponseWriter, _ *http.Request) {
+		"dies halfway through its response": func(w http.ResponseWriter, _ *http.Request) {
 			_, _ = w.Write([]byte("half"))
 			_ = http.NewResponseController(w).Flush()
 			panic(http.ErrAbortHandler)
@@ -146,13 +146,13 @@ func TestAWriteIsTriedAgainWithTheSameKey(t *testing.T) {
 			awaitInstances(t, c, 2)
 			answer := c.Do("POST", "/api/echo", "body").Want(t, 200)
 			if first, second := <-tries, <-tries; first != second || len(first) != 36+len(" body") || len(answer.Body) > 0 {
-				t.Errorf("the tries were %q and %q, and the answer %q", first, second, answer.Body)
+				t.Errorf("the tries were %q and %q, and the response %q", first, second, answer.Body)
 			}
 		})
 	}
 }
 
-// The slow request outlasts the gateway's patience, while both instances keep answering others.
+// The slow request survives the gateway's patience, while both instances keep answering others.
 func TestAnInstanceThatIsOnlyBusyKeepsItsRequests(t *testing.T) {
 	c, _ := startGateway(t, gateway.Config{})
 	var tries atomic.Int32
@@ -167,7 +167,7 @@ func TestAnInstanceThatIsOnlyBusyKeepsItsRequests(t *testing.T) {
 	awaitInstances(t, c, 2)
 	slow := make(chan apitest.Answer, 1)
 	go func() { slow <- c.Do("POST", "/api/echo", nil) }()
-	testenv.Eventually(t, "the slow answer", func() bool { c.Do("GET", "/api/echo", nil); return len(slow) > 0 })
+	testenv.Eventually(t, "the slow response", func() bool { c.Do("GET", "/api/echo", nil); return len(slow) > 0 })
 	if answer := <-slow; answer.Status != 200 || tries.Load() != 1 {
 		t.Errorf("%s, after %d tries", answer, tries.Load())
 	}

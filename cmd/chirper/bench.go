@@ -36,7 +36,7 @@ that running system instead, with no baselines, and leaves its users and their c
 	flags.DurationVar(&config.Duration, "duration", 5*time.Second, "how long each measurement lasts")
 	flags.Float64Var(&config.Scale, "scale", 1, "the share of the full numbers of users, chirps, sockets and clients")
 	flags.StringVar(&config.Out, "out", filepath.Join(defaultData, "bench"), "the folder for the page and the profiles")
-	flags.BoolVar(&config.Profile, "profile", false, "store a CPU profile of each part at each scenario's peak")
+	flags.BoolVar(&config.Profile, "profile", false, "store a CPU profile of each process at each scenario's peak")
 
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
 		switch {

@@ -49,9 +49,9 @@ func (s *serve) runConsole(ctx context.Context, keys *token.Keys) error {
 	return nil
 }
 
-func startConsole(listener net.Listener, keys *token.Keys, gateways []string, parts *supervisor.Supervisor) (stop func()) {
+func startConsole(listener net.Listener, keys *token.Keys, gateways []string, processes *supervisor.Supervisor) (stop func()) {
 	c := console.New(console.Config{
-		Keys: keys, Page: web.Console(), Gateways: gateways, Services: serviceNames, Supervisor: parts,
+		Keys: keys, Page: web.Console(), Gateways: gateways, Services: serviceNames, Supervisor: processes,
 		Prober: probe.New(gateways[0], keys.ProbeSecret()), Metrics: telemetry.Metrics(), Loopback: listener.Addr().(*net.TCPAddr).IP.IsLoopback(),
 	})
 	httpServer := server.Start(listener, c)

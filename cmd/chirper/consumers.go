@@ -18,25 +18,25 @@ import (
 func consumersCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "consumers [pause|resume|skip|rebuild NAME]",
-		Short: "List the consumers and their lag, or give one an order",
-		Long: `List the consumers and their lag, or give one an order. Orders outlast restarts.
+		Short: "List the consumers and their lag, or send one a control command",
+		Long: `List the consumers and their lag, or send one a control command. Its effect survives a restart.
 
-  pause, resume   stop applying events, and go on
-  skip            pass over the events that it fails on, and record that
+  pause, resume   stop applying events; start again
+  skip            skip the events that it fails on, and record which
   rebuild         fill new tables from the first event, while the old ones serve`,
 		Example: "  chirper consumers pause chirp/like-counts",
-		Args:    takesOrNone("ORDER", "NAME"),
+		Args:    takesOrNone("COMMAND", "NAME"),
 	}
 	system, asJSON := targetOf(cmd), jsonFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		method, path := http.MethodGet, "/api/operator/consumers"
 		if len(args) > 0 {
 			service, name, _ := strings.Cut(args[1], "/")
-			for _, part := range []string{args[0], service, name} {
-				if strings.Trim(part, " .") == "" {
-					return fmt.Errorf(`give an order and a name such as chirp/like-counts, not %q and %q: "chirper consumers" lists the names`, args[0], args[1])
+			for _, segment := range []string{args[0], service, name} {
+				if strings.Trim(segment, " .") == "" {
+					return fmt.Errorf(`give a command and a name such as chirp/like-counts, not %q and %q: "chirper consumers" lists the names`, args[0], args[1])
 				}
-				method, path = http.MethodPost, path+"/"+url.PathEscape(part)
+				method, path = http.MethodPost, path+"/"+url.PathEscape(segment)
 			}
 		}
 		var list []operator.Consumer

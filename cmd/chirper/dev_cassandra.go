@@ -15,7 +15,7 @@ func (d *dev) addCassandra(ctx context.Context) (storeURL string, err error) {
 	if err != nil {
 		return "", err
 	}
-	for _, line := range cluster.Whereabouts() {
+	for _, line := range cluster.Locations() {
 		d.cassandraSays(line)
 	}
 	d.supervisor.Add(cluster.Part())

@@ -23,7 +23,7 @@ func (d *dev) welcome(ctx context.Context) {
 	var err error
 	if !d.noSeed {
 		likes := eventstore.Dial(d.urls.Gateway, "like", d.keys.Scoped(token.Streams, time.Hour))
-		seeded, err = seed.Plant(ctx, d.urls.Gateway, likes)
+		seeded, err = seed.Run(ctx, d.urls.Gateway, likes)
 	}
 	if ctx.Err() != nil {
 		return

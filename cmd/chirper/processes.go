@@ -29,12 +29,12 @@ func psCommand() *cobra.Command {
 
 func actionCommands() []*cobra.Command {
 	return []*cobra.Command{
-		actionCommand(supervisor.Kill, "End a part with SIGKILL; it stays down"),
-		actionCommand(supervisor.Stop, "Let a part finish its work and end; it stays down"),
-		actionCommand(supervisor.Start, "Start a part, and wait until it is up"),
-		actionCommand(supervisor.Recycle, "Replace a part's instances one by one"),
-		actionCommand(supervisor.Freeze, "Suspend a part with SIGSTOP"),
-		actionCommand(supervisor.Thaw, "Resume a frozen part with SIGCONT"),
+		actionCommand(supervisor.Kill, "End a process with SIGKILL; it stays down"),
+		actionCommand(supervisor.Stop, "Let a process finish its work and exit; it stays down"),
+		actionCommand(supervisor.Start, "Start a process, and wait until it is up"),
+		actionCommand(supervisor.Recycle, "Replace instances one by one (a rolling restart)"),
+		actionCommand(supervisor.Freeze, "Suspend a process with SIGSTOP"),
+		actionCommand(supervisor.Thaw, "Resume a frozen process with SIGCONT"),
 	}
 }
 
@@ -42,14 +42,14 @@ func actionCommand(action supervisor.Action, short string) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   string(action) + " NAME[/N]",
 		Short: short,
-		Long:  short + ".\n\nNAME is a part that \"chirper ps\" lists. N is one of its instances, counted from 1; a bare name means all.",
+		Long:  short + ".\n\nNAME is a service, the gateway or the database, as \"chirper ps\" lists them. N is one of its instances, counted from 1; a bare name means all.",
 		Args:  takes("NAME"),
 	}
 	system, asJSON := targetOf(cmd), jsonFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		name, _, _ := strings.Cut(args[0], "/")
 		if tidy(name) == "gateway" && system.control == "" && action != supervisor.Start && action != supervisor.Thaw {
-			return fmt.Errorf("the gateway can't carry the order to %s itself: use --data in place of --url", action)
+			return fmt.Errorf("the gateway can't %s itself: use --data in place of --url", action)
 		}
 		if strings.Trim(name, " .") == "" {
 			return withHelp(cmd, errors.New("NAME is missing"))
@@ -65,7 +65,7 @@ func actionCommand(action supervisor.Action, short string) *cobra.Command {
 }
 
 func reportProcesses(asJSON bool, list []supervisor.Status) error {
-	return report(asJSON, list, "PART\tSTATE\tPID\tADDRESS", func(s supervisor.Status) string {
+	return report(asJSON, list, "PROCESS\tSTATE\tPID\tADDRESS", func(s supervisor.Status) string {
 		pid := "-"
 		if s.PID != 0 {
 			pid = strconv.Itoa(s.PID)

@@ -59,7 +59,7 @@ func tailCommand() *cobra.Command {
 	return cmd
 }
 
-// follow outlasts any outage, but first makes sure that there is a gateway to wait for.
+// follow waits through any outage, but first makes sure that there is a gateway to wait for.
 func (t *tail) follow(ctx context.Context, source eventstore.Source) error {
 	if _, err := source.Heads(ctx); problem.Is(err, problem.Unavailable) {
 		fmt.Fprintf(os.Stderr, "%v; waiting for it\n", err)

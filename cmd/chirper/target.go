@@ -18,8 +18,8 @@ import (
 )
 
 const (
-	defaultData     = ".chirper"
-	questionTimeout = 15 * time.Second
+	defaultData = ".chirper"
+	readTimeout = 15 * time.Second
 )
 
 // A target is the running system that a command talks to.
@@ -44,8 +44,8 @@ func targetOf(cmd *cobra.Command) *target {
 	return &t
 }
 
-// otherTargetOf is targetOf for a command that starts a throw-away system unless it is pointed at one,
-// and then leaves the target's URL empty. Its own flags are those that describe a throw-away system.
+// otherTargetOf is targetOf for a command that starts a throw-away system by default. The target's URL is
+// empty unless the command line names a running system. Own lists the flags that only a throw-away one takes.
 func otherTargetOf(cmd *cobra.Command, own ...string) *target {
 	t, flags := targetOf(cmd), cmd.Flags()
 	flags.Lookup("data").DefValue = ""
@@ -95,31 +95,31 @@ func (t *target) checkURL() error {
 	return nil
 }
 
-// call sends a request to the gateway or the supervisor, and decodes the answer. A question has a
-// deadline; an order takes as long as its work does.
-func (t *target) call(ctx context.Context, method, server, path string, answer any) error {
-	return t.send(ctx, method, server, path, nil, answer)
+// call sends a request to the gateway or the supervisor, and decodes the response. A GET has a
+// deadline. Any other request takes as long as its work does.
+func (t *target) call(ctx context.Context, method, server, path string, response any) error {
+	return t.send(ctx, method, server, path, nil, response)
 }
 
 // send is call with a body.
-func (t *target) send(ctx context.Context, method, server, path string, body, answer any) error {
+func (t *target) send(ctx context.Context, method, server, path string, body, response any) error {
 	if method == http.MethodGet {
 		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeout(ctx, questionTimeout)
+		ctx, cancel = context.WithTimeout(ctx, readTimeout)
 		defer cancel()
 	}
-	err := client.Client{URL: server, Token: t.token}.Do(ctx, method, path, body, answer)
+	err := client.Client{URL: server, Token: t.token}.Do(ctx, method, path, body, response)
 	if _, refused := errors.AsType[*problem.Error](err); err != nil && !refused && !errors.Is(err, client.ErrNoAnswer) {
-		return fmt.Errorf("%s doesn't answer like Chirper (%w): check --url", server, err)
+		return fmt.Errorf("%s doesn't respond like Chirper (%w): check --url", server, err)
 	}
 	return t.unreachable(server, err)
 }
 
-// unreachable adds the remedy to a connection that was refused or stayed silent.
+// unreachable adds what to do to the error of a connection that was refused or timed out.
 func (t *target) unreachable(server string, err error) error {
 	switch {
 	case errors.Is(err, context.DeadlineExceeded):
-		return fmt.Errorf(`%s doesn't answer: "chirper ps" shows whether something is frozen`, server)
+		return fmt.Errorf(`%s doesn't respond: "chirper ps" shows whether something is frozen`, server)
 	case !errors.Is(err, syscall.ECONNREFUSED):
 		return err
 	case server == t.control:

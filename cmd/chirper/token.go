@@ -19,7 +19,7 @@ func tokenCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "token", Short: "Print a token for reading the streams or operating the system", Args: takes()}
 	flags := cmd.Flags()
 	scopeName := flags.String("scope", string(token.Streams), "streams, or operator, which includes streams")
-	life := flags.Duration("ttl", tokenLife, "how long the token passes")
+	life := flags.Duration("ttl", tokenLife, "how long the token is valid")
 	data := flags.String("data", defaultData, "the data folder that holds the secret")
 	secretFile := flags.String("secret-file", "", "the secret's file, in place of --data")
 

@@ -81,7 +81,7 @@ func pile(stream string) elements      { return css(fmt.Sprintf("[data-pile=%q]"
 // a password can outlast a probe's patience, which is passed over.
 func (l lab) failing(names ...string) {
 	l.t.Helper()
-	failed := css(".probe.fails") + `.filter(e => !/^Sign in.*no answer in/.test(e.textContent))`
+	failed := css(".probe.fails") + `.filter(e => !/^Sign in.*no response in/.test(e.textContent))`
 	l.await(`%s.length > 0 && %s.map(e => e.textContent).join() === %s`, css(".probe"), failed.find(".what"), quote(strings.Join(names, ",")))
 }
 
@@ -307,5 +307,5 @@ func (l lab) servesAlone() {
 	}
 	l.see(box("like", "up"))
 	_ = process.Stop()
-	l.see(css("[role=alert]").saying("doesn’t answer"))
+	l.see(css("[role=alert]").saying("doesn’t respond"))
 }

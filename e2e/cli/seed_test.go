@@ -54,11 +54,11 @@ func TestSeed(t *testing.T) {
 		other := systemtest.Start(t, "--no-seed")
 		likes := eventstore.Dial(other.URL, "like", other.Token(t, "streams"))
 		for _, requests := range []int32{2, 10, 17, 24} { // among the sign-ups, follows, chirps and likes
-			if _, err := seed.Plant(t.Context(), cutOffAfter(t, requests, other.URL), likes); err == nil {
+			if _, err := seed.Run(t.Context(), cutOffAfter(t, requests, other.URL), likes); err == nil {
 				t.Fatalf("%d requests were enough, so nothing was cut short", requests)
 			}
 		}
-		if _, err := seed.Plant(t.Context(), other.URL, likes); err != nil {
+		if _, err := seed.Run(t.Context(), other.URL, likes); err != nil {
 			t.Fatal(err)
 		}
 		if got := history(t, other); !slices.Equal(got, whole) {

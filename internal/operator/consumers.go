@@ -16,11 +16,11 @@ import (
 )
 
 // A Consumer is a row of "chirper consumers". Its name starts with its service's, and its state is "down"
-// if no instance answers.
+// if no instance responds.
 type Consumer struct {
 	eventstore.Status
 	Owners       map[int]string `json:"owners"`       // of each partition, unless every instance reads all
-	Controllable bool           `json:"controllable"` // it takes orders
+	Controllable bool           `json:"controllable"` // it can be paused, resumed, skipped and rebuilt
 }
 
 // join adds what another instance knows: only a partition's owner sees its errors.
@@ -40,7 +40,7 @@ func (c Consumer) join(other Consumer) Consumer {
 }
 
 func (g *Gateway) consumers(w http.ResponseWriter, r *http.Request) error {
-	return kit.JSON(w, http.StatusOK, gather(g.Registry.Names(), func(service string) []Consumer { return g.consumersOf(r.Context(), service) }))
+	return kit.JSON(w, http.StatusOK, fanOut(g.Registry.Names(), func(service string) []Consumer { return g.consumersOf(r.Context(), service) }))
 }
 
 func (g *Gateway) consumersOf(ctx context.Context, name string) (list []Consumer) {
@@ -49,8 +49,8 @@ func (g *Gateway) consumersOf(ctx context.Context, name string) (list []Consumer
 	for consumer, log := range service.Consumers {
 		byName[consumer] = Consumer{Status: eventstore.Status{Log: log, State: "down"}}
 	}
-	for _, c := range gather(instances, func(instance locator.Instance) (own []Consumer) {
-		_ = g.ask(ctx, instance, http.MethodGet, "/internal/consumers", &own) // The others answer for it.
+	for _, c := range fanOut(instances, func(instance locator.Instance) (own []Consumer) {
+		_ = g.call(ctx, instance, http.MethodGet, "/internal/consumers", &own) // If one fails, the others' results are enough.
 		return own
 	}) {
 		if known, listed := byName[c.Name]; listed {
@@ -69,12 +69,13 @@ func (g *Gateway) consumersOf(ctx context.Context, name string) (list []Consumer
 	return list
 }
 
-// order answers when every instance obeys, since asking one for its status makes it read the orders.
-func (g *Gateway) order(w http.ResponseWriter, r *http.Request) error {
-	order, name := param(r, "order"), param(r, "name")
+// control sends a control command to a consumer. When it responds, the command is in effect on every
+// instance, because asking an instance for its status makes it read the control log.
+func (g *Gateway) control(w http.ResponseWriter, r *http.Request) error {
+	command, name := param(r, "order"), param(r, "name")
 	service, instances := g.service(param(r, "service"))
-	if _, known := orders[order]; !known {
-		return problem.New(problem.NotFound, "there is no order %.60q: choose from pause, resume, skip, rebuild", order)
+	if _, known := controlCommands[command]; !known {
+		return problem.New(problem.NotFound, "there is no control command %.60q: choose from pause, resume, skip, rebuild", command)
 	}
 	if !service.Ready && slices.Contains(g.Registry.Names(), service.Service) { // This gateway has never seen it.
 		return problem.New(problem.Unavailable, "the %s service is down", service.Service)
@@ -82,20 +83,20 @@ func (g *Gateway) order(w http.ResponseWriter, r *http.Request) error {
 	if _, known := service.Consumers[name]; !known {
 		return problem.New(problem.NotFound, "there is no consumer %.80q: choose from %s", service.Service+"/"+name, g.consumerNames())
 	}
-	path := "/internal/consumers/" + order + "/" + url.PathEscape(name)
+	path := "/internal/consumers/" + command + "/" + url.PathEscape(name)
 	var err error
-	if order == "skip" && len(instances) > 1 {
-		errs := gather(instances, func(i locator.Instance) []error {
-			return []error{g.ask(r.Context(), i, http.MethodPost, path, new(any))}
+	if command == "skip" && len(instances) > 1 {
+		errs := fanOut(instances, func(i locator.Instance) []error {
+			return []error{g.call(r.Context(), i, http.MethodPost, path, new(any))}
 		})
-		// Those that own no failing partition refuse, which counts only if all do.
+		// An instance that owns no failing partition refuses. That is an error only if they all do.
 		nothingToSkip := errs[0]
 		errs = slices.DeleteFunc(errs, func(err error) bool { return problem.Is(err, problem.Invalid) })
 		if err = cmp.Or(errs...); len(errs) == 0 {
 			err = nothingToSkip
 		}
 	} else {
-		err = g.askAny(r.Context(), service.Service, http.MethodPost, path, new(any))
+		err = g.callAny(r.Context(), service.Service, http.MethodPost, path, new(any))
 	}
 	if err != nil {
 		return err

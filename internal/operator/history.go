@@ -18,17 +18,17 @@ import (
 
 const usualEvents, mostEvents = 50, 200
 
-func (g *Gateway) askLog(path string) func(http.ResponseWriter, *http.Request) error {
+func (g *Gateway) forwardToLog(path string) func(http.ResponseWriter, *http.Request) error {
 	return func(w http.ResponseWriter, r *http.Request) error {
 		service, _ := g.service(param(r, "log"))
 		if !slices.Contains(g.Registry.Names(), service.Service) || service.Ready && service.Partitions == 0 {
 			return problem.New(problem.NotFound, "there is no log %.60q", service.Service)
 		}
-		var answer json.RawMessage
-		if err := g.askAny(r.Context(), service.Service, http.MethodGet, path+"?"+r.URL.Query().Encode(), &answer); err != nil {
+		var response json.RawMessage
+		if err := g.callAny(r.Context(), service.Service, http.MethodGet, path+"?"+r.URL.Query().Encode(), &response); err != nil {
 			return err
 		}
-		return kit.JSON(w, http.StatusOK, answer)
+		return kit.JSON(w, http.StatusOK, response)
 	}
 }
 
@@ -48,7 +48,7 @@ func state(w http.ResponseWriter, r *http.Request, log *eventstore.Log) error {
 	return kit.JSON(w, http.StatusOK, history)
 }
 
-// events answers with a page of a log, from its end backwards. Partitions have no common order, so the
+// events responds with a page of a log, from its end backwards. Partitions have no common order, so the
 // page interleaves them by time.
 func events(w http.ResponseWriter, r *http.Request, log *eventstore.Log) error {
 	limit, noLimit := number(r, "limit", usualEvents)

@@ -19,14 +19,14 @@ import (
 
 const statusTimeout = 3 * time.Second
 
-// An Instance is the end in one process of a service.
+// An Instance serves the operator API of one service instance. Only gateways call it.
 type Instance struct {
 	Service     string
 	Log         *eventstore.Log // may be nil
 	Projections []eventstore.Projection
 }
 
-var orders = map[string]func(*eventstore.Consumer, context.Context) error{
+var controlCommands = map[string]func(*eventstore.Consumer, context.Context) error{
 	"pause":   (*eventstore.Consumer).Pause,
 	"resume":  (*eventstore.Consumer).Resume,
 	"skip":    (*eventstore.Consumer).Skip,
@@ -39,11 +39,11 @@ func (in Instance) Routes() chi.Router {
 	r.Get("/internal/consumers", kit.Handle(func(w http.ResponseWriter, r *http.Request) error {
 		return kit.JSON(w, http.StatusOK, in.consumers(r.Context(), statusTimeout))
 	}))
-	r.Post("/internal/consumers/{order}/{name}", kit.Handle(in.order))
+	r.Post("/internal/consumers/{order}/{name}", kit.Handle(in.control))
 	r.Post(verifyPath, kit.Handle(func(w http.ResponseWriter, r *http.Request) error {
-		return kit.JSON(w, http.StatusOK, gather(in.Projections, func(f eventstore.Projection) []eventstore.Verdict { return []eventstore.Verdict{f.Verify(r.Context())} }))
+		return kit.JSON(w, http.StatusOK, fanOut(in.Projections, func(f eventstore.Projection) []eventstore.Verdict { return []eventstore.Verdict{f.Verify(r.Context())} }))
 	}))
-	r.Get("/internal/traces/{trace}", kit.Handle(recall))
+	r.Get("/internal/traces/{trace}", kit.Handle(rememberedSpans))
 	if in.Log != nil {
 		r.Get("/internal/events", in.onLog(events))
 		r.Get("/internal/state", in.onLog(state))
@@ -62,25 +62,25 @@ func (in Instance) onLog(handle func(http.ResponseWriter, *http.Request, *events
 func (in Instance) consumers(ctx context.Context, timeout time.Duration) []Consumer {
 	ctx, cancel := context.WithTimeout(locator.Impatient(ctx), timeout)
 	defer cancel()
-	return gather(in.Projections, func(f eventstore.Projection) []Consumer {
+	return fanOut(in.Projections, func(f eventstore.Projection) []Consumer {
 		_, controllable := f.(*eventstore.Consumer)
 		return []Consumer{{Status: f.Status(ctx), Controllable: controllable}}
 	})
 }
 
-func (in Instance) order(w http.ResponseWriter, r *http.Request) error {
-	give, name := orders[param(r, "order")], param(r, "name")
+func (in Instance) control(w http.ResponseWriter, r *http.Request) error {
+	send, name := controlCommands[param(r, "order")], param(r, "name")
 	i := slices.IndexFunc(in.Projections, func(f eventstore.Projection) bool { return f.Name() == name })
-	if give == nil || i < 0 {
-		return problem.New(problem.NotFound, "there is no such order or consumer")
+	if send == nil || i < 0 {
+		return problem.New(problem.NotFound, "there is no such control command or consumer")
 	}
 	consumer, controllable := in.Projections[i].(*eventstore.Consumer)
 	if !controllable {
-		return problem.New(problem.Invalid, "%s/%s takes no orders, since each instance keeps its read model by itself", in.Service, name)
+		return problem.New(problem.Invalid, "%s/%s takes no control commands, because each instance keeps its own copy of the read model", in.Service, name)
 	}
 	ctx, cancel := context.WithTimeout(r.Context(), server.RequestTimeout)
 	defer cancel()
-	switch err := give(consumer, ctx); {
+	switch err := send(consumer, ctx); {
 	case errors.Is(err, eventstore.ErrNothingToSkip):
 		return problem.New(problem.Invalid, "%s/%s has no failing event to skip", in.Service, name)
 	case err != nil:

@@ -32,10 +32,10 @@ func (in Instance) Collect(out chan<- prometheus.Metric) {
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), scrapeTimeout)
 	defer cancel()
-	var asking sync.WaitGroup
-	defer asking.Wait()
+	var calls sync.WaitGroup
+	defer calls.Wait()
 	if in.Log != nil {
-		asking.Go(func() {
+		calls.Go(func() {
 			heads, _ := in.Log.Heads(ctx) // With the store away, these are the last that it had.
 			for partition, head := range heads.Offsets {
 				gauge(headMetric, head, in.Log.Name(), strconv.Itoa(partition))

@@ -1,5 +1,5 @@
-// Package operator is the API for inspecting and steering a running system. It has two ends: a gateway
-// serves [Gateway] under /api/operator/, and gets its answers from the [Instance] routes of each process.
+// Package operator is the API for inspecting and controlling a running system. It has two sides: a gateway
+// serves [Gateway] under /api/operator/, and gets its responses from the [Instance] routes of each process.
 package operator
 
 import (
@@ -21,7 +21,7 @@ import (
 	"github.com/chirper/chirper/kit"
 )
 
-// Gateway is the gateway's end.
+// Gateway serves the public side.
 type Gateway struct {
 	Registry   *locator.Registry
 	Token      func() string
@@ -38,56 +38,56 @@ func (g *Gateway) Mount(r chi.Router) {
 	r.Post("/api/operator/processes/{action}/{name}", kit.Handle(g.processes))
 	r.Post("/api/operator/processes/{action}/{name}/{instance}", kit.Handle(g.processes))
 	r.Get("/api/operator/consumers", kit.Handle(g.consumers))
-	r.Post("/api/operator/consumers/{order}/{service}/{name}", kit.Handle(g.order))
+	r.Post("/api/operator/consumers/{order}/{service}/{name}", kit.Handle(g.control))
 	r.Post("/api/operator/verify", kit.Handle(g.verify))
 	r.Get("/api/operator/settings", kit.Handle(g.settings))
 	r.Put("/api/operator/settings/{key}", kit.Handle(g.set))
-	r.Get("/api/operator/logs/{log}/events", kit.Handle(g.askLog("/internal/events")))
-	r.Get("/api/operator/logs/{log}/state", kit.Handle(g.askLog("/internal/state")))
+	r.Get("/api/operator/logs/{log}/events", kit.Handle(g.forwardToLog("/internal/events")))
+	r.Get("/api/operator/logs/{log}/state", kit.Handle(g.forwardToLog("/internal/state")))
 	r.Get("/api/operator/traces/{trace}", kit.Handle(g.trace))
 }
 
-// service returns what a service last said of itself, and its ready instances.
+// service returns a service's last registration, and its ready instances.
 func (g *Gateway) service(name string) (locator.Registration, locator.List) {
 	service, _ := g.Registry.Service(name)
 	service.Service = name
 	return service, g.Registry.List().Of(name).Ready()
 }
 
-// gather asks about all things at once, and joins the answers in their order.
-func gather[Thing, Answer any](things []Thing, about func(Thing) []Answer) []Answer {
-	answers := make([][]Answer, len(things))
+// fanOut fetches for all items at once, and joins the results in the order of the items.
+func fanOut[Item, Result any](items []Item, fetch func(Item) []Result) []Result {
+	responses := make([][]Result, len(items))
 	var all sync.WaitGroup
-	for i, thing := range things {
-		all.Go(func() { answers[i] = about(thing) })
+	for i, thing := range items {
+		all.Go(func() { responses[i] = fetch(thing) })
 	}
 	all.Wait()
-	return append([]Answer{}, slices.Concat(answers...)...)
+	return append([]Result{}, slices.Concat(responses...)...)
 }
 
-// ask gives up when the instance falls silent. An error that the instance did not send is an outage.
-func (g *Gateway) ask(ctx context.Context, instance locator.Instance, method, path string, answer any) error {
+// call gives up when the instance's heartbeats stop. An error that the instance did not send is an outage.
+func (g *Gateway) call(ctx context.Context, instance locator.Instance, method, path string, response any) error {
 	ctx, giveUp := context.WithCancel(ctx)
 	defer giveUp()
 	defer g.Registry.OnTimeout(instance, giveUp)()
 	if path != verifyPath {
 		defer time.AfterFunc(server.RequestTimeout+time.Second, giveUp).Stop()
 	}
-	err := rest.Call(ctx, method, instance.URL+path, g.Token(), nil, answer)
+	err := rest.Call(ctx, method, instance.URL+path, g.Token(), nil, response)
 	if _, sent := err.(*problem.Error); err != nil && !sent { //nolint:errorlint // Call does not wrap it.
-		return problem.New(problem.Unavailable, "%s did not answer", instance)
+		return problem.New(problem.Unavailable, "%s did not respond", instance)
 	}
 	return err
 }
 
-// askAny tries a service's instances until one is able to answer.
-func (g *Gateway) askAny(ctx context.Context, service, method, path string, answer any) error {
+// callAny tries a service's instances until one is able to respond.
+func (g *Gateway) callAny(ctx context.Context, service, method, path string, response any) error {
 	var err error = problem.New(problem.Unavailable, "the %s service is down", service)
 	for _, instance := range g.Registry.List().Of(service).Ready() {
 		if !slices.Contains(g.Registry.List(), instance) {
-			continue // It fell silent while another was asked.
+			continue // It timed out while another was being called.
 		}
-		if err = g.ask(ctx, instance, method, path, answer); !problem.Is(err, problem.Unavailable) {
+		if err = g.call(ctx, instance, method, path, response); !problem.Is(err, problem.Unavailable) {
 			break
 		}
 	}

@@ -13,14 +13,14 @@ import (
 	"github.com/chirper/chirper/kit"
 )
 
-// trace answers with what the live processes remember, in the order in which it began.
+// trace responds with the spans that the live processes still hold, by start time.
 func (g *Gateway) trace(w http.ResponseWriter, r *http.Request) error {
 	id, err := traceID(r)
 	if err != nil {
 		return err
 	}
-	spans := gather(g.Registry.List(), func(instance locator.Instance) (own []telemetry.Span) {
-		_ = g.ask(r.Context(), instance, http.MethodGet, "/internal/traces/"+id.String(), &own)
+	spans := fanOut(g.Registry.List(), func(instance locator.Instance) (own []telemetry.Span) {
+		_ = g.call(r.Context(), instance, http.MethodGet, "/internal/traces/"+id.String(), &own)
 		return own
 	})
 	spans = append(spans, telemetry.SpansOf(id)...)
@@ -28,7 +28,7 @@ func (g *Gateway) trace(w http.ResponseWriter, r *http.Request) error {
 	return kit.JSON(w, http.StatusOK, spans)
 }
 
-func recall(w http.ResponseWriter, r *http.Request) error {
+func rememberedSpans(w http.ResponseWriter, r *http.Request) error {
 	id, err := traceID(r)
 	if err != nil {
 		return err

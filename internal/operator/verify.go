@@ -13,12 +13,12 @@ import (
 const verifyPath = "/internal/verify"
 
 func (g *Gateway) verify(w http.ResponseWriter, r *http.Request) error {
-	return kit.JSON(w, http.StatusOK, gather(g.Registry.Names(), func(service string) []eventstore.Verdict { return g.verifyService(r.Context(), service) }))
+	return kit.JSON(w, http.StatusOK, fanOut(g.Registry.Names(), func(service string) []eventstore.Verdict { return g.verifyService(r.Context(), service) }))
 }
 
 // verifyService asks one instance if they share a store, and all if each has its own read model.
 func (g *Gateway) verifyService(ctx context.Context, name string) []eventstore.Verdict {
-	named := func(prefix string, ask func(answer any) error) (verdicts []eventstore.Verdict) {
+	named := func(prefix string, ask func(response any) error) (verdicts []eventstore.Verdict) {
 		if err := ask(&verdicts); err != nil {
 			return []eventstore.Verdict{{Name: prefix, Problems: []string{err.Error()}}}
 		}
@@ -31,10 +31,10 @@ func (g *Gateway) verifyService(ctx context.Context, name string) []eventstore.V
 	case service.Ready && len(service.Consumers) == 0:
 		return nil
 	case service.Partitions == 0 && len(instances) > 1:
-		return gather(instances, func(i locator.Instance) []eventstore.Verdict {
-			return named(i.String(), func(answer any) error { return g.ask(ctx, i, http.MethodPost, verifyPath, answer) })
+		return fanOut(instances, func(i locator.Instance) []eventstore.Verdict {
+			return named(i.String(), func(response any) error { return g.call(ctx, i, http.MethodPost, verifyPath, response) })
 		})
 	default:
-		return named(name, func(answer any) error { return g.askAny(ctx, name, http.MethodPost, verifyPath, answer) })
+		return named(name, func(response any) error { return g.callAny(ctx, name, http.MethodPost, verifyPath, response) })
 	}
 }

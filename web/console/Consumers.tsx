@@ -1,10 +1,10 @@
 import { useState } from "preact/hooks";
 import { Confirm } from "../src/components/Dialog.tsx";
 import { plural } from "../src/text/plural.ts";
-import { operator, order, pending } from "./api.ts";
+import { command, operator, pending } from "./api.ts";
+import { CommandButton, Heading, Named, Status } from "./controls.tsx";
 import { amount, timeOfDay } from "./format.ts";
 import { rate, samples } from "./live.ts";
-import { Heading, Named, OrderButton, Status } from "./parts.tsx";
 import { hue, lagOf, notableLag, serviceOf } from "./system.ts";
 import type { Consumer, Offsets, State, Verdict } from "./types.ts";
 
@@ -14,7 +14,7 @@ export function Consumers({ now }: { now: State }) {
   const verify = async () => {
     if (verifying) return;
     setVerdicts(undefined);
-    setVerdicts(await order<Verdict[]>("POST", operator`verify`));
+    setVerdicts(await command<Verdict[]>("POST", operator`verify`));
   };
   return (
     <>
@@ -106,13 +106,13 @@ function Row({ now, consumer }: { now: State; consumer: Consumer }) {
                 Skip
               </button>
             )}
-            <OrderButton
+            <CommandButton
               path={path(toggle)}
               action={toggle}
               target={name}
               look={state === "paused" ? "primary" : ""}
             />
-            <OrderButton path={path("rebuild")} action="rebuild" target={name} />
+            <CommandButton path={path("rebuild")} action="rebuild" target={name} />
           </>
         )}
       </div>
@@ -123,7 +123,7 @@ function Row({ now, consumer }: { now: State; consumer: Consumer }) {
           action="Skip"
           danger
           onClose={() => setSkipping(false)}
-          onConfirm={() => order("POST", path("skip"))}
+          onConfirm={() => command("POST", path("skip"))}
         >
           <p>{name} will go on without them, and keep the skip on record.</p>
           {details.failing?.map(

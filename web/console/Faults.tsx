@@ -1,8 +1,8 @@
 import { useId } from "preact/hooks";
+import { Heading, Named } from "./controls.tsx";
 import { capital } from "./format.ts";
 import { setSetting } from "./live.ts";
 import { Charts } from "./overview/Charts.tsx";
-import { Heading, Named } from "./parts.tsx";
 import { faults } from "./system.ts";
 import type { SettingKind, State } from "./types.ts";
 

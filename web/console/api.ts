@@ -19,7 +19,7 @@ export async function call<T>(method: string, path: string, body?: unknown): Pro
     text = await response.text();
     if (response.ok) return text ? JSON.parse(text) : (undefined as T);
   } catch {
-    throw new Problem(503, "unreachable", "the console doesn’t answer");
+    throw new Problem(503, "unreachable", "the console doesn’t respond");
   }
   const problem = problemFrom(response, text);
   if ([401, 403].includes(problem.status) && token.peek() === sent) signOut(problem.sentence);
@@ -27,15 +27,15 @@ export async function call<T>(method: string, path: string, body?: unknown): Pro
 }
 
 /** A path under /api/operator, with each value escaped. */
-export function operator(parts: TemplateStringsArray, ...values: (string | number)[]): string {
-  return `/api/operator/${String.raw(parts, ...values.map((value) => encodeURIComponent(value)))}`;
+export function operator(pieces: TemplateStringsArray, ...values: (string | number)[]): string {
+  return `/api/operator/${String.raw(pieces, ...values.map((value) => encodeURIComponent(value)))}`;
 }
 
-/** The paths of the orders that are under way. */
+/** The paths of the commands that are under way. */
 export const pending = signal<ReadonlySet<string>>(new Set());
 
-/** Sends an order, unless the same is under way. If it fails, a toast says why and the result is undefined. */
-export async function order<T>(method: string, path: string, body?: unknown): Promise<T | undefined> {
+/** Sends a command, unless the same is under way. If it fails, a toast says why and the result is undefined. */
+export async function command<T>(method: string, path: string, body?: unknown): Promise<T | undefined> {
   if (pending.value.has(path)) return undefined;
   pending.value = new Set([...pending.value, path]);
   try {
@@ -48,27 +48,27 @@ export async function order<T>(method: string, path: string, body?: unknown): Pr
   }
 }
 
-export interface Answer<T> {
+export interface Resource<T> {
   value?: T;
   problem?: Problem;
 }
 
-/** Reads a path, and again whenever `beat` changes. The last value stays until there is a newer one. */
-export function useAnswer<T>(path: string, beat?: unknown): Answer<T> {
-  const [answer, setAnswer] = useState<Answer<T> & { path?: string }>({});
+/** Reads a path, and again whenever `refresh` changes. The last value stays until there is a newer one. */
+export function useResource<T>(path: string, refresh?: unknown): Resource<T> {
+  const [resource, setResource] = useState<Resource<T> & { path?: string }>({});
   const [asking] = useState(() => ({ path: "", busy: false }));
   useEffect(() => {
     if (asking.busy && asking.path === path) return;
     Object.assign(asking, { path, busy: true });
-    const settle = (news: Answer<T>) => {
+    const settle = (news: Resource<T>) => {
       if (asking.path !== path) return;
       asking.busy = false;
-      setAnswer((last) => ({ path, value: last.path === path ? last.value : undefined, ...news }));
+      setResource((last) => ({ path, value: last.path === path ? last.value : undefined, ...news }));
     };
     call<T>("GET", path).then(
       (value) => settle({ value }),
       (error) => settle({ problem: asProblem(error) }),
     );
-  }, [path, beat]);
-  return answer.path === path ? answer : {};
+  }, [path, refresh]);
+  return resource.path === path ? resource : {};
 }

@@ -1,6 +1,6 @@
 import { batch, computed, effect, signal } from "@preact/signals";
 import { Job } from "../src/lib/job.ts";
-import { call, operator, order } from "./api.ts";
+import { call, command, operator } from "./api.ts";
 import { token } from "./session.ts";
 import type { Counts, Sample, Settings, State } from "./types.ts";
 
@@ -44,11 +44,11 @@ export function sum(numbers: number[]): number {
 }
 
 export async function setSetting(key: string, value: string): Promise<void> {
-  const settings = await order<Settings>("PUT", operator`settings/${key}`, { value });
+  const settings = await command<Settings>("PUT", operator`settings/${key}`, { value });
   if (settings && state.value) state.value = { ...state.value, settings };
 }
 
 export async function setTraffic(on: boolean): Promise<void> {
   if (state.value) state.value = { ...state.value, traffic: on };
-  await order("PUT", "/api/console/traffic", { on });
+  await command("PUT", "/api/console/traffic", { on });
 }

@@ -1,18 +1,18 @@
-// What the state means: which parts are in trouble, and what joins them.
+// What the state means: which processes are in trouble, and what joins them.
 
 import { latest, rate, samples, state } from "./live.ts";
-import type { Consumer, Part, State } from "./types.ts";
+import type { Consumer, Process, State } from "./types.ts";
 
-/** "failing" is a part that is up and answers with errors. */
+/** "failing" is a process that is up and responds with errors. */
 export type Health = "up" | "starting" | "frozen" | "down" | "failing";
 
-export function health({ name, instances }: Part): Health {
+export function health({ name, instances }: Process): Health {
   const some = (wanted: string) => instances.some((instance) => instance.state === wanted);
   if (some("up")) return failing(name) ? "failing" : "up";
   return some("starting") ? "starting" : some("frozen") ? "frozen" : "down";
 }
 
-/** Errors count only once the part has been seen up for a whole window: before that they were its outage's. */
+/** Errors count only once the process has been seen up for a whole window: before that they were its outage's. */
 function failing(name: string): boolean {
   const recent = samples.value.slice(-3).filter((sample) => sample.time > (lastOut.get(name) ?? 0) + 1500);
   return rate("errors", name, recent) > 0.05 * rate("requests", name, recent);
@@ -27,8 +27,8 @@ state.subscribe((now) => {
   }
 });
 
-export function isOut(part: Part): boolean {
-  return !["up", "failing"].includes(health(part));
+export function isOut(process: Process): boolean {
+  return !["up", "failing"].includes(health(process));
 }
 
 export function mode(now: State): string {

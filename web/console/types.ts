@@ -7,9 +7,9 @@ export interface State {
   app: string;
   supervised: boolean;
   problem?: string;
-  gateway: Part;
-  services: Part[];
-  database: Part;
+  gateway: Process;
+  services: Process[];
+  database: Process;
   heads: Record<string, Offsets>;
   consumers: Consumer[];
   settings?: Settings;
@@ -18,7 +18,7 @@ export interface State {
   samples: Sample[];
 }
 
-export interface Part {
+export interface Process {
   name: string;
   instances: Instance[];
 }

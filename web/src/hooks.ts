@@ -9,7 +9,7 @@ import { resumed } from "./state/health.ts";
 export function useLoad(load: () => Promise<unknown>, inputs: unknown[]): Job {
   const latest = useRef(load);
   latest.current = load;
-  // One job for all inputs, so that a slow answer can't land on top of a newer one.
+  // One job for all inputs, so that a slow response can't land on top of a newer one.
   const job = useMemo(() => new Job(() => latest.current()), []);
   useLayoutEffect(job.run, inputs);
   useLayoutEffect(() => {

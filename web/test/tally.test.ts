@@ -12,7 +12,7 @@ function* orders<T>(items: T[]): Generator<T[]> {
 test("a like is counted once, in whatever order the news of it comes", () => {
   const news = [
     (tally: Tally) => withRead(tally, 1, 4, false), // a read from before
-    (tally: Tally) => withOwnLike(tally, 2, 5, true), // the answer
+    (tally: Tally) => withOwnLike(tally, 2, 5, true), // the response
     (tally: Tally) => withOwnLike(tally, 2, 5, true), // the socket
     (tally: Tally) => withRead(tally, 2, 5, false), // a read that has the count but not yet the liker
     (tally: Tally) => withCount(tally, 3, 9), // someone else's like
@@ -25,7 +25,7 @@ test("a like is counted once, in whatever order the news of it comes", () => {
   }
 });
 
-test("the late answer to a like doesn't undo the unlike after it", () => {
+test("the late response to a like doesn't undo the unlike after it", () => {
   for (const unliked of [withOwnLike(noLikes, 0, 6, false), withRead(noLikes, 0, 6, false)]) {
     assert.deepEqual(withWish(withOwnLike(unliked, 1, 5, true)), { likes: 0, liked: false });
   }

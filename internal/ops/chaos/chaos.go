@@ -1,5 +1,5 @@
 // Package chaos tests Chirper's guarantees on real processes. Users write and outside consumers read
-// while a seeded schedule breaks the system. Then all is mended, and the history is checked.
+// while a seeded schedule breaks the system. Then all is repaired, and the history is checked.
 //
 // Read run.go first. The subpackages are the steps: schedule, proxy, clients, history, check, report.
 package chaos
@@ -51,7 +51,7 @@ type Own struct {
 // Running is a system that someone else has started.
 type Running struct {
 	URL, Token string
-	Control    string // the supervisor's own URL. Without it the gateway is spared, as it is the only way in.
+	Control    string // the supervisor's own URL. Without it the gateway is never broken, as nothing could start it again.
 }
 
 // Run returns an error only if it could not come to a verdict. A run that passes leaves just its

@@ -31,9 +31,9 @@ func (s *ownSystem) addDatabase(ctx context.Context, run string, say func(string
 		if err != nil {
 			return store{}, err
 		}
-		part := cluster.Part()
-		s.parts.Add(part)
-		about, storeURL = fmt.Sprintf("a local Cassandra cluster of %d", part.Instances), cluster.URL()
+		program := cluster.Part()
+		s.processes.Add(program)
+		about, storeURL = fmt.Sprintf("a local Cassandra cluster of %d", program.Instances), cluster.URL()
 	default:
 		// Keyspaces of its own keep the run away from any system that uses the same URL.
 		base, options, _ := strings.Cut(s.Store, "?")

@@ -16,7 +16,7 @@ func (s *ownSystem) groupLinks(service string) {
 	for i := range s.Replicas {
 		self := instanceName(service, i)
 		inbound := linkName("all", self)
-		first, second := linkName(self, instanceName(gatewayPart, i%gateways)), linkName(self, instanceName(gatewayPart, (i+1)%gateways))
+		first, second := linkName(self, instanceName(gatewayName, i%gateways)), linkName(self, instanceName(gatewayName, (i+1)%gateways))
 		s.shape.Links = append(s.shape.Links,
 			[]string{inbound},                // It is listed, and can't be reached.
 			[]string{first, second},          // It is taken for dead, and works on.

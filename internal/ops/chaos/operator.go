@@ -13,7 +13,7 @@ import (
 	"github.com/chirper/chirper/internal/ops/chaos/clients"
 )
 
-// An operator uses the operator API, by a way that the run's proxy is not in.
+// An operator calls the operator API over connections that the run never breaks.
 type operator struct {
 	*clients.API
 	token string
@@ -26,7 +26,7 @@ func (o *operator) request(method, path string, body any) clients.Request {
 // services returns their names, once each has a ready instance.
 func (o *operator) services(ctx context.Context) (names []string, err error) {
 	var status struct{ Services []struct{ Name string } }
-	_, err = o.Insist(ctx, clients.Request{Method: http.MethodGet, Path: "/api/status"}, &status)
+	_, err = o.Retry(ctx, clients.Request{Method: http.MethodGet, Path: "/api/status"}, &status)
 	for _, service := range status.Services {
 		names = append(names, service.Name)
 	}
@@ -44,7 +44,7 @@ type consumer struct {
 // atDefaults fails if the system has a fault or a mode that is not the run's own.
 func (o *operator) atDefaults(ctx context.Context) error {
 	var settings struct{ Values map[string]string }
-	_, err := o.Insist(ctx, o.request(http.MethodGet, "settings", nil), &settings)
+	_, err := o.Retry(ctx, o.request(http.MethodGet, "settings", nil), &settings)
 	for _, key := range slices.Sorted(maps.Keys(settings.Values)) {
 		if !strings.HasSuffix(key, "log-level") {
 			return fmt.Errorf(`the system has %s set to %s: put that back with "chirper set" first`, key, settings.Values[key])
@@ -56,10 +56,10 @@ func (o *operator) atDefaults(ctx context.Context) error {
 // controllable returns the consumers that can be paused and rebuilt. It fails if one would never catch up.
 func (o *operator) controllable(ctx context.Context) (names []string, err error) {
 	var list []consumer
-	_, err = o.Insist(ctx, o.request(http.MethodGet, "consumers", nil), &list)
+	_, err = o.Retry(ctx, o.request(http.MethodGet, "consumers", nil), &list)
 	for _, c := range list {
 		if c.State == "paused" || c.State == "failing" {
-			return nil, fmt.Errorf(`the consumer %s is %s: see "chirper consumers", and mend that first`, c.Name, c.State)
+			return nil, fmt.Errorf(`the consumer %s is %s: see "chirper consumers", and fix that first`, c.Name, c.State)
 		}
 		if c.Controllable {
 			names = append(names, c.Name)
@@ -69,8 +69,8 @@ func (o *operator) controllable(ctx context.Context) (names []string, err error)
 	return names, err
 }
 
-// settle waits until each consumer has caught up with its log, twice over: notifying adds to a log.
-// Others may keep writing to the system, so the goal is the heads as they first were.
+// settle waits until each consumer has caught up with its log. It does so twice, because one
+// consumer appends notifications to another log. Others may keep writing, so the goal is the first heads seen.
 func (o *operator) settle(ctx context.Context) error {
 	for range 2 {
 		goals := map[string]map[int]int64{}
@@ -112,9 +112,9 @@ func (o *operator) verify(ctx context.Context) check.Result {
 		Rows     int
 		Problems []string
 	}
-	ask := o.request(http.MethodPost, "verify", nil)
-	ask.Timeout = 5 * time.Minute
-	if _, err := o.Insist(ctx, ask, &verdicts); err != nil {
+	request := o.request(http.MethodPost, "verify", nil)
+	request.Timeout = 5 * time.Minute
+	if _, err := o.Retry(ctx, request, &verdicts); err != nil {
 		r.Fail(nil, "%v", err)
 	}
 	for _, v := range verdicts {

@@ -25,7 +25,7 @@ const (
 	loopback = "127.0.0.1"
 )
 
-// ownSystem runs each part as a process, with every connection between them through a link:
+// ownSystem runs its own processes, with every connection between them through a link:
 //
 //	clients → gateway/N    users and outside consumers
 //	all → SERVICE/N        requests from gateways, and streams to other instances
@@ -34,10 +34,10 @@ const (
 type ownSystem struct {
 	system
 	Own
-	life     context.Context // of the links' listeners
-	data     string
-	parts    *supervisor.Supervisor
-	gateways [gateways]atomic.Value // the address of each one's newest process
+	life      context.Context // of the links' listeners
+	data      string
+	processes *supervisor.Supervisor
+	gateways  [gateways]atomic.Value // the address of each one's newest process
 }
 
 func start(ctx context.Context, own Own, dir, run string, say func(string)) (_ *system, err error) {
@@ -51,16 +51,16 @@ func start(ctx context.Context, own Own, dir, run string, say func(string)) (_ *
 	if s.log, err = newSystemLog(filepath.Join(dir, systemLogName)); err != nil {
 		return nil, err
 	}
-	s.parts = supervisor.New(s.log.print)
+	s.processes = supervisor.New(s.log.print)
 	life, end := context.WithCancel(context.Background())
 	s.life, s.crash = life, s.crashAll
 	s.do = func(ctx context.Context, action supervisor.Action, target string) error {
-		_, err := s.parts.Do(ctx, action, target)
+		_, err := s.processes.Do(ctx, action, target)
 		return err
 	}
 	s.close = func() {
-		s.kill(append(s.served(), databasePart)) // There is nothing to drain for.
-		s.parts.Shutdown()
+		s.kill(append(s.served(), databaseName)) // There is nothing to drain for.
+		s.processes.Shutdown()
 		end()
 		s.log.close()
 	}
@@ -68,7 +68,7 @@ func start(ctx context.Context, own Own, dir, run string, say func(string)) (_ *
 		s.close()
 		return nil, err
 	}
-	s.addProcesses(s.parts.List(ctx))
+	s.addProcesses(s.processes.List(ctx))
 	return &s.system, nil
 }
 
@@ -84,30 +84,30 @@ func (s *ownSystem) boot(ctx context.Context, run string, say func(string)) erro
 	if err != nil {
 		return err
 	}
-	ctx, cancel := context.WithTimeout(ctx, 2*mendPatience)
+	ctx, cancel := context.WithTimeout(ctx, 2*repairTimeout)
 	defer cancel()
 	if s.Store == "cassandra" {
 		done := localcassandra.Starting(say)
-		err := s.parts.Boot(ctx, databasePart)
+		err := s.processes.Boot(ctx, databaseName)
 		if done(); err != nil {
 			return err
 		}
 		say("starting the services, which first create their tables")
 	}
-	return s.parts.Boot(ctx, s.served()...)
+	return s.processes.Boot(ctx, s.served()...)
 }
 
-func (s *ownSystem) served() []string { return append(slices.Clone(s.Services), gatewayPart) }
+func (s *ownSystem) served() []string { return append(slices.Clone(s.Services), gatewayName) }
 
 func (s *ownSystem) kill(names []string) {
 	for _, name := range names {
-		_ = s.do(context.Background(), supervisor.Kill, name) // It fails only for a part that this system lacks.
+		_ = s.do(context.Background(), supervisor.Kill, name) // It fails only for a name that this system lacks.
 	}
 }
 
 func (s *ownSystem) crashAll(ctx context.Context) error {
 	s.kill(s.served())
-	return s.parts.Boot(ctx, s.served()...)
+	return s.processes.Boot(ctx, s.served()...)
 }
 
 func (s *ownSystem) serve(name string, instance int, flags ...string) *exec.Cmd {
@@ -118,18 +118,18 @@ func (s *ownSystem) serve(name string, instance int, flags ...string) *exec.Cmd 
 func (s *ownSystem) addGateways() error {
 	for g := range gateways {
 		s.gateways[g].Store("")
-		front, err1 := s.toGateway(s.link("clients", instanceName(gatewayPart, g)), g)
-		back, err2 := s.toGateway(new(proxy.Link), g)
+		proxyAddr, err1 := s.toGateway(s.link("clients", instanceName(gatewayName, g)), g)
+		directURL, err2 := s.toGateway(new(proxy.Link), g)
 		if err := errors.Join(err1, err2); err != nil {
 			return err
 		}
-		s.fronts, s.backs = append(s.fronts, front), append(s.backs, back)
-		s.shape.Links = append(s.shape.Links, slices.Repeat([][]string{{linkName("clients", instanceName(gatewayPart, g))}}, 4)...)
+		s.userURLs, s.operatorURLs = append(s.userURLs, proxyAddr), append(s.operatorURLs, directURL)
+		s.shape.Links = append(s.shape.Links, slices.Repeat([][]string{{linkName("clients", instanceName(gatewayName, g))}}, 4)...)
 	}
-	s.parts.Add(supervisor.Part{
-		Name: gatewayPart, Instances: gateways, Port: supervisor.FreePorts{}, Patience: patience, Ready: ready,
-		Command: func(instance int) *exec.Cmd { return s.serve(gatewayPart, instance, "--write-rate", "0") },
-		Front: func(instance int, _ *exec.Cmd, addr string) (func(), error) {
+	s.processes.Add(supervisor.Part{
+		Name: gatewayName, Instances: gateways, Port: supervisor.FreePorts{}, Patience: stepTimeout, Ready: ready,
+		Command: func(instance int) *exec.Cmd { return s.serve(gatewayName, instance, "--write-rate", "0") },
+		Proxy: func(instance int, _ *exec.Cmd, addr string) (func(), error) {
 			s.gateways[instance-1].Store(addr)
 			return func() { s.gateways[instance-1].CompareAndSwap(addr, "") }, nil
 		},
@@ -149,7 +149,7 @@ func (s *ownSystem) addService(name string, store store) error {
 		self := instanceName(name, i)
 		var urls []string
 		for g := range gateways {
-			url, err := s.toGateway(s.link(self, instanceName(gatewayPart, g)), g)
+			url, err := s.toGateway(s.link(self, instanceName(gatewayName, g)), g)
 			if err != nil {
 				return err
 			}
@@ -162,17 +162,17 @@ func (s *ownSystem) addService(name string, store store) error {
 		gatewayURLs, storeURLs, inbound = append(gatewayURLs, strings.Join(urls, ",")), append(storeURLs, storeURL), append(inbound, s.link("all", self))
 	}
 	s.groupLinks(name)
-	s.parts.Add(supervisor.Part{
-		Name: name, Instances: s.Replicas, Port: supervisor.FreePorts{}, Patience: patience, Ready: ready,
+	s.processes.Add(supervisor.Part{
+		Name: name, Instances: s.Replicas, Port: supervisor.FreePorts{}, Patience: stepTimeout, Ready: ready,
 		Command: func(instance int) *exec.Cmd {
 			cmd := s.serve(name, instance, "--gateway", gatewayURLs[instance-1])
 			cmd.Env = append(cmd.Env, "CHIRPER_STORE="+storeURLs[instance-1]) // Arguments are public, and this may hold a password.
 			return cmd
 		},
-		Front: func(instance int, cmd *exec.Cmd, addr string) (func(), error) {
+		Proxy: func(instance int, cmd *exec.Cmd, addr string) (func(), error) {
 			life, remove := context.WithCancel(s.life)
-			front, err := inbound[instance-1].Listen(life, loopback, func() string { return addr })
-			cmd.Args = append(cmd.Args, "--advertise", front)
+			proxyAddr, err := inbound[instance-1].Listen(life, loopback, func() string { return addr })
+			cmd.Args = append(cmd.Args, "--advertise", proxyAddr)
 			return remove, err
 		},
 	})
@@ -185,4 +185,4 @@ func ready(ctx context.Context, addr string) error {
 	return api.Call(ctx, clients.Request{Method: http.MethodGet, Path: "/readyz"}, nil)
 }
 
-func instanceName(part string, index int) string { return fmt.Sprintf("%s/%d", part, index+1) }
+func instanceName(program string, index int) string { return fmt.Sprintf("%s/%d", program, index+1) }

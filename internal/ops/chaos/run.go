@@ -17,8 +17,8 @@ import (
 	"github.com/chirper/chirper/internal/retry"
 )
 
-// patience bounds each step that a healthy system takes in moments.
-const patience = 90 * time.Second
+// stepTimeout bounds each step that a healthy system takes in moments.
+const stepTimeout = 90 * time.Second
 
 type run struct {
 	Config
@@ -56,9 +56,9 @@ func (r *run) run(ctx context.Context) (err error) {
 	}
 	defer r.system.close()
 	r.history.Began = time.Now()
-	r.api = clients.NewAPI(r.system.fronts, r.history.Began)
+	r.api = clients.NewAPI(r.system.userURLs, r.history.Began)
 	defer r.api.Close()
-	r.operator = &operator{clients.NewAPI(r.system.backs, r.history.Began), r.system.token}
+	r.operator = &operator{clients.NewAPI(r.system.operatorURLs, r.history.Began), r.system.token}
 	defer r.operator.Close()
 	plan, err := r.prepare(ctx)
 	if err != nil {
@@ -77,22 +77,22 @@ func (r *run) run(ctx context.Context) (err error) {
 	acting.Wait()
 	if ctx.Err() != nil {
 		if r.Running != nil {
-			for _, err := range faults.unmended {
+			for _, err := range faults.unrepaired {
 				r.Say("left broken: " + err.Error())
 			}
 		}
 		return ctx.Err()
 	}
 
-	r.Say("all is mended; waiting for the system to settle, and checking")
-	r.history.Users, r.history.Faults = r.crowd.Accounts(), faults.took
-	r.judge(ctx, faults.unmended, stopListeners)
+	r.Say("all is repaired; waiting for the system to settle, and checking")
+	r.history.Users, r.history.Faults = r.crowd.Accounts(), faults.tookEffect
+	r.runChecks(ctx, faults.unrepaired, stopListeners)
 	return ctx.Err()
 }
 
 // prepare notes where the logs end, signs the users up, and plans for the system as it is.
 func (r *run) prepare(ctx context.Context) (_ []schedule.Fault, err error) {
-	ctx, cancel := context.WithTimeout(ctx, patience)
+	ctx, cancel := context.WithTimeout(ctx, stepTimeout)
 	defer cancel()
 	shape := r.system.shape
 	if r.system.services, err = r.operator.services(ctx); err != nil {
@@ -112,7 +112,7 @@ func (r *run) prepare(ctx context.Context) (_ []schedule.Fault, err error) {
 		r.before[name], shape.Logs = log.Heads, append(shape.Logs, name)
 	}
 	r.crowd = clients.NewCrowd(r.api, r.Seed, r.name, r.system.services)
-	if err := r.crowd.Gather(ctx); err != nil {
+	if err := r.crowd.SetUp(ctx); err != nil {
 		return nil, fmt.Errorf("the users could not begin: %w", err)
 	}
 	if r.Plan != nil {
@@ -130,8 +130,8 @@ func (r *run) listen(ctx context.Context) (stop func()) {
 		for i, crashOdds := range []int{0, 50} {
 			reader := &clients.Reader{Record: history.Reader{Name: fmt.Sprintf("reader %d of %s", i+1, log), Log: log}, CrashOdds: crashOdds}
 			r.readers, r.history.Readers = append(r.readers, reader), append(r.history.Readers, &reader.Record)
-			dice := mathrand.New(mathrand.NewPCG(r.Seed, uint64(200+len(r.readers))))
-			all.Go(func() { reader.Run(ctx, r.api, r.system.token, r.before[log], dice) })
+			rng := mathrand.New(mathrand.NewPCG(r.Seed, uint64(200+len(r.readers))))
+			all.Go(func() { reader.Run(ctx, r.api, r.system.token, r.before[log], rng) })
 		}
 	}
 	if slices.Contains(r.system.services, "presence") {

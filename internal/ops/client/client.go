@@ -17,8 +17,8 @@ import (
 	"github.com/chirper/chirper/internal/retry"
 )
 
-// ErrNoAnswer is a request that got no whole answer. If it was a write, it may have happened.
-var ErrNoAnswer = errors.New("no answer")
+// ErrNoAnswer is a request that got no whole response. If it was a write, it may have happened.
+var ErrNoAnswer = errors.New("no response")
 
 // The default of two idle connections would cost a busy caller a new one for most requests.
 var pool = &http.Client{Transport: &http.Transport{Proxy: http.ProxyFromEnvironment, MaxIdleConnsPerHost: 256}}
@@ -37,9 +37,9 @@ type Client struct {
 	MustAnswer bool
 }
 
-// Do sends one request, with body as JSON unless it is nil, and decodes the answer unless that is nil.
+// Do sends one request, with body as JSON unless it is nil, and decodes the response unless that is nil.
 // A refusal is a [*problem.Error]. Only ctx bounds the wait.
-func (c Client) Do(ctx context.Context, method, path string, body, answer any) error {
+func (c Client) Do(ctx context.Context, method, path string, body, response any) error {
 	var content []byte
 	if body != nil {
 		var err error
@@ -73,19 +73,19 @@ func (c Client) Do(ctx context.Context, method, path string, body, answer any) e
 	if content, err = io.ReadAll(res.Body); err != nil {
 		return fmt.Errorf("%w: %w", ErrNoAnswer, err)
 	}
-	if answer == nil {
+	if response == nil {
 		return nil
 	}
-	return json.Unmarshal(content, answer)
+	return json.Unmarshal(content, response)
 }
 
 // Insist is Do as a careful client does it: while the failure is [Passing] and ctx lasts, it sends
 // the request again with the same Idempotency-Key. Its error names the request and its last failure.
-func (c Client) Insist(ctx context.Context, method, path string, body, answer any) error {
+func (c Client) Insist(ctx context.Context, method, path string, body, response any) error {
 	c.Key = cmp.Or(c.Key, uuid.NewString())
 	var last error
 	err := retry.Forever(ctx, func(func()) error {
-		err := c.Do(ctx, method, path, body, answer)
+		err := c.Do(ctx, method, path, body, response)
 		if !Passing(err) || (c.MustAnswer && errors.Is(err, ErrNoAnswer)) {
 			return retry.Final(err)
 		}
@@ -103,7 +103,7 @@ func (c Client) Insist(ctx context.Context, method, path string, body, answer an
 	return fmt.Errorf("%s %s: %w", method, path, err)
 }
 
-// Passing reports whether the same request may succeed later: it got no answer, a 429 or a 503.
+// Passing reports whether the same request may succeed later: it got no response, a 429 or a 503.
 func Passing(err error) bool {
 	return errors.Is(err, ErrNoAnswer) || problem.Is(err, problem.RateLimited) ||
 		problem.Is(err, problem.Unavailable) || problem.Is(err, problem.Overloaded) || problem.Is(err, problem.OutcomeUnknown)

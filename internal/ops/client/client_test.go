@@ -34,9 +34,9 @@ func drop(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) }
 
 func TestInsistRepeatsWithOneKey(t *testing.T) {
 	c, keys := script(t, drop, refuse(problem.OutcomeUnknown), func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write([]byte(`7`)) })
-	var answer int
-	if err := c.Insist(t.Context(), http.MethodPost, "/", nil, &answer); err != nil || answer != 7 {
-		t.Fatalf("got %d, %v", answer, err)
+	var response int
+	if err := c.Insist(t.Context(), http.MethodPost, "/", nil, &response); err != nil || response != 7 {
+		t.Fatalf("got %d, %v", response, err)
 	}
 	if sent := []string{<-keys, <-keys, <-keys}; sent[0] == "" || len(slices.Compact(sent)) != 1 {
 		t.Errorf("the keys were %q", sent)

@@ -8,7 +8,7 @@ import (
 	"github.com/chirper/chirper/internal/problem"
 )
 
-// A User is a client that is signed in. Its methods insist.
+// A User is a client that is signed in. Its methods retry.
 type User struct {
 	Client
 	ID string
@@ -31,7 +31,7 @@ func (c Client) Join(ctx context.Context, id, name, password string) (User, erro
 
 // Follow follows someone, and returns the friend token for liking their chirps.
 func (u User) Follow(ctx context.Context, friendID string) (friendToken string, err error) {
-	var proof struct{ Token string }
-	err = u.Insist(ctx, http.MethodPut, "/api/users/"+u.ID+"/friends/"+friendID, nil, &proof)
-	return proof.Token, err
+	var response struct{ Token string }
+	err = u.Insist(ctx, http.MethodPut, "/api/users/"+u.ID+"/friends/"+friendID, nil, &response)
+	return response.Token, err
 }

@@ -83,7 +83,7 @@ func TestARelayedRequestToAFrozenGatewayEnds(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		f, begun := newFixture(t), time.Now()
 		f.answers.Store("http://gateway/api/operator/traces/1", frozen)
-		if w := f.do("GET", "/api/operator/traces/1", ""); w.Code != 503 || time.Since(begun) != questionTimeout {
+		if w := f.do("GET", "/api/operator/traces/1", ""); w.Code != 503 || time.Since(begun) != readTimeout {
 			t.Errorf("got %d after %s", w.Code, time.Since(begun))
 		}
 	})

@@ -1,8 +1,8 @@
 // Package console is the operator's view of a running system: one page, on a port of its own, that
 // shows what is up, what flows and what works, and breaks things on request.
 //
-// It depends on no other part. Each second it asks whoever answers (survey.go), adds that to what it
-// knew (picture.go), and hands the result to the open pages (watch.go). With no page open it does nothing.
+// It depends on no other process. Each second it polls them all (survey.go), merges the responses with what
+// it knew (picture.go), and sends the result to the open pages (watch.go). With no page open it does nothing.
 package console
 
 import (
@@ -30,7 +30,7 @@ type Config struct {
 	Services   []string               // those to show first, in this order
 	Supervisor *supervisor.Supervisor // nil unless this process is the parent of the others
 	Metrics    http.Handler           // this process's own
-	Loopback   bool                   // it listens on loopback, so any other host name is a trick
+	Loopback   bool                   // it listens on loopback, so a request for any other host name is DNS rebinding
 }
 
 // A Console is an [http.Handler].
@@ -40,7 +40,7 @@ type Console struct {
 	gateways *gateways
 	picture  *picture // only the present watch touches it
 
-	hurry chan struct{} // asks for the next survey now
+	surveyNow chan struct{} // asks for the next survey now
 
 	life context.Context
 	end  context.CancelFunc
@@ -53,7 +53,7 @@ type Console struct {
 // New returns a console that is idle until a page asks for the state.
 func New(config Config) *Console {
 	c := &Console{config: config, gateways: &gateways{urls: config.Gateways, keys: config.Keys}, picture: newPicture(config.Services)}
-	c.hurry = make(chan struct{}, 1)
+	c.surveyNow = make(chan struct{}, 1)
 	c.life, c.end = context.WithCancel(context.Background())
 	c.Handler = server.Guard(c.routes(), config.Loopback)
 	return c
@@ -82,19 +82,19 @@ func (c *Console) routes() *chi.Mux {
 	operator.Method(http.MethodGet, "/metrics", c.config.Metrics)
 	operator.Get("/api/console/state", kit.Handle(c.state))
 	operator.Put("/api/console/traffic", kit.Handle(c.traffic))
-	operator.Get("/api/operator/logs/{log}/events", c.gateways.relay(questionTimeout))
-	operator.Get("/api/operator/logs/{log}/state", c.gateways.relay(questionTimeout))
-	operator.Get("/api/operator/traces/{id}", c.gateways.relay(questionTimeout))
+	operator.Get("/api/operator/logs/{log}/events", c.gateways.relay(readTimeout))
+	operator.Get("/api/operator/logs/{log}/state", c.gateways.relay(readTimeout))
+	operator.Get("/api/operator/traces/{id}", c.gateways.relay(readTimeout))
 	operator.Post("/api/operator/verify", c.gateways.relay(verifyTimeout))
 
-	orders := operator.With(c.surveyAfter)
-	orders.Method(http.MethodPost, supervisor.Path+"/*", c.processes())
-	orders.Put("/api/operator/settings/{key}", c.gateways.relay(orderTimeout))
-	orders.Post("/api/operator/consumers/{action}/{service}/{name}", c.gateways.relay(orderTimeout))
+	commands := operator.With(c.surveyAfter)
+	commands.Method(http.MethodPost, supervisor.Path+"/*", c.processes())
+	commands.Put("/api/operator/settings/{key}", c.gateways.relay(commandTimeout))
+	commands.Post("/api/operator/consumers/{action}/{service}/{name}", c.gateways.relay(commandTimeout))
 	return router
 }
 
-// ownOrigin holds reads to the rule that the guard has for writes.
+// ownOrigin applies to reads the same-origin rule that server.Guard applies to writes.
 func ownOrigin(next http.Handler) http.Handler {
 	rule := http.NewCrossOriginProtection()
 	return kit.Handle(func(w http.ResponseWriter, r *http.Request) error {

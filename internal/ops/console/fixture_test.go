@@ -136,9 +136,9 @@ func (f *fixture) next(query ...string) (state, sample) {
 // states lists the instances, as in "gateway up, like down".
 func states(s state) string {
 	var all []string
-	for _, part := range append([]part{s.Gateway}, s.Services...) {
-		for _, in := range part.Instances {
-			all = append(all, part.Name+" "+string(in.State))
+	for _, process := range append([]process{s.Gateway}, s.Services...) {
+		for _, in := range process.Instances {
+			all = append(all, process.Name+" "+string(in.State))
 		}
 	}
 	return strings.Join(all, ", ")

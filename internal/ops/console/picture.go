@@ -15,14 +15,14 @@ const (
 	gatewayName  = "gateway"
 	databaseName = "cassandra"
 
-	// missedFor is how long an instance that has left the gateway's list is still shown, as down.
-	missedFor = 10 * time.Minute
+	// showMissingFor is how long an instance that has left the gateway's list is still shown, as down.
+	showMissingFor = 10 * time.Minute
 )
 
-// A picture is the last that was heard of everything. What doesn't answer keeps its last figures, which
-// is how a dead consumer's lag is seen to grow.
+// A picture is the last known state of the system. A process that doesn't respond keeps its last figures,
+// so that a dead consumer's lag is seen to grow.
 type picture struct {
-	order       []string
+	firstNames  []string
 	instances   []*instance
 	services    map[string]bool
 	consumers   map[string]*consumer
@@ -39,7 +39,7 @@ type figures struct {
 	offsets  map[string]eventstore.Offsets
 }
 
-// An instance is one process, or the place of one.
+// An instance is one process, or an instance that has none just now.
 type instance struct {
 	Number     int              `json:"number"`
 	State      supervisor.State `json:"state"`
@@ -48,10 +48,10 @@ type instance struct {
 	Memory     float64          `json:"memory,omitempty"`
 	Supervised bool             `json:"supervised"` // so it has buttons
 
-	service    string
-	metrics    string    // a URL
-	listed     time.Time // when a gateway last named it
-	vouchedFor bool      // in this survey, by a gateway or the supervisor
+	service   string
+	metrics   string    // a URL
+	listed    time.Time // when a gateway last named it
+	confirmed bool      // in this survey, by a gateway or the supervisor
 }
 
 type consumer struct {
@@ -59,9 +59,9 @@ type consumer struct {
 	details    *operator.Consumer // the last that a gateway told
 }
 
-func newPicture(order []string) *picture {
-	p := &picture{order: order, services: map[string]bool{}, consumers: map[string]*consumer{}}
-	for _, name := range order {
+func newPicture(firstNames []string) *picture {
+	p := &picture{firstNames: firstNames, services: map[string]bool{}, consumers: map[string]*consumer{}}
+	for _, name := range firstNames {
 		p.services[name] = true
 	}
 	p.forgetFigures()
@@ -72,12 +72,12 @@ func (p *picture) forgetFigures() {
 	p.figures = figures{heads: map[string]eventstore.Offsets{}, offsets: map[string]eventstore.Offsets{}}
 }
 
-// place returns the instance with this number, which is new if there was none. Where instances are
+// instanceAt returns the instance with this number, which is new if there was none. Where instances are
 // started by hand they may share a number, so one that is taken in this survey is passed over.
-func (p *picture) place(service string, number int, addr string) *instance {
+func (p *picture) instanceAt(service string, number int, addr string) *instance {
 	for _, exact := range []bool{true, false} {
 		for _, in := range p.instances {
-			if in.service == service && in.Number == number && (in.Addr == addr || !exact && (in.Supervised || !in.vouchedFor)) {
+			if in.service == service && in.Number == number && (in.Addr == addr || !exact && (in.Supervised || !in.confirmed)) {
 				return in
 			}
 		}
@@ -93,42 +93,42 @@ func (p *picture) consumer(name string) *consumer {
 	return p.consumers[name]
 }
 
-// hear takes in what the gateways said.
-func (p *picture) hear(h hearing, now time.Time) {
+// applyReport takes in what the gateways said.
+func (p *picture) applyReport(h gatewayReport, now time.Time) {
 	for _, in := range p.instances {
-		in.vouchedFor = false
+		in.confirmed = false
 	}
 	named := map[string]bool{}
 	for i, system := range h.systems {
-		gateway := p.place(gatewayName, i+1, "")
+		gateway := p.instanceAt(gatewayName, i+1, "")
 		gateway.listed = now
 		if system == nil {
 			continue
 		}
-		gateway.State, gateway.metrics, gateway.vouchedFor = supervisor.Up, system.Metrics, true
+		gateway.State, gateway.metrics, gateway.confirmed = supervisor.Up, system.Metrics, true
 		for _, service := range system.Services {
 			p.services[service.Name], named[service.Name] = true, true
 			if service.Partitions > 0 {
-				raise(p.heads, service.Name, nil)
+				keepHighest(p.heads, service.Name, nil)
 			}
 			for name, log := range service.Consumers {
 				p.consumer(service.Name + "/" + name).log = log
 			}
 			for _, listed := range service.Instances {
 				_, addr, _ := strings.Cut(listed.URL, "://")
-				in := p.place(service.Name, listed.Number, addr)
-				in.Addr, in.PID, in.metrics, in.listed, in.vouchedFor = addr, listed.PID, listed.URL+"/metrics", now, true
+				in := p.instanceAt(service.Name, listed.Number, addr)
+				in.Addr, in.PID, in.metrics, in.listed, in.confirmed = addr, listed.PID, listed.URL+"/metrics", now, true
 				if in.State = supervisor.Up; !listed.Ready {
 					in.State = supervisor.Starting
 				}
 			}
 		}
 		p.instances = slices.DeleteFunc(p.instances, func(in *instance) bool {
-			return !in.Supervised && in.service != gatewayName && !in.vouchedFor && now.Sub(in.listed) > missedFor
+			return !in.Supervised && in.service != gatewayName && !in.confirmed && now.Sub(in.listed) > showMissingFor
 		})
 	}
 	for service := range p.services {
-		if len(named) > 0 && !named[service] && !slices.Contains(p.order, service) {
+		if len(named) > 0 && !named[service] && !slices.Contains(p.firstNames, service) {
 			p.forgetIfDown(service)
 		}
 	}
@@ -146,9 +146,9 @@ func (p *picture) hear(h hearing, now time.Time) {
 }
 
 // forgetIfDown is for an outside service that the gateways don't know, as after their restart. One that
-// still answers is about to register again.
+// still responds is about to register again.
 func (p *picture) forgetIfDown(service string) {
-	if slices.ContainsFunc(p.part(service).Instances, func(in instance) bool { return in.State != supervisor.Down }) {
+	if slices.ContainsFunc(p.process(service).Instances, func(in instance) bool { return in.State != supervisor.Down }) {
 		return
 	}
 	delete(p.services, service)
@@ -157,22 +157,22 @@ func (p *picture) forgetIfDown(service string) {
 	maps.DeleteFunc(p.consumers, func(name string, _ *consumer) bool { return strings.HasPrefix(name, service+"/") })
 }
 
-// supervise takes in the supervisor's list. It knows best, and alone can tell frozen from dead.
-func (p *picture) supervise(list []supervisor.Status) {
+// applySupervisorList takes in the supervisor's list. It knows best, and alone can tell frozen from dead.
+func (p *picture) applySupervisorList(list []supervisor.Status) {
 	for _, status := range list {
 		i := slices.IndexFunc(p.instances, func(in *instance) bool { return in.service == status.Service && in.Number == status.Instance })
 		if i < 0 {
 			i, p.instances = len(p.instances), append(p.instances, &instance{service: status.Service, Number: status.Instance})
 		}
 		in := p.instances[i]
-		in.State, in.PID, in.Addr, in.Supervised, in.vouchedFor = status.State, status.PID, status.Addr, true, true
+		in.State, in.PID, in.Addr, in.Supervised, in.confirmed = status.State, status.PID, status.Addr, true, true
 		if in.service != gatewayName && in.service != databaseName {
 			in.metrics, p.services[in.service] = "http://"+status.Addr+"/metrics", true
 		}
 	}
 }
 
-// targets are the URLs of the metrics of every process that may answer.
+// targets are the URLs of the metrics of every process that may respond.
 func (p *picture) targets() (urls []string) {
 	for _, in := range p.instances {
 		silent := in.Supervised && (in.State == supervisor.Down || in.State == supervisor.Frozen)
@@ -185,6 +185,6 @@ func (p *picture) targets() (urls []string) {
 
 // names lists the services: the expected ones in their order, then any others.
 func (p *picture) names() []string {
-	others := slices.DeleteFunc(slices.Sorted(maps.Keys(p.services)), func(name string) bool { return slices.Contains(p.order, name) })
-	return slices.Concat(p.order, others)
+	others := slices.DeleteFunc(slices.Sorted(maps.Keys(p.services)), func(name string) bool { return slices.Contains(p.firstNames, name) })
+	return slices.Concat(p.firstNames, others)
 }

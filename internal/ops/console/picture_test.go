@@ -19,7 +19,7 @@ func TestItAnswersWithWhatItHas(t *testing.T) {
 			begun := time.Now()
 			s, last := f.next()
 			got := fmt.Sprint(states(s), last.Lag["stranger/tally"], last.Appended["like"], last.Applied["stranger/tally"])
-			if want := fmt.Sprint(instances, lag, appended, applied); got != want || time.Since(begun) > surveyEvery+hearTimeout+scrapeTimeout {
+			if want := fmt.Sprint(instances, lag, appended, applied); got != want || time.Since(begun) > surveyEvery+reportTimeout+scrapeTimeout {
 				t.Errorf("%s: %q after %s, want %q", when, got, time.Since(begun), want)
 			}
 		}
@@ -96,7 +96,7 @@ func TestAnInstanceThatLeftIsShownAsDownUntilReplacedOrLongGone(t *testing.T) {
 				t.Errorf("with %s listed: %s, want %s", step.hosts, got, step.want)
 			}
 		}
-		time.Sleep(missedFor + time.Minute)
+		time.Sleep(showMissingFor + time.Minute)
 		if got := list("c"); got != "like up" {
 			t.Errorf("long after: %s", got)
 		}

@@ -58,21 +58,21 @@ func (c *Console) probe(w *watch) {
 
 // traffic turns the demo traffic on or off. It also ends with the watch.
 func (c *Console) traffic(w http.ResponseWriter, r *http.Request) error {
-	wish, err := kit.Decode[struct{ On bool }](w, r)
+	request, err := kit.Decode[struct{ On bool }](w, r)
 	if err != nil {
 		return err
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	watch, err := c.attend()
+	watch, err := c.ensureWatch()
 	switch {
 	case err != nil:
 		return err
-	case wish.On && watch.stopTraffic == nil:
+	case request.On && watch.stopTraffic == nil:
 		var ctx context.Context
 		ctx, watch.stopTraffic = context.WithCancel(watch.life)
 		c.work.Go(func() { c.config.Prober.Traffic(ctx) })
-	case !wish.On && watch.stopTraffic != nil:
+	case !request.On && watch.stopTraffic != nil:
 		watch.stopTraffic()
 		watch.stopTraffic = nil
 	}

@@ -45,7 +45,7 @@ func (p *picture) measure(readings map[string]*reading, now time.Time) sample {
 	for _, in := range p.instances {
 		r, last := readings[in.metrics], p.readings[in.metrics]
 		kept[in.metrics] = cmp.Or(r, last)
-		in.judge(r)
+		in.inferState(r)
 		alive[in.service] = alive[in.service] || in.State == supervisor.Up
 		if r == nil {
 			continue
@@ -54,12 +54,12 @@ func (p *picture) measure(readings map[string]*reading, now time.Time) sample {
 			s.count(in.service, r.since(last), buckets)
 		}
 		for log, offsets := range r.heads {
-			raise(heads, log, offsets)
+			keepHighest(heads, log, offsets)
 		}
 		for name, state := range r.states {
 			// No offsets means that it has applied nothing, unless it is waiting for the store that has them.
 			if r.offsets[name] != nil || state != "waiting" {
-				raise(offsets, name, r.offsets[name])
+				keepHighest(offsets, name, r.offsets[name])
 			}
 			// Only a partition's owner knows that an event is failing.
 			if states[name] != "failing" {
@@ -75,7 +75,7 @@ func (p *picture) measure(readings map[string]*reading, now time.Time) sample {
 	s.Appended, s.Applied = advance(p.heads, heads), advance(p.offsets, offsets)
 	for name, c := range p.consumers {
 		if service, _, _ := strings.Cut(name, "/"); alive[service] {
-			c.state = cmp.Or(states[name], c.state) // A slow answer is no death.
+			c.state = cmp.Or(states[name], c.state) // A slow response is no death.
 		} else {
 			c.state = "down"
 		}
@@ -87,14 +87,14 @@ func (p *picture) measure(readings map[string]*reading, now time.Time) sample {
 	return s
 }
 
-// judge settles the state of an instance that nobody vouches for by whether it answers.
-func (in *instance) judge(r *reading) {
+// inferState sets the state of an instance that no gateway or supervisor lists, by whether it responds.
+func (in *instance) inferState(r *reading) {
 	switch {
-	case r != nil && !in.vouchedFor:
+	case r != nil && !in.confirmed:
 		in.State, in.Memory = supervisor.Up, r.memory
 	case r != nil:
 		in.Memory = r.memory
-	case !in.vouchedFor || in.State == supervisor.Down:
+	case !in.confirmed || in.State == supervisor.Down:
 		in.State, in.PID, in.Memory = supervisor.Down, 0, 0
 	}
 }
@@ -112,13 +112,13 @@ func (r *reading) since(last *reading) map[counter]float64 {
 
 func (s *sample) count(service string, grown map[counter]float64, buckets map[string]map[float64]float64) {
 	for key, n := range grown {
-		atGateway := service == gatewayName && key.of != gatewayName && key.of != "" // Not the console's own questions.
+		atGateway := service == gatewayName && key.of != gatewayName && key.of != "" // Not the console's own requests.
 		switch {
 		case key.kind == requests && atGateway:
 			s.Requests[key.of] += n
 		case key.kind == failedRequests && atGateway:
 			s.Errors[key.of] += n
-		case key.kind == answeredWithin && atGateway:
+		case key.kind == respondedWithin && atGateway:
 			if buckets[key.of] == nil {
 				buckets[key.of] = map[float64]float64{}
 			}

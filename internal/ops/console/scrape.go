@@ -38,7 +38,7 @@ type kind int
 const (
 	requests kind = iota
 	failedRequests
-	answeredWithin
+	respondedWithin
 	calls
 	failedCalls
 	failedStoreCalls
@@ -50,9 +50,9 @@ func scrapeAll(ctx context.Context, urls []string) map[string]*reading {
 	defer cancel()
 	readings := map[string]*reading{}
 	var mu sync.Mutex
-	var asking sync.WaitGroup
+	var calls sync.WaitGroup
 	for _, url := range urls {
-		asking.Go(func() {
+		calls.Go(func() {
 			if r := scrape(ctx, url); r != nil {
 				mu.Lock()
 				defer mu.Unlock()
@@ -60,7 +60,7 @@ func scrapeAll(ctx context.Context, urls []string) map[string]*reading {
 			}
 		})
 	}
-	asking.Wait()
+	calls.Wait()
 	return readings
 }
 
@@ -103,7 +103,7 @@ func (r *reading) add(name string, metric *dto.Metric) {
 	}
 	place := func(all map[string]eventstore.Offsets, name string) {
 		if partition, err := strconv.Atoi(labels["partition"]); err == nil {
-			raise(all, name, eventstore.Offsets{partition: int64(metric.GetGauge().GetValue())})
+			keepHighest(all, name, eventstore.Offsets{partition: int64(metric.GetGauge().GetValue())})
 		}
 	}
 	switch name {
@@ -112,7 +112,7 @@ func (r *reading) add(name string, metric *dto.Metric) {
 		count(failedRequests, labels["service"], labels["code"] >= "500")
 	case "chirper_http_request_duration_seconds":
 		for _, bucket := range metric.GetHistogram().GetBucket() {
-			r.counters[counter{answeredWithin, labels["service"], bucket.GetUpperBound()}] += float64(bucket.GetCumulativeCount())
+			r.counters[counter{respondedWithin, labels["service"], bucket.GetUpperBound()}] += float64(bucket.GetCumulativeCount())
 		}
 	case "chirper_sync_calls_total":
 		count(calls, labels["to"], true)
@@ -130,8 +130,8 @@ func (r *reading) add(name string, metric *dto.Metric) {
 	}
 }
 
-// raise keeps the greater offset of each partition, since instances see the same ones a moment apart.
-func raise(all map[string]eventstore.Offsets, name string, offsets eventstore.Offsets) {
+// keepHighest keeps the greater offset of each partition, since instances see the same ones a moment apart.
+func keepHighest(all map[string]eventstore.Offsets, name string, offsets eventstore.Offsets) {
 	if all[name] == nil {
 		all[name] = eventstore.Offsets{}
 	}

@@ -16,9 +16,9 @@ type state struct {
 	Supervised bool   `json:"supervised"`
 	Problem    string `json:"problem,omitempty"`
 
-	Gateway   part                          `json:"gateway"`
-	Services  []part                        `json:"services"`
-	Database  part                          `json:"database"` // the nodes that the supervisor runs
+	Gateway   process                       `json:"gateway"`
+	Services  []process                     `json:"services"`
+	Database  process                       `json:"database"` // the nodes that the supervisor runs
 	Heads     map[string]eventstore.Offsets `json:"heads"`
 	Consumers []consumerState               `json:"consumers"`
 	Settings  *operator.Settings            `json:"settings,omitempty"`
@@ -28,7 +28,7 @@ type state struct {
 	Samples []sample       `json:"samples"`
 }
 
-type part struct {
+type process struct {
 	Name      string     `json:"name"`
 	Instances []instance `json:"instances"`
 }
@@ -44,11 +44,11 @@ type consumerState struct {
 // state shares with the picture only what is replaced and never changed.
 func (p *picture) state() *state {
 	s := &state{
-		Gateway: p.part(gatewayName), Database: p.part(databaseName), Services: []part{},
+		Gateway: p.process(gatewayName), Database: p.process(databaseName), Services: []process{},
 		Heads: maps.Clone(p.heads), Consumers: []consumerState{}, Settings: p.settings,
 	}
 	for _, name := range p.names() {
-		s.Services = append(s.Services, p.part(name))
+		s.Services = append(s.Services, p.process(name))
 	}
 	for _, name := range slices.Sorted(maps.Keys(p.consumers)) {
 		c := p.consumers[name]
@@ -60,7 +60,7 @@ func (p *picture) state() *state {
 	return s
 }
 
-func (p *picture) part(name string) part {
+func (p *picture) process(name string) process {
 	instances := []instance{}
 	for _, in := range p.instances {
 		if in.service == name {
@@ -68,5 +68,5 @@ func (p *picture) part(name string) part {
 		}
 	}
 	slices.SortStableFunc(instances, func(a, b instance) int { return cmp.Compare(a.Number, b.Number) })
-	return part{name, instances}
+	return process{name, instances}
 }

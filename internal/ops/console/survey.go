@@ -13,12 +13,12 @@ import (
 // These are how long a frozen process can hold up the two steps of a survey. An instance whose database is
 // frozen takes a second to give its metrics.
 const (
-	hearTimeout   = time.Second
+	reportTimeout = time.Second
 	scrapeTimeout = 1500 * time.Millisecond
 )
 
-// A hearing is what the gateways said. Each field is nil where the answer didn't come.
-type hearing struct {
+// A gatewayReport is what the gateways said. Each field is nil where the response didn't come.
+type gatewayReport struct {
 	systems     []*operator.System // from each gateway
 	consumers   *[]operator.Consumer
 	settings    *operator.Settings
@@ -28,9 +28,9 @@ type hearing struct {
 // survey brings the picture up to date. The instances are asked directly, by the last known list, so
 // their figures keep coming while every gateway is dead.
 func (c *Console) survey(ctx context.Context) (*state, sample) {
-	c.picture.hear(c.gateways.hear(ctx), time.Now())
+	c.picture.applyReport(c.gateways.report(ctx), time.Now())
 	if c.config.Supervisor != nil {
-		c.picture.supervise(c.config.Supervisor.List(ctx))
+		c.picture.applySupervisorList(c.config.Supervisor.List(ctx))
 	}
 	latest := c.picture.measure(scrapeAll(ctx, c.picture.targets()), time.Now())
 
@@ -39,21 +39,21 @@ func (c *Console) survey(ctx context.Context) (*state, sample) {
 	return now, latest
 }
 
-func (g *gateways) hear(ctx context.Context) hearing {
-	ctx, cancel := context.WithTimeout(ctx, hearTimeout)
+func (g *gateways) report(ctx context.Context) gatewayReport {
+	ctx, cancel := context.WithTimeout(ctx, reportTimeout)
 	defer cancel()
-	h, errs, best := hearing{systems: make([]*operator.System, len(g.urls))}, make([]error, len(g.urls)), g.best()
-	var asking sync.WaitGroup
+	h, errs, best := gatewayReport{systems: make([]*operator.System, len(g.urls))}, make([]error, len(g.urls)), g.best()
+	var calls sync.WaitGroup
 	for i, url := range g.urls {
-		asking.Go(func() { h.systems[i], errs[i] = ask[operator.System](ctx, g, url+"/api/operator/system") })
+		calls.Go(func() { h.systems[i], errs[i] = get[operator.System](ctx, g, url+"/api/operator/system") })
 	}
-	// Why an answer didn't come makes no difference: the last one stands.
-	asking.Go(func() { h.consumers, _ = ask[[]operator.Consumer](ctx, g, best+"/api/operator/consumers") })
-	asking.Go(func() { h.settings, _ = ask[operator.Settings](ctx, g, best+"/api/operator/settings") })
-	asking.Wait()
+	// Why a response didn't come makes no difference: the previous one stays.
+	calls.Go(func() { h.consumers, _ = get[[]operator.Consumer](ctx, g, best+"/api/operator/consumers") })
+	calls.Go(func() { h.settings, _ = get[operator.Settings](ctx, g, best+"/api/operator/settings") })
+	calls.Wait()
 
 	if i := slices.Index(errs, nil); i >= 0 {
-		g.answered.Store(int64(i))
+		g.lastGood.Store(int64(i))
 	}
 	h.wrongSecret = slices.ContainsFunc(errs, func(err error) bool { return problem.Is(err, problem.Unauthorized) })
 	return h

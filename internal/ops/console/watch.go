@@ -21,7 +21,7 @@ const (
 	// linger is how long the work goes on after a page last asked, which is enough for a reload.
 	linger = 8 * time.Second
 
-	// With demo traffic on, it also outlasts a tab in the background, whose timers may fire once a minute.
+	// With demo traffic on, it also survives a tab in the background, whose timers may fire once a minute.
 	trafficLinger = 90 * time.Second
 )
 
@@ -41,18 +41,18 @@ type watch struct {
 	changed    broadcast.Signal
 }
 
-// state answers once there is a sample later than ?after=, with all such samples. A page that is out
+// state responds once there is a sample later than ?after=, with all such samples. A page that is out
 // of view adds ?hidden, so that a forgotten tab doesn't fill the logs with probes.
 func (c *Console) state(w http.ResponseWriter, r *http.Request) error {
 	after, _ := strconv.ParseInt(r.URL.Query().Get("after"), 10, 64) // Without one, all samples are new.
 	after = min(after, time.Now().UnixMilli())
 	for {
-		answer, changed, err := c.news(after, !r.URL.Query().Has("hidden"))
+		response, changed, err := c.stateAfter(after, !r.URL.Query().Has("hidden"))
 		if err != nil {
 			return err
 		}
-		if answer != nil {
-			return kit.JSON(w, http.StatusOK, answer)
+		if response != nil {
+			return kit.JSON(w, http.StatusOK, response)
 		}
 		select {
 		case <-changed:
@@ -63,11 +63,11 @@ func (c *Console) state(w http.ResponseWriter, r *http.Request) error {
 	}
 }
 
-// news returns the state if it has samples later than after, and otherwise what to wait for.
-func (c *Console) news(after int64, inView bool) (*state, <-chan struct{}, error) {
+// stateAfter returns the state if it has samples later than after, and otherwise what to wait for.
+func (c *Console) stateAfter(after int64, inView bool) (*state, <-chan struct{}, error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	w, err := c.attend()
+	w, err := c.ensureWatch()
 	if err != nil {
 		return nil, nil, err
 	}
@@ -78,16 +78,16 @@ func (c *Console) news(after int64, inView bool) (*state, <-chan struct{}, error
 	if first < 0 {
 		return nil, w.changed.Next(), nil
 	}
-	answer := *w.latest
-	answer.Samples, answer.Probes, answer.Traffic = slices.Clone(w.samples[first:]), w.probes, w.stopTraffic != nil
+	response := *w.latest
+	response.Samples, response.Probes, response.Traffic = slices.Clone(w.samples[first:]), w.probes, w.stopTraffic != nil
 	if w.unprepared != nil {
-		answer.Problem = cmp.Or(answer.Problem, "the probes can't get ready: "+w.unprepared.Error())
+		response.Problem = cmp.Or(response.Problem, "the probes can't get ready: "+w.unprepared.Error())
 	}
-	return &answer, nil, nil
+	return &response, nil, nil
 }
 
-// attend notes that a page is open, and starts a watch if there is none. The caller holds the lock.
-func (c *Console) attend() (*watch, error) {
+// ensureWatch notes that a page is open, and starts a watch if there is none. The caller holds the lock.
+func (c *Console) ensureWatch() (*watch, error) {
 	if c.life.Err() != nil {
 		return nil, errStopping
 	}
@@ -99,21 +99,21 @@ func (c *Console) attend() (*watch, error) {
 		c.work.Go(func() { c.probe(w) })
 		c.work.Go(func() {
 			defer end()
-			c.keep(w)
+			c.surveyWhileWatched(w)
 		})
 	}
 	c.watch.asked = time.Now()
 	return c.watch, nil
 }
 
-// keep surveys until no page has asked for a while.
-func (c *Console) keep(w *watch) {
+// surveyWhileWatched surveys until no page has asked for a while.
+func (c *Console) surveyWhileWatched(w *watch) {
 	ticks := time.NewTicker(surveyEvery)
 	defer ticks.Stop()
 	for c.publish(w) {
 		select {
 		case <-ticks.C:
-		case <-c.hurry:
+		case <-c.surveyNow:
 			ticks.Reset(surveyEvery)
 		case <-w.life.Done():
 			return
@@ -121,12 +121,12 @@ func (c *Console) keep(w *watch) {
 	}
 }
 
-// surveyAfter makes the page show an order's effect at once.
-func (c *Console) surveyAfter(order http.Handler) http.Handler {
+// surveyAfter makes the page show a command's effect at once.
+func (c *Console) surveyAfter(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		order.ServeHTTP(w, r)
+		next.ServeHTTP(w, r)
 		select {
-		case c.hurry <- struct{}{}:
+		case c.surveyNow <- struct{}{}:
 		default:
 		}
 	})

@@ -35,7 +35,7 @@ type Resumed struct {
 
 // resume pauses the consumer first, or it would have caught up before anyone could look.
 func (s *story) resume(ctx context.Context) (err error) {
-	waiting, cancel := context.WithTimeout(ctx, patience)
+	waiting, cancel := context.WithTimeout(ctx, stepTimeout)
 	defer cancel()
 	user, err := probe.NewAccount("demo-kestrel", rand.Text()).Join(waiting, client.Client{URL: s.gateway.URL})
 	if err != nil {
@@ -69,24 +69,24 @@ func (s *story) resume(ctx context.Context) (err error) {
 	counted := 0
 	for _, path := range chirps {
 		var chirp struct{ Likes int }
-		if err := ask(ctx, user.Client, path, &chirp); err != nil {
+		if err := get(ctx, user.Client, path, &chirp); err != nil {
 			return err
 		}
 		counted += chirp.Likes
 	}
 	s.say("  read the chirps  chirp counts %d likes", counted)
 	if counted != likes {
-		s.broke("chirp counts %d of the %d likes that it missed", counted, likes)
+		s.recordBroken("chirp counts %d of the %d likes that it missed", counted, likes)
 	}
 	return nil
 }
 
 func (s *story) whilePaused(ctx context.Context, during func() error) error {
-	err := order(ctx, s.gateway, http.MethodPost, "/api/operator/consumers/pause/"+consumer, nil)
+	err := command(ctx, s.gateway, http.MethodPost, "/api/operator/consumers/pause/"+consumer, nil)
 	if err == nil {
 		err = during()
 	}
-	return errors.Join(err, order(ctx, s.gateway, http.MethodPost, "/api/operator/consumers/resume/"+consumer, nil))
+	return errors.Join(err, command(ctx, s.gateway, http.MethodPost, "/api/operator/consumers/resume/"+consumer, nil))
 }
 
 func (s *story) likeWithoutChirp(ctx context.Context, user client.User, chirps []string) error {
@@ -97,7 +97,7 @@ func (s *story) likeWithoutChirp(ctx context.Context, user client.User, chirps [
 	s.say("  pause it         its offsets are %s", before.Offsets)
 	if err := s.without(ctx, "chirp", func() error {
 		for _, path := range chirps {
-			if err := order(ctx, user.Client, http.MethodPut, path+"/likes/"+user.ID, nil); err != nil {
+			if err := command(ctx, user.Client, http.MethodPut, path+"/likes/"+user.ID, nil); err != nil {
 				return err
 			}
 		}
@@ -114,28 +114,28 @@ func (s *story) likeWithoutChirp(ctx context.Context, user client.User, chirps [
 	s.Resumed.Before, s.Resumed.Restored, s.Resumed.Missed = before.Offsets, restored.Offsets, restored.Lag
 	s.say("  start chirp      its offsets are %s, from its store: %d events behind", restored.Offsets, restored.Lag)
 	if !covers(restored.Offsets, before.Offsets) {
-		s.broke("%s went back from %s to %s", consumer, before.Offsets, restored.Offsets)
+		s.recordBroken("%s went back from %s to %s", consumer, before.Offsets, restored.Offsets)
 	}
 	// Other users' likes may have been in the last batch when the pause came, but never ours.
 	if restored.Lag < likes {
-		s.broke("%s is only %d events behind after %d likes, so it read on while paused", consumer, restored.Lag, likes)
+		s.recordBroken("%s is only %d events behind after %d likes, so it read on while paused", consumer, restored.Lag, likes)
 	}
 	return nil
 }
 
 func deleteAll(ctx context.Context, user client.User, chirps []string) error {
 	for _, path := range chirps {
-		if err := order(ctx, user.Client, http.MethodDelete, path, nil); err != nil && !problem.Is(err, problem.NotFound) {
+		if err := command(ctx, user.Client, http.MethodDelete, path, nil); err != nil && !problem.Is(err, problem.NotFound) {
 			return err
 		}
 	}
 	return nil
 }
 
-func (h hands) awaitState(ctx context.Context, state string) (status operator.Consumer, err error) {
+func (h admin) awaitState(ctx context.Context, state string) (status operator.Consumer, err error) {
 	err = await(ctx, func(ctx context.Context) error {
 		var all []operator.Consumer
-		err := ask(ctx, h.gateway, "/api/operator/consumers", &all)
+		err := get(ctx, h.gateway, "/api/operator/consumers", &all)
 		i := slices.IndexFunc(all, func(c operator.Consumer) bool { return c.Name == consumer && c.State == state && len(c.Heads) > 0 })
 		if i < 0 {
 			return errors.Join(err, fmt.Errorf(`%s isn't %s: see "chirper consumers"`, consumer, state))
@@ -148,11 +148,11 @@ func (h hands) awaitState(ctx context.Context, state string) (status operator.Co
 
 // awaitConsumers waits until each has reached the heads that it first showed. Under traffic, there
 // may be no moment at which none lags.
-func (h hands) awaitConsumers(ctx context.Context) error {
+func (h admin) awaitConsumers(ctx context.Context) error {
 	goals := map[string]eventstore.Offsets{}
 	return await(ctx, func(ctx context.Context) error {
 		var all []operator.Consumer
-		if err := ask(ctx, h.gateway, "/api/operator/consumers", &all); err != nil {
+		if err := get(ctx, h.gateway, "/api/operator/consumers", &all); err != nil {
 			return err
 		}
 		var behind []string

@@ -1,6 +1,6 @@
 // Package demo tells Chirper's story in a terminal, by doing it to a running system.
 //
-// Everything that it reports is the answer to a real request. Each step puts back what it changed,
+// Everything that it reports is the response to a real request. Each step puts back what it changed,
 // also when it fails or is interrupted.
 package demo
 
@@ -35,7 +35,7 @@ func (r Result) Err() error {
 
 // A story is one run.
 type story struct {
-	hands
+	admin
 	Result
 	prober *probe.Prober
 	out    io.Writer
@@ -43,7 +43,7 @@ type story struct {
 
 // Run tells the story on out. An error means that it couldn't be told; a broken promise is in the result.
 func Run(ctx context.Context, system System, out io.Writer) (_ Result, err error) {
-	s := &story{hands: newHands(system), Result: Result{Broken: []string{}}, prober: probe.New(system.URL, rand.Text()), out: out}
+	s := &story{admin: newAdmin(system), Result: Result{Broken: []string{}}, prober: probe.New(system.URL, rand.Text()), out: out}
 	services, mode, err := s.inspect(ctx)
 	if err != nil {
 		return Result{}, err
@@ -60,7 +60,7 @@ func Run(ctx context.Context, system System, out io.Writer) (_ Result, err error
 	}
 	s.say("\n  A \"-\" is the dead service's own job, which has to wait for it. FAILS is someone else's.")
 	if spreadIn(s.Sync) == 0 {
-		s.broke("no failure spread under mode sync, so the two tables compare nothing")
+		s.recordBroken("no failure spread under mode sync, so the two tables compare nothing")
 	}
 
 	s.chapter("2. Chirper's design: each answers from its own data (mode async)",
@@ -71,7 +71,7 @@ func Run(ctx context.Context, system System, out io.Writer) (_ Result, err error
 	s.say("\n  Without activity, the page builds the feed by itself, from the chirp service.")
 	for _, outage := range s.Async {
 		for _, failure := range outage.spread() {
-			s.broke("with %s down, %q failed (%s)", outage.Down, failure.Name, failure.Problem)
+			s.recordBroken("with %s down, %q failed (%s)", outage.Down, failure.Name, failure.Problem)
 		}
 	}
 
@@ -94,7 +94,7 @@ func Run(ctx context.Context, system System, out io.Writer) (_ Result, err error
 }
 
 func (s *story) prepare(ctx context.Context) error {
-	waiting, cancel := context.WithTimeout(ctx, patience)
+	waiting, cancel := context.WithTimeout(ctx, stepTimeout)
 	defer cancel()
 	if err := s.prober.Prepare(waiting); err != nil {
 		return err
@@ -109,6 +109,6 @@ func (s *story) chapter(title, text string) {
 	s.say("\n%s\n%s\n%s\n", title, strings.Repeat("─", len(title)), text)
 }
 
-func (s *story) broke(format string, args ...any) {
+func (s *story) recordBroken(format string, args ...any) {
 	s.Broken = append(s.Broken, fmt.Sprintf(format, args...))
 }

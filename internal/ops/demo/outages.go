@@ -22,9 +22,9 @@ var waits = map[string][]string{
 	"search":   {probe.Search},
 }
 
-// lateRounds is how often a round is repeated for an answer that was only late, as on a busy machine.
+// lateRetries is how often a round is repeated for a response that was only late, as on a busy machine.
 // A refusal counts at once.
-const lateRounds = 5
+const lateRetries = 5
 
 // An Outage is what worked while one service was down.
 type Outage struct {
@@ -64,7 +64,7 @@ func (s *story) killEach(ctx context.Context, mode string, services []string) (o
 		}
 		outage := Outage{Down: service}
 		if err := s.without(ctx, service, func() error {
-			outage.Results = s.round(ctx)
+			outage.Results = s.probeAll(ctx)
 			return ctx.Err()
 		}); err != nil {
 			return nil, err
@@ -90,9 +90,9 @@ func (s *story) without(ctx context.Context, service string, during func() error
 	return errors.Join(err, s.process(ctx, supervisor.Start, service))
 }
 
-func (s *story) round(ctx context.Context) []probe.Result {
+func (s *story) probeAll(ctx context.Context) []probe.Result {
 	results := s.prober.Run(ctx)
-	for again := 0; again < lateRounds && slices.ContainsFunc(results, func(r probe.Result) bool { return r.Late }); again++ {
+	for again := 0; again < lateRetries && slices.ContainsFunc(results, func(r probe.Result) bool { return r.Late }); again++ {
 		for i, result := range s.prober.Run(ctx) {
 			if results[i].Late {
 				results[i] = result
@@ -105,7 +105,7 @@ func (s *story) round(ctx context.Context) []probe.Result {
 // awaitHealth makes sure that a failure in the next round is the next outage's doing.
 func (s *story) awaitHealth(ctx context.Context) error {
 	return await(ctx, func(ctx context.Context) error {
-		for _, result := range s.round(ctx) {
+		for _, result := range s.probeAll(ctx) {
 			if !result.OK {
 				return fmt.Errorf("with every service up, %q fails: %s", result.Name, result.Problem)
 			}

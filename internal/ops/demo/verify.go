@@ -12,13 +12,13 @@ func (s *story) verify(ctx context.Context) error {
 		return err
 	}
 	if len(s.Verdicts) == 0 {
-		s.broke("there was no read model to verify")
+		s.recordBroken("there was no read model to verify")
 	}
 	for _, v := range s.Verdicts {
 		result := "agrees"
 		if !v.OK {
 			result = "DIFFERS"
-			s.broke("%s isn't verified (%s)", v.Name, strings.Join(v.Problems, ", "))
+			s.recordBroken("%s isn't verified (%s)", v.Name, strings.Join(v.Problems, ", "))
 		}
 		s.say("  %-26s %-8s rows: %d", v.Name, result, v.Rows)
 	}

@@ -1,4 +1,4 @@
-// Package devlog merges the output of all parts into one log that a person can follow:
+// Package devlog merges the output of all processes into one log that a person can follow:
 //
 //	09:14:03.120 like/2     is up, with pid 4711
 //	09:14:09.871 chirp      WARN lost a stream  log=like error="connection refused"
@@ -46,11 +46,11 @@ func (l *Log) Plain(text string) {
 	_, _ = io.WriteString(l.out, text)
 }
 
-// colourOf gives all instances of a part the same ANSI colour. Red is left for alarms.
+// colourOf gives all instances of a service the same ANSI colour. Red is left for alarms.
 func colourOf(source string) uint32 {
-	part, _, _ := strings.Cut(source, "/")
+	process, _, _ := strings.Cut(source, "/")
 	hash := fnv.New32a()
-	_, _ = io.WriteString(hash, part)
+	_, _ = io.WriteString(hash, process)
 	return 32 + hash.Sum32()%5
 }
 

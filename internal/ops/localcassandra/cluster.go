@@ -22,9 +22,9 @@ const startTimeout = 3 * time.Minute
 // A Cluster is configured nodes that each hold all the data. They listen on 127.0.0.1 and the
 // addresses after it, on ports that are picked freely and stay the same however often they start.
 type Cluster struct {
-	dir   string
-	nodes []node
-	parts *supervisor.Supervisor // after Launch
+	dir       string
+	nodes     []node
+	processes *supervisor.Supervisor // after Launch
 }
 
 // PrepareCluster finds Java, fetches Cassandra if need be, and configures 1 or 3 nodes that keep
@@ -63,9 +63,9 @@ func (c *Cluster) URL() string {
 	return fmt.Sprintf("cassandra://%s/chirper?replication=%d", strings.Join(c.addrs(), ","), len(c.nodes))
 }
 
-// Whereabouts says for each node where it listens, and where its full log is. Its output holds only
+// Locations says for each node where it listens, and where its full log is. Its output holds only
 // the errors.
-func (c *Cluster) Whereabouts() (lines []string) {
+func (c *Cluster) Locations() (lines []string) {
 	for _, n := range c.nodes {
 		lines = append(lines, "a node will listen on "+n.addr()+" and log to "+n.logFile())
 	}

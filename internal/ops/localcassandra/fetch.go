@@ -52,26 +52,26 @@ func fetch(ctx context.Context, progress func(string)) (string, error) {
 }
 
 func download(ctx context.Context, jars string) error {
-	draft := jars + ".draft"
-	if err := os.RemoveAll(draft); err != nil {
+	partial := jars + ".partial"
+	if err := os.RemoveAll(partial); err != nil {
 		return err
 	}
-	if err := os.Mkdir(draft, 0o750); err != nil {
+	if err := os.Mkdir(partial, 0o750); err != nil {
 		return err
 	}
-	defer os.RemoveAll(draft)
-	if err := os.WriteFile(filepath.Join(draft, "pom.xml"), pom, 0o600); err != nil {
+	defer os.RemoveAll(partial)
+	if err := os.WriteFile(filepath.Join(partial, "pom.xml"), pom, 0o600); err != nil {
 		return err
 	}
 
 	var output bytes.Buffer
 	maven := exec.CommandContext(ctx, "mvn", "--batch-mode", "--quiet", "--strict-checksums", "dependency:copy-dependencies",
 		"-Dcassandra.version="+Version, "-DincludeScope=runtime", "-DoutputDirectory=jars")
-	maven.Dir, maven.Stdout, maven.Stderr, maven.WaitDelay = draft, &output, &output, time.Second
+	maven.Dir, maven.Stdout, maven.Stderr, maven.WaitDelay = partial, &output, &output, time.Second
 	if err := tether.Run(maven); err != nil {
 		return fmt.Errorf("fetch Cassandra: check the network and Maven's settings, then try again: mvn: %s", firstError(output.Bytes(), err.Error()))
 	}
-	return os.Rename(filepath.Join(draft, "jars"), jars)
+	return os.Rename(filepath.Join(partial, "jars"), jars)
 }
 
 // firstError picks the cause from the output of a Java program, which goes on for pages after it.

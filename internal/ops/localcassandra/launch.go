@@ -15,16 +15,16 @@ import (
 func (c *Cluster) Launch(ctx context.Context, progress func(string)) error {
 	defer Starting(progress)()
 	var firstErrors sync.Map // by instance
-	c.parts = supervisor.New(func(instance, line string) {
+	c.processes = supervisor.New(func(instance, line string) {
 		if strings.Contains(line, "ERROR") {
 			firstErrors.LoadOrStore(instance, line)
 		}
 	})
-	c.parts.Add(c.Part())
+	c.processes.Add(c.Part())
 
 	ctx, cancel := context.WithTimeout(ctx, startTimeout)
 	defer cancel()
-	err := c.parts.Boot(ctx, "cassandra")
+	err := c.processes.Boot(ctx, "cassandra")
 	if err == nil {
 		return nil
 	}
@@ -38,10 +38,10 @@ func (c *Cluster) Launch(ctx context.Context, progress func(string)) error {
 }
 
 // List describes the processes of a cluster that was launched.
-func (c *Cluster) List(ctx context.Context) []supervisor.Status { return c.parts.List(ctx) }
+func (c *Cluster) List(ctx context.Context) []supervisor.Status { return c.processes.List(ctx) }
 
 // Stop ends the nodes of a cluster that was launched, and waits until they are gone.
-func (c *Cluster) Stop() { c.parts.Shutdown() }
+func (c *Cluster) Stop() { c.processes.Shutdown() }
 
 // Starting tells progress that Cassandra is starting, every few seconds until done is called.
 func Starting(progress func(string)) (done func()) {

@@ -40,6 +40,6 @@ func (n node) command() *exec.Cmd {
 	return cmd
 }
 
-// Noise matches the lines in which Java 17 deplores Cassandra's security manager at every start. No
+// Noise matches the lines in which Java 17 warns of Cassandra's security manager at every start. No
 // option turns them off.
 var Noise = regexp.MustCompile(`^WARNING: .*(terminally deprecated|SecurityManager)`)

@@ -11,19 +11,19 @@ import (
 	"github.com/chirper/chirper/internal/problem"
 )
 
-func (p *Prober) actions(c *cast) []action {
-	p.draft = cmp.Or(p.draft, uuid.NewString())
+func (p *Prober) actions(c *sessions) []action {
+	p.postUUID = cmp.Or(p.postUUID, uuid.NewString())
 	author, reader, writer := p.author.ID, p.reader.ID, p.writer.ID
 	var (
-		likes  = "/api/chirps/" + author + "/" + standingUUID + "/likes"
-		follow = "/api/users/" + writer + "/friends/" + author
-		draft  = client.Fields{"uuid": p.draft, "message": "A probe checks that posting works, and then deletes this."}
+		likes    = "/api/chirps/" + author + "/" + permanentUUID + "/likes"
+		follow   = "/api/users/" + writer + "/friends/" + author
+		postUUID = client.Fields{"uuid": p.postUUID, "message": "A probe checks that posting works, and then deletes this."}
 	)
 	return []action{
 		{name: Feed, do: get(c.reader, "/api/activity/"+reader+"/feed")},
 		{name: Chirps, do: get(c.reader, "/api/chirps/"+author)},
 		{name: Profile, do: get(c.reader, "/api/users/"+author)},
-		{name: Post, do: send(c.writer, http.MethodPost, "/api/chirps/"+writer, draft), undo: p.deleteDraft(c.writer)},
+		{name: Post, do: send(c.writer, http.MethodPost, "/api/chirps/"+writer, postUUID), undo: p.deletePost(c.writer)},
 		{name: Like, do: send(c.reader, http.MethodPut, likes+"/"+reader, nil), undo: send(c.reader, http.MethodDelete, likes+"/"+reader, nil)},
 		{name: Likers, do: get(c.reader, likes)},
 		{name: Follow, do: send(c.writer, http.MethodPut, follow, nil), undo: send(c.writer, http.MethodDelete, follow, nil)},
@@ -34,11 +34,11 @@ func (p *Prober) actions(c *cast) []action {
 	}
 }
 
-func (p *Prober) deleteDraft(as client.Client) func(context.Context) error {
+func (p *Prober) deletePost(as client.Client) func(context.Context) error {
 	return func(ctx context.Context) error {
-		err := as.Do(ctx, http.MethodDelete, "/api/chirps/"+p.writer.ID+"/"+p.draft, nil, nil)
+		err := as.Do(ctx, http.MethodDelete, "/api/chirps/"+p.writer.ID+"/"+p.postUUID, nil, nil)
 		if err == nil || problem.Is(err, problem.NotFound) {
-			p.draft = ""
+			p.postUUID = ""
 		}
 		return err
 	}

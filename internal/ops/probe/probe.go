@@ -11,8 +11,8 @@ import (
 	"github.com/chirper/chirper/internal/ops/client"
 )
 
-// patience is how long a user is taken to wait.
-const patience = 2 * time.Second
+// probeTimeout is how long a user is taken to wait.
+const probeTimeout = 2 * time.Second
 
 // The names of the results of a round.
 const (
@@ -35,22 +35,22 @@ type Result struct {
 	OK      bool    `json:"ok"`
 	Millis  float64 `json:"millis"`
 	Problem string  `json:"problem,omitempty"`
-	Late    bool    `json:"-"` // it wasn't refused, but had no answer in time
+	Late    bool    `json:"-"` // it wasn't refused, but had no response in time
 }
 
 // A Prober is safe for concurrent use.
 type Prober struct {
-	visitor client.Client
-	cast    atomic.Pointer[cast]
+	visitor  client.Client
+	sessions atomic.Pointer[sessions]
 
 	author Account // has one chirp that stays
 	reader Account // follows the author, reads and likes
 	writer Account // posts and follows; its deleted chirps pile up, so no probe reads it
 
-	round sync.Mutex // held for a round, since two at once would undo each other's writes
-	draft string     // the uuid that the post probe uses, until that chirp is known to be deleted
+	running  sync.Mutex // held for a round, since two at once would undo each other's writes
+	postUUID string     // the uuid that the post probe uses, until that chirp is known to be deleted
 
-	flock flock
+	trafficState trafficState
 }
 
 // New returns a prober of the system behind a gateway. It sends nothing yet. Probers with the same secret
@@ -61,7 +61,7 @@ func New(gatewayURL, secret string) *Prober {
 		author:  NewAccount(Prefix+"egret", secret), reader: NewAccount(Prefix+"heron", secret), writer: NewAccount(Prefix+"crane", secret),
 	}
 	for _, bird := range birds {
-		p.flock.accounts = append(p.flock.accounts, NewAccount(bird, secret))
+		p.trafficState.accounts = append(p.trafficState.accounts, NewAccount(bird, secret))
 	}
 	return p
 }
@@ -70,16 +70,16 @@ func New(gatewayURL, secret string) *Prober {
 // needs another to have worked, and what one writes it takes back. Until [Prober.Prepare] has signed
 // in, all fail.
 func (p *Prober) Run(ctx context.Context) []Result {
-	p.round.Lock()
-	defer p.round.Unlock()
-	ctx, cancel := context.WithTimeout(ctx, patience)
+	p.running.Lock()
+	defer p.running.Unlock()
+	ctx, cancel := context.WithTimeout(ctx, probeTimeout)
 	defer cancel()
 
 	var all sync.WaitGroup
-	c := p.cast.Load()
+	c := p.sessions.Load()
 	if c == nil {
-		c = &cast{}
-	} else if time.Since(c.since) > renewal {
+		c = &sessions{}
+	} else if time.Since(c.since) > renewAfter {
 		all.Go(func() { _ = p.signIn(ctx) }) // The old tokens serve until a later round succeeds.
 	}
 	actions := p.actions(c)
@@ -107,9 +107,9 @@ func (a action) try(ctx context.Context) Result {
 	result := Result{Name: a.name, OK: err == nil, Millis: float64(time.Since(begun).Microseconds()) / 1000}
 	switch {
 	case errors.Is(err, context.DeadlineExceeded):
-		result.Late, result.Problem = true, "no answer in "+patience.String()
+		result.Late, result.Problem = true, "no response in "+probeTimeout.String()
 	case errors.Is(err, client.ErrNoAnswer):
-		result.Problem = "the gateway doesn't answer"
+		result.Problem = "the gateway doesn't respond"
 	case err != nil:
 		result.Problem = err.Error()
 	case a.undo != nil:

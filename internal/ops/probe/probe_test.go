@@ -60,7 +60,7 @@ func TestProber(t *testing.T) {
 	})
 
 	t.Run("the seed still runs", func(t *testing.T) {
-		present, err := seed.Plant(t.Context(), system.URL, eventstore.Dial(system.URL, "like", system.Token(t, "streams")))
+		present, err := seed.Run(t.Context(), system.URL, eventstore.Dial(system.URL, "like", system.Token(t, "streams")))
 		if !present || err != nil {
 			t.Errorf("Plant: %v, %v", present, err)
 		}

@@ -19,9 +19,9 @@ const (
 
 var birds = []string{"demo-swift", "demo-plover", "demo-dunlin", "demo-linnet", "demo-avocet"}
 
-// A flock is what the demo traffic knows. It outlasts a run, so that traffic can be turned off and on
+// A trafficState is what the demo traffic knows. It survives a run, so that traffic can be turned off and on
 // while friend is down.
-type flock struct {
+type trafficState struct {
 	accounts []Account
 
 	mu           sync.Mutex
@@ -36,11 +36,11 @@ type chirp struct{ UserID, UUID string }
 // in all. What fails is dropped, as the failure is what someone came to see.
 func (p *Prober) Traffic(ctx context.Context) {
 	var all sync.WaitGroup
-	for _, u := range p.flock.gather(ctx, p.visitor) {
+	for _, u := range p.trafficState.signInAll(ctx, p.visitor) {
 		all.Go(func() {
 			for retry.Pause(ctx, pace/2+rand.N(pace)) {
-				act, cancel := context.WithTimeout(ctx, patience)
-				_ = p.flock.act(act, u)
+				act, cancel := context.WithTimeout(ctx, probeTimeout)
+				_ = p.trafficState.act(act, u)
 				cancel()
 			}
 		})
@@ -48,8 +48,8 @@ func (p *Prober) Traffic(ctx context.Context) {
 	all.Wait()
 }
 
-// gather returns the birds, signed in and following each other, or none if ctx ends first.
-func (f *flock) gather(ctx context.Context, visitor client.Client) []client.User {
+// signInAll returns the birds, signed in and following each other, or none if ctx ends first.
+func (f *trafficState) signInAll(ctx context.Context, visitor client.Client) []client.User {
 	f.mu.Lock()
 	users := f.users
 	f.mu.Unlock()
@@ -70,14 +70,14 @@ func (f *flock) gather(ctx context.Context, visitor client.Client) []client.User
 	return users
 }
 
-func (f *flock) act(ctx context.Context, u client.User) error {
+func (f *trafficState) act(ctx context.Context, u client.User) error {
 	friend := pick(f.others(u))
-	switch dice := rand.N(100); {
-	case dice < 10:
+	switch roll := rand.N(100); {
+	case roll < 10:
 		return f.post(ctx, u, compose(friend))
-	case dice < 40:
+	case roll < 40:
 		return f.like(ctx, u)
-	case dice < 45:
+	case roll < 45:
 		if err := u.Do(ctx, http.MethodDelete, "/api/users/"+u.ID+"/friends/"+friend, nil, nil); err != nil {
 			return err
 		}
@@ -94,7 +94,7 @@ func (f *flock) act(ctx context.Context, u client.User) error {
 	}), nil, nil)
 }
 
-func (f *flock) follow(ctx context.Context, u client.User, friend string) error {
+func (f *trafficState) follow(ctx context.Context, u client.User, friend string) error {
 	token, err := u.Follow(ctx, friend)
 	if err == nil {
 		f.mu.Lock()
@@ -104,7 +104,7 @@ func (f *flock) follow(ctx context.Context, u client.User, friend string) error 
 	return err
 }
 
-func (f *flock) post(ctx context.Context, u client.User, message string) error {
+func (f *trafficState) post(ctx context.Context, u client.User, message string) error {
 	var posted chirp
 	err := u.Do(ctx, http.MethodPost, "/api/chirps/"+u.ID, client.Fields{"message": message}, &posted)
 	if err == nil {
@@ -115,7 +115,7 @@ func (f *flock) post(ctx context.Context, u client.User, message string) error {
 	return err
 }
 
-func (f *flock) like(ctx context.Context, u client.User) error {
+func (f *trafficState) like(ctx context.Context, u client.User) error {
 	f.mu.Lock()
 	liked := pick(f.recent)
 	u.FriendToken = f.friendTokens[[2]string{u.ID, liked.UserID}]
@@ -132,7 +132,7 @@ func (f *flock) like(ctx context.Context, u client.User) error {
 	return err
 }
 
-func (f *flock) others(u client.User) (ids []string) {
+func (f *trafficState) others(u client.User) (ids []string) {
 	for _, account := range f.accounts {
 		if account.ID != u.ID {
 			ids = append(ids, account.ID)

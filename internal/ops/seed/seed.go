@@ -24,9 +24,9 @@ import (
 
 const timeout = 30 * time.Second
 
-// Plant seeds the system behind a gateway unless that was done, and reports whether it has the demo
+// Run seeds the system behind a gateway unless that was done, and reports whether it has the demo
 // accounts. A system that was in use without them gets none.
-func Plant(ctx context.Context, gatewayURL string, likeLog eventstore.Source) (present bool, err error) {
+func Run(ctx context.Context, gatewayURL string, likeLog eventstore.Source) (present bool, err error) {
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	visitor := client.Client{URL: gatewayURL, MustAnswer: true}
@@ -112,11 +112,11 @@ func follow(ctx context.Context, users map[string]*user) error {
 			return err
 		}
 		for _, friend := range a.follows {
-			proof, err := u.Follow(ctx, friend)
+			friendToken, err := u.Follow(ctx, friend)
 			if err != nil {
 				return err
 			}
-			u.friendTokens[friend] = proof
+			u.friendTokens[friend] = friendToken
 		}
 	}
 	return nil

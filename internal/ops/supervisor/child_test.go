@@ -72,11 +72,11 @@ func askPID(ctx context.Context, addr string) (int, error) {
 	}
 	defer conn.Close()
 	defer context.AfterFunc(ctx, func() { _ = conn.Close() })()
-	answer, err := io.ReadAll(conn)
+	respond, err := io.ReadAll(conn)
 	if err != nil {
 		return 0, err
 	}
-	return strconv.Atoi(string(answer))
+	return strconv.Atoi(string(respond))
 }
 
 // A rig is a supervisor of children, and its log.

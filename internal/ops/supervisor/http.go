@@ -15,18 +15,18 @@ const Path = "/api/operator/processes"
 // Handler is the control API. The caller must guard it.
 //
 //	GET  Path                   the Status of every instance
-//	POST Path/ACTION/NAME[/N]   an Action; answers with the Status of the instances named
+//	POST Path/ACTION/NAME[/N]   an Action; responds with the Status of the instances named
 func (s *Supervisor) Handler() http.Handler {
 	routes := http.NewServeMux()
 	routes.HandleFunc("GET "+Path, func(w http.ResponseWriter, r *http.Request) {
-		answer(w, s.List(r.Context()))
+		respond(w, s.List(r.Context()))
 	})
 	routes.HandleFunc("POST "+Path+"/{action}/{target...}", func(w http.ResponseWriter, r *http.Request) {
 		// An action finishes even if its caller goes, so that no recycle is left half done.
 		list, err := s.Do(context.WithoutCancel(r.Context()), Action(r.PathValue("action")), r.PathValue("target"))
 		switch {
 		case err == nil:
-			answer(w, list)
+			respond(w, list)
 		case problem.Is(err, problem.NotFound):
 			problem.Write(w, err)
 		case errors.Is(err, ErrDown):
@@ -38,7 +38,7 @@ func (s *Supervisor) Handler() http.Handler {
 	return routes
 }
 
-func answer(w http.ResponseWriter, list []Status) {
+func respond(w http.ResponseWriter, list []Status) {
 	w.Header().Set("Content-Type", "application/json")
 	_ = json.NewEncoder(w).Encode(list)
 }

@@ -12,7 +12,7 @@ import (
 )
 
 // A process that ran this long was not in a crash loop, so its restart needn't wait.
-const steadyAfter = 10 * time.Second
+const stableAfter = 10 * time.Second
 
 // An instance keeps one process running. Its lock is never held while waiting for a process, so a
 // kill gets through at once, whatever else is under way.
@@ -22,11 +22,11 @@ type instance struct {
 	name   string
 	print  func(line string)
 
-	mu       sync.Mutex
-	current  *process   // the one that serves, or last did
-	running  []*process // also any that is draining or is about to take over
-	restarts backoff.BackOff
-	retired  bool
+	mu           sync.Mutex
+	current      *process   // the one that serves, or last did
+	running      []*process // also any that is draining or is about to take over
+	restarts     backoff.BackOff
+	shuttingDown bool
 }
 
 func newInstance(part Part, number int, printLine func(source, line string)) *instance {
@@ -45,7 +45,7 @@ func newInstance(part Part, number int, printLine func(source, line string)) *in
 
 // spawn starts a process that is not yet the current one. The caller holds the lock.
 func (in *instance) spawn() (*process, error) {
-	if in.retired {
+	if in.shuttingDown {
 		return nil, errors.New("the system is shutting down")
 	}
 	p, err := startProcess(in.part, in.number, in.print)
@@ -85,12 +85,12 @@ func (in *instance) promote(p *process) {
 func (in *instance) restart(dead *process) {
 	in.mu.Lock()
 	defer in.mu.Unlock()
-	wanted := func() bool { return in.current == dead && !dead.dismissed.Load() && !in.retired }
+	wanted := func() bool { return in.current == dead && !dead.endRequested.Load() && !in.shuttingDown }
 	if !wanted() {
 		return
 	}
 	in.part.Port.release()
-	if time.Since(dead.started) > steadyAfter {
+	if time.Since(dead.started) > stableAfter {
 		in.restarts.Reset()
 	}
 	for failure := dead.failure; ; {
@@ -127,11 +127,11 @@ func (in *instance) takeDown(end func(*process)) {
 	}
 }
 
-// retire forbids new processes, and thaws the rest so that they can help each other drain.
-func (in *instance) retire() {
+// beginShutdown forbids new processes, and thaws the rest so that they can help each other drain.
+func (in *instance) beginShutdown() {
 	in.mu.Lock()
 	defer in.mu.Unlock()
-	in.retired = true
+	in.shuttingDown = true
 	for _, p := range in.running {
 		p.thaw()
 	}

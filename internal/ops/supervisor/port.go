@@ -8,7 +8,7 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// A Port is where the processes of a part listen: [FreePorts], a [SharedPort] or [OwnPorts].
+// A Port is where the processes of a program listen: [FreePorts], a [SharedPort] or [OwnPorts].
 //
 // With the first two the supervisor opens the socket and the child inherits it as descriptor 3, so
 // the address is known from the start and nobody can take it in between.
@@ -34,7 +34,7 @@ func (FreePorts) open() (string, []*os.File, error) {
 func (FreePorts) release() {}
 
 // A SharedPort is one socket that passes from a process to its replacement. Connections wait in its
-// backlog meanwhile, so a recycle refuses none. It suits a part with a single instance.
+// backlog meanwhile, so a recycle refuses none. It suits a program with a single instance.
 type SharedPort struct {
 	addr     string
 	listener net.Listener
@@ -70,7 +70,7 @@ func (p OwnPorts) open() (string, []*os.File, error) { return p[0], nil, nil }
 
 func (OwnPorts) release() {}
 
-// portOf returns an instance's share of its part's port.
+// portOf returns the port of one instance.
 func portOf(port Port, instance int) Port {
 	if own, ok := port.(OwnPorts); ok {
 		return own[instance-1 : instance]

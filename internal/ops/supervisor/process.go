@@ -16,10 +16,10 @@ import (
 // FailurePrefix marks the line with which a child explains why it exits.
 const FailurePrefix = "chirper: "
 
-// drainTimeout is a little more than the 15 seconds that a part allows itself.
+// drainTimeout is a little more than the 15 seconds that a service allows itself.
 const drainTimeout = 20 * time.Second
 
-// A process is one run of a part's command.
+// A process is one run of a program's command.
 type process struct {
 	cmd     *exec.Cmd
 	addr    string
@@ -28,9 +28,9 @@ type process struct {
 	exited  chan struct{}
 	failure string // why it exited; set before exited is closed
 
-	up        atomic.Bool // it has been ready, whether or not it still is
-	frozen    atomic.Bool
-	dismissed atomic.Bool // its end is wanted
+	up           atomic.Bool // it has been ready, whether or not it still is
+	frozen       atomic.Bool
+	endRequested atomic.Bool // it was told to exit
 }
 
 func startProcess(part Part, instance int, printLine func(string)) (*process, error) {
@@ -47,14 +47,14 @@ func startProcess(part Part, instance int, printLine func(string)) (*process, er
 		return nil, err
 	}
 	cmd.Stderr, cmd.ExtraFiles = cmd.Stdout, inherit
-	removeFront := func() {}
-	if part.Front != nil {
-		if removeFront, err = part.Front(instance, cmd, addr); err != nil {
+	removeProxy := func() {}
+	if part.Proxy != nil {
+		if removeProxy, err = part.Proxy(instance, cmd, addr); err != nil {
 			return nil, err
 		}
 	}
 	if err := tether.Start(cmd); err != nil {
-		removeFront()
+		removeProxy()
 		return nil, err
 	}
 
@@ -62,7 +62,7 @@ func startProcess(part Part, instance int, printLine func(string)) (*process, er
 	go func() {
 		p.failure = relay(output, printLine)
 		_ = cmd.Wait()
-		removeFront()
+		removeProxy()
 		if p.failure == "" {
 			p.failure = cmd.ProcessState.String()
 		}
@@ -98,7 +98,7 @@ func (p *process) alive() bool {
 
 // gaveUp reports whether the process chose to exit before it was ever ready.
 func (p *process) gaveUp() bool {
-	return !p.alive() && !p.up.Load() && !p.dismissed.Load() && p.cmd.ProcessState.Exited()
+	return !p.alive() && !p.up.Load() && !p.endRequested.Load() && p.cmd.ProcessState.Exited()
 }
 
 // signal can fail only if the process has ended, which settles any request.
@@ -115,13 +115,13 @@ func (p *process) thaw() {
 }
 
 func (p *process) kill() {
-	p.dismissed.Store(true)
+	p.endRequested.Store(true)
 	p.signal(syscall.SIGKILL)
 }
 
 // drain asks the process to finish its work and exit, and kills it if that takes too long.
 func (p *process) drain() {
-	if p.dismissed.Swap(true) {
+	if p.endRequested.Swap(true) {
 		return // A second SIGTERM would cut the first one's drain short.
 	}
 	p.signal(syscall.SIGTERM)

@@ -9,17 +9,17 @@ import (
 func (in *instance) recycle(ctx context.Context) error {
 	switch in.part.Port.(type) {
 	case FreePorts:
-		return in.overlap(ctx)
+		return in.replaceSideBySide(ctx)
 	case *SharedPort:
-		return in.handOver(ctx)
+		return in.replaceOnSharedPort(ctx)
 	default:
 		in.takeDown((*process).drain)
 		return in.start(ctx)
 	}
 }
 
-// overlap drains the original only once the replacement is up. If that fails, the original stays.
-func (in *instance) overlap(ctx context.Context) error {
+// replaceSideBySide drains the original only once the replacement is up. If that fails, the original stays.
+func (in *instance) replaceSideBySide(ctx context.Context) error {
 	in.mu.Lock()
 	replacement, err := in.spawn()
 	in.mu.Unlock()
@@ -40,8 +40,8 @@ func (in *instance) overlap(ctx context.Context) error {
 	return nil
 }
 
-// handOver has the replacement accept on the socket while the original finishes its requests.
-func (in *instance) handOver(ctx context.Context) error {
+// replaceOnSharedPort has the replacement accept on the socket while the original finishes its requests.
+func (in *instance) replaceOnSharedPort(ctx context.Context) error {
 	in.mu.Lock()
 	original := in.current
 	replacement, err := in.spawn()
@@ -54,6 +54,6 @@ func (in *instance) handOver(ctx context.Context) error {
 		return fmt.Errorf("recycle %s: %w", in.name, err)
 	}
 
-	<-original.exited // Until then, either of the two could answer whether it is ready.
+	<-original.exited // Until then, either of the two could respond to the readiness probe.
 	return in.awaitUp(ctx, replacement)
 }

@@ -30,7 +30,7 @@ func Permanent(err error) error {
 
 type permanent struct{ error }
 
-// Boot starts parts for the first time and waits, for as long as it takes, until they are up. It
+// Boot starts programs for the first time and waits, for as long as it takes, until they are up. It
 // fails if one gives up. One that is killed meanwhile is just an early fault.
 func (s *Supervisor) Boot(ctx context.Context, names ...string) error {
 	var instances []*instance
@@ -56,20 +56,20 @@ func (s *Supervisor) Boot(ctx context.Context, names ...string) error {
 
 // start brings the instance up from any state.
 func (in *instance) start(ctx context.Context) error {
-	if p := in.serving(); p != nil && p.dismissed.Load() {
+	if p := in.serving(); p != nil && p.endRequested.Load() {
 		if err := p.await(ctx); err != nil {
 			return err
 		}
 	}
-	p, err := in.revive()
+	p, err := in.ensureRunning()
 	if err != nil {
 		return fmt.Errorf("start %s: %w", in.name, err)
 	}
 	return in.awaitUp(ctx, p)
 }
 
-// revive returns a current process that runs: the one there is, thawed, or a new one.
-func (in *instance) revive() (*process, error) {
+// ensureRunning returns a current process that runs: the one there is, thawed, or a new one.
+func (in *instance) ensureRunning() (*process, error) {
 	in.mu.Lock()
 	defer in.mu.Unlock()
 	if in.current != nil && in.current.alive() {
@@ -81,7 +81,7 @@ func (in *instance) revive() (*process, error) {
 
 // awaitUp asks p until it is ready, exits, or ctx ends.
 func (in *instance) awaitUp(ctx context.Context, p *process) error {
-	reason := errors.New("it gave no answer")
+	reason := errors.New("it gave no response")
 	for {
 		err := in.probe(ctx, p)
 		if err == nil {
@@ -98,7 +98,7 @@ func (in *instance) awaitUp(ctx context.Context, p *process) error {
 			return &ExitError{Instance: in.name, Cause: p.failure, GaveUp: p.gaveUp()}
 		case <-ctx.Done():
 			return fmt.Errorf("%s is not up yet: %w", in.name, reason)
-		// Ask often at first, when the answer is likely to change, and then about twice a second.
+		// Probe often at first, when it is likely to become ready, and then about twice a second.
 		case <-time.After(min(10*time.Millisecond+time.Since(p.started)/30, 500*time.Millisecond)):
 		}
 	}
@@ -107,7 +107,7 @@ func (in *instance) awaitUp(ctx context.Context, p *process) error {
 func (in *instance) probe(ctx context.Context, p *process) error {
 	ctx, cancel := context.WithTimeout(ctx, probeTimeout)
 	defer cancel()
-	// A shared socket stays open when its process dies, and would leave the question hanging.
+	// A shared socket stays open when its process dies, and would leave the probe hanging.
 	go func() {
 		_ = p.await(ctx)
 		cancel()

@@ -32,17 +32,17 @@ type Status struct {
 func (s *Supervisor) List(ctx context.Context) []Status {
 	ctx, cancel := context.WithTimeout(ctx, 250*time.Millisecond)
 	defer cancel()
-	var asking sync.WaitGroup
+	var probing sync.WaitGroup
 	for _, in := range s.instances {
 		if p := in.serving(); p != nil && !p.up.Load() {
-			asking.Go(func() { _ = in.probe(ctx, p) })
+			probing.Go(func() { _ = in.probe(ctx, p) })
 		}
 	}
-	asking.Wait()
+	probing.Wait()
 	return statuses(s.instances)
 }
 
-// Runs reports whether a part has a process that is neither frozen nor down.
+// Runs reports whether a program has a process that is neither frozen nor down.
 func (s *Supervisor) Runs(name string) bool {
 	return slices.ContainsFunc(statuses(s.instances), func(status Status) bool {
 		return status.Service == name && (status.State == Starting || status.State == Up)

@@ -1,7 +1,7 @@
-// Package supervisor runs the parts of a system as child processes, and lets an operator break and
-// mend them. A process that dies by itself is restarted; what an operator took down stays down.
+// Package supervisor runs the programs of a system as child processes, and lets an operator kill,
+// freeze and restart them. A process that dies by itself is restarted; what an operator took down stays down.
 //
-// A [Part] has numbered instances. An instance is a place that one process after another fills.
+// A [Part] has numbered instances. An instance keeps its number when its process is replaced.
 package supervisor
 
 import (
@@ -25,12 +25,12 @@ type Part struct {
 	Command func(instance int) *exec.Cmd
 	// Front, if set, puts something such as a proxy before a process that is about to start at addr.
 	// It may amend the command. Its remove is called when the process has ended.
-	Front func(instance int, cmd *exec.Cmd, addr string) (remove func(), err error)
+	Proxy func(instance int, cmd *exec.Cmd, addr string) (remove func(), err error)
 	// Ready succeeds once the process at addr can serve, and otherwise says why it can't.
 	Ready func(ctx context.Context, addr string) error
 	// Patience is how long an operator's start or recycle waits for one process to be ready.
 	Patience time.Duration
-	// StopLast is for a part that the others need while they drain.
+	// StopLast is for a program that the others need while they drain.
 	StopLast bool
 }
 
@@ -45,7 +45,7 @@ func New(printLine func(source, line string)) *Supervisor {
 	return &Supervisor{print: printLine}
 }
 
-// Add makes a part known. It must come before any other call.
+// Add registers a program. It must come before any other call.
 func (s *Supervisor) Add(part Part) {
 	for number := 1; number <= part.Instances; number++ {
 		s.instances = append(s.instances, newInstance(part, number, s.print))
@@ -55,7 +55,7 @@ func (s *Supervisor) Add(part Part) {
 // Shutdown drains every process, and starts none afterwards.
 func (s *Supervisor) Shutdown() {
 	for _, in := range s.instances {
-		in.retire()
+		in.beginShutdown()
 	}
 	for _, last := range []bool{false, true} {
 		var stopping sync.WaitGroup
@@ -84,7 +84,7 @@ func (s *Supervisor) find(target string) ([]*instance, error) {
 		}
 	}
 	if found == nil {
-		return nil, problem.New(problem.NotFound, "no part is named %q: choose from %s", name, strings.Join(names, ", "))
+		return nil, problem.New(problem.NotFound, "no process is named %q: choose from %s", name, strings.Join(names, ", "))
 	}
 	if !numbered {
 		return found, nil

@@ -18,13 +18,13 @@ import (
 // The kernel sends SIGHUP to a group that loses its parent while a member is frozen.
 const guardScript = `trap '' HUP; read _; kill -s KILL 0`
 
-// lifeline is a variable of the package because the garbage collector closes a pipe that it frees.
-var lifeline io.Closer //nolint:unused // Held, never read.
+// guardPipe is a variable of the package because the garbage collector closes a pipe that it frees.
+var guardPipe io.Closer //nolint:unused // Held, never read.
 
 var guardGroup = sync.OnceValues(func() (group int, err error) {
 	guard := exec.Command("/bin/sh", "-c", guardScript)
 	guard.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
-	if lifeline, err = guard.StdinPipe(); err != nil {
+	if guardPipe, err = guard.StdinPipe(); err != nil {
 		return 0, err
 	}
 	if err := guard.Start(); err != nil {

@@ -1,33 +1,37 @@
 import { plural } from "../../src/text/plural.ts";
 import { operator } from "../api.ts";
+import { CommandButton, Status } from "../controls.tsx";
 import { amount, list } from "../format.ts";
 import { rate, sum } from "../live.ts";
-import { OrderButton, Status } from "../parts.tsx";
 import { calls, faultsOf, health, hue, isOut, streams } from "../system.ts";
-import type { Part, State } from "../types.ts";
+import type { Process, State } from "../types.ts";
 import { type Box, placed } from "./layout.ts";
 
 interface Props {
   now: State;
-  part: Part;
+  process: Process;
   box: Box;
-  onOpen(part: string): void;
+  onOpen(process: string): void;
 }
 
-export function Card({ now, part, box, onOpen }: Props) {
-  const [fault, ...more] = faultsOf(now, part.name);
+export function Card({ now, process, box, onOpen }: Props) {
+  const [fault, ...more] = faultsOf(now, process.name);
   return (
-    <div class={`part card ${hue(part.name)} is-${health(part)}`} data-part={part.name} style={placed(box)}>
+    <div
+      class={`part card ${hue(process.name)} is-${health(process)}`}
+      data-part={process.name}
+      style={placed(box)}
+    >
       <div class="card-head">
-        <h2>{part.name}</h2>
-        <span class="muted">{Math.round(rate("requests", part.name))}/s</span>
+        <h2>{process.name}</h2>
+        <span class="muted">{Math.round(rate("requests", process.name))}/s</span>
       </div>
       <p class="card-state">
-        <Status state={health(part)} />
-        <Instances part={part} />
+        <Status state={health(process)} />
+        <Instances process={process} />
       </p>
-      <p class="card-note">{note(now, part)}</p>
-      <Buttons part={part} onOpen={onOpen} />
+      <p class="card-note">{note(now, process)}</p>
+      <Buttons process={process} onOpen={onOpen} />
       {fault && (
         <p class="fault-flag" title={[fault, ...more].join(", ")}>
           {fault}
@@ -39,55 +43,55 @@ export function Card({ now, part, box, onOpen }: Props) {
 }
 
 /** The gateway or the database, which all services touch. */
-export function Bar({ now, part, box, onOpen }: Props) {
+export function Bar({ now, process, box, onOpen }: Props) {
   const requests = sum(now.services.map(({ name }) => rate("requests", name)));
   return (
-    <div class={`part bar is-${health(part)}`} data-part={part.name} style={placed(box)}>
-      <h2>{part.name}</h2>
-      <Status state={health(part)} />
-      <Instances part={part} />
+    <div class={`part bar is-${health(process)}`} data-part={process.name} style={placed(box)}>
+      <h2>{process.name}</h2>
+      <Status state={health(process)} />
+      <Instances process={process} />
       <p class="muted">
-        {part === now.gateway
+        {process === now.gateway
           ? `${plural(Math.round(requests), "request")} a second`
           : "a keyspace for each service"}
       </p>
-      <Buttons part={part} onOpen={onOpen} />
+      <Buttons process={process} onOpen={onOpen} />
     </div>
   );
 }
 
-function Instances({ part }: { part: Part }) {
-  const label = part.instances.map(({ number, state }) => `instance ${number} is ${state}`).join(", ");
+function Instances({ process }: { process: Process }) {
+  const label = process.instances.map(({ number, state }) => `instance ${number} is ${state}`).join(", ");
   return (
     <span class="pips" role="img" aria-label={label || "no instance"} title={label}>
-      {part.instances.map(({ number, state, addr }) => (
+      {process.instances.map(({ number, state, addr }) => (
         <span key={`${number} ${addr}`} class={`pip is-${state}`}>
-          {part.instances.length < 5 && number}
+          {process.instances.length < 5 && number}
         </span>
       ))}
     </span>
   );
 }
 
-function Buttons({ part, onOpen }: Pick<Props, "part" | "onOpen">) {
-  const supervised = part.instances.some((instance) => instance.supervised);
-  const action = ({ down: "start", frozen: "thaw" } as Record<string, string>)[health(part)] ?? "kill";
+function Buttons({ process, onOpen }: Pick<Props, "process" | "onOpen">) {
+  const supervised = process.instances.some((instance) => instance.supervised);
+  const action = ({ down: "start", frozen: "thaw" } as Record<string, string>)[health(process)] ?? "kill";
   return (
     <div class="part-buttons">
       {supervised && (
-        <OrderButton
-          path={operator`processes/${action}/${part.name}`}
+        <CommandButton
+          path={operator`processes/${action}/${process.name}`}
           action={action}
-          target={part.name}
+          target={process.name}
           look={action === "kill" ? "kill" : "primary"}
         />
       )}
       <button
         type="button"
         class="button small"
-        aria-label={`Instances of ${part.name}`}
+        aria-label={`Instances of ${process.name}`}
         title="Instances, and more to do to them"
-        onClick={() => onOpen(part.name)}
+        onClick={() => onOpen(process.name)}
       >
         {supervised ? "•••" : "Instances"}
       </button>
@@ -95,17 +99,17 @@ function Buttons({ part, onOpen }: Pick<Props, "part" | "onOpen">) {
   );
 }
 
-function note(now: State, part: Part): string {
-  const needed = calls(now).filter(({ from, failing }) => from === part.name && failing);
-  const errors = rate("errors", part.name);
-  if (isOut(part)) return errors ? "callers get 503" : "";
+function note(now: State, process: Process): string {
+  const needed = calls(now).filter(({ from, failing }) => from === process.name && failing);
+  const errors = rate("errors", process.name);
+  if (isOut(process)) return errors ? "callers get 503" : "";
   if (needed.length) return `needs ${list(needed.map(({ to }) => to))}`;
-  if (rate("storeErrors", part.name)) return "its store is failing";
-  if (health(part) === "failing") return `${amount(errors)} errors/s`;
-  const sources = streams(now).filter(({ log, reader }) => reader === part.name && log !== reader);
+  if (rate("storeErrors", process.name)) return "its store is failing";
+  if (health(process) === "failing") return `${amount(errors)} errors/s`;
+  const sources = streams(now).filter(({ log, reader }) => reader === process.name && log !== reader);
   const lost = sources.filter(({ log }) => now.services.some((other) => other.name === log && isOut(other)));
   if (lost.length) return `fine without ${list(lost.map(({ log }) => log))}`;
-  const called = calls(now).filter(({ from }) => from === part.name);
+  const called = calls(now).filter(({ from }) => from === process.name);
   if (called.length) return `calls ${called.map(({ to }) => to).join(", ")}`;
   return sources.length > 2
     ? `reads ${sources.length} logs`

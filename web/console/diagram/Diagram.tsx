@@ -8,7 +8,7 @@ import { Layout, placed } from "./layout.ts";
 import { Wires } from "./Wires.tsx";
 
 /** The wires are SVG. The boxes over them are HTML, so that their buttons are real ones. */
-export function Diagram({ now, onOpen }: { now: State; onOpen(part: string): void }) {
+export function Diagram({ now, onOpen }: { now: State; onOpen(process: string): void }) {
   const frame = useRef<HTMLDivElement>(null);
   const [room, setRoom] = useState(innerWidth);
   useLayoutEffect(() => {
@@ -27,9 +27,15 @@ export function Diagram({ now, onOpen }: { now: State; onOpen(part: string): voi
           style={{ width: `${layout.width}px`, height: `${layout.height}px` }}
         >
           <Wires now={now} layout={layout} />
-          <Bar now={now} part={now.gateway} box={layout.gateway} onOpen={onOpen} />
-          {now.services.map((part) => (
-            <Card key={part.name} now={now} part={part} box={layout.card(part.name)} onOpen={onOpen} />
+          <Bar now={now} process={now.gateway} box={layout.gateway} onOpen={onOpen} />
+          {now.services.map((process) => (
+            <Card
+              key={process.name}
+              now={now}
+              process={process}
+              box={layout.card(process.name)}
+              onOpen={onOpen}
+            />
           ))}
           {logs(now).map((log) => (
             <p key={log} class={`lane-name ${hue(log)}`} style={placed(layout.laneName(log))}>
@@ -37,7 +43,7 @@ export function Diagram({ now, onOpen }: { now: State; onOpen(part: string): voi
             </p>
           ))}
           {now.database.instances.length > 0 && (
-            <Bar now={now} part={now.database} box={layout.database} onOpen={onOpen} />
+            <Bar now={now} process={now.database} box={layout.database} onOpen={onOpen} />
           )}
         </div>
       </div>
@@ -45,7 +51,7 @@ export function Diagram({ now, onOpen }: { now: State; onOpen(part: string): voi
         <li class="key-request">a request</li>
         <li class="key-event">an event</li>
         <li class="key-pile">events that wait for a reader</li>
-        {mode(now) === "sync" && <li class="key-call">a call that the answer waits for</li>}
+        {mode(now) === "sync" && <li class="key-call">a call that the response waits for</li>}
       </ul>
     </>
   );

@@ -1,5 +1,5 @@
 import { useRef } from "preact/hooks";
-import { operator, useAnswer } from "../api.ts";
+import { operator, useResource } from "../api.ts";
 import type { EntityState, LogEvent } from "../types.ts";
 
 interface Props {
@@ -12,8 +12,8 @@ interface Props {
 
 export function Entity({ log, entity, at, onChoose }: Props) {
   const path = operator`logs/${log}/state?key=${entity}`;
-  const present = useAnswer<EntityState>(path);
-  const { value, problem } = useAnswer<EntityState>(at ? `${path}&offset=${at.offset}` : path);
+  const present = useResource<EntityState>(path);
+  const { value, problem } = useResource<EntityState>(at ? `${path}&offset=${at.offset}` : path);
   // The last state stays while the next one loads, so that sliding doesn't flicker.
   const shown = useRef(value);
   shown.current = value ?? (problem ? undefined : shown.current);

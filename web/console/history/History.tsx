@@ -1,8 +1,8 @@
 import { useState } from "preact/hooks";
-import { operator, useAnswer } from "../api.ts";
+import { operator, useResource } from "../api.ts";
+import { Heading, Named } from "../controls.tsx";
 import { timeOfDay } from "../format.ts";
 import { latest } from "../live.ts";
-import { Heading, Named } from "../parts.tsx";
 import { route } from "../route.ts";
 import { hue, logs } from "../system.ts";
 import type { EventPage, LogEvent, State } from "../types.ts";
@@ -42,11 +42,11 @@ function Log({ now, log }: { now: State; log: string }) {
   const before = cursors.at(-1) ?? "";
   // The list follows the log, but not from under the pointer or while one of its events is open.
   const following = !held && !choice && !before;
-  const [beat] = useState({ time: 0 });
-  if (following) beat.time = latest.value?.time ?? 0;
-  const { value: page, problem } = useAnswer<EventPage>(
+  const [refresh] = useState({ time: 0 });
+  if (following) refresh.time = latest.value?.time ?? 0;
+  const { value: page, problem } = useResource<EventPage>(
     operator`logs/${log}/events?limit=50&before=${before}`,
-    beat.time,
+    refresh.time,
   );
   const chosen = typeof choice === "object" ? choice : undefined;
 

@@ -1,9 +1,9 @@
 import { Icon } from "../../src/components/Icon.tsx";
 import { microseconds } from "../../src/text/time.ts";
-import { operator, useAnswer } from "../api.ts";
+import { operator, useResource } from "../api.ts";
+import { Named } from "../controls.tsx";
 import { duration } from "../format.ts";
 import { latest } from "../live.ts";
-import { Named } from "../parts.tsx";
 import { hue } from "../system.ts";
 import type { Consumer, LogEvent, Span, State } from "../types.ts";
 
@@ -43,7 +43,7 @@ function progress({ offsets, details }: Consumer, event: LogEvent): string {
 
 export function Trace({ id }: { id: string }) {
   // Asked again and again, as a consumer that was behind adds its span late.
-  const { value: spans, problem } = useAnswer<Span[]>(operator`traces/${id}`, latest.value?.time);
+  const { value: spans, problem } = useResource<Span[]>(operator`traces/${id}`, latest.value?.time);
   if (!spans?.length) {
     const gone = spans || problem?.status === 404;
     return (
@@ -88,7 +88,7 @@ export function Trace({ id }: { id: string }) {
       </ol>
       {request && (
         <p class="note answered">
-          The caller had its answer after {duration(request.millis)}, and waited for no consumer.
+          The caller had its response after {duration(request.millis)}, and waited for no consumer.
         </p>
       )}
     </>

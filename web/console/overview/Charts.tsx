@@ -1,7 +1,7 @@
 import { useState } from "preact/hooks";
+import { Named } from "../controls.tsx";
 import { amount, duration, timeOfDay } from "../format.ts";
 import { maxSamples, rate, samples, smoothing, sum } from "../live.ts";
-import { Named } from "../parts.tsx";
 import { hue } from "../system.ts";
 import type { Sample, State } from "../types.ts";
 

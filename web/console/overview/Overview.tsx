@@ -3,12 +3,12 @@ import { Diagram } from "../diagram/Diagram.tsx";
 import type { State } from "../types.ts";
 import { Charts } from "./Charts.tsx";
 import { headline } from "./headline.ts";
-import { PartDialog } from "./PartDialog.tsx";
 import { Probes } from "./Probes.tsx";
+import { ProcessDialog } from "./ProcessDialog.tsx";
 
 export function Overview({ now }: { now: State }) {
   const [opened, open] = useState("");
-  const part = [now.gateway, now.database, ...now.services].find(({ name }) => name === opened);
+  const process = [now.gateway, now.database, ...now.services].find(({ name }) => name === opened);
   const { tone, title, why } = headline(now);
   return (
     <div class="overview">
@@ -27,7 +27,7 @@ export function Overview({ now }: { now: State }) {
       </section>
       <Probes now={now} />
       <Charts now={now} />
-      {part && <PartDialog part={part} onClose={() => open("")} />}
+      {process && <ProcessDialog process={process} onClose={() => open("")} />}
     </div>
   );
 }

@@ -1,6 +1,6 @@
 import { list } from "../format.ts";
 import { calls, faults, health, isOut, mode, streams } from "../system.ts";
-import type { Part, State } from "../types.ts";
+import type { Process, State } from "../types.ts";
 
 interface Headline {
   tone: "good" | "contained" | "bad";
@@ -84,8 +84,8 @@ export function headline(now: State): Headline {
   };
 }
 
-function survival(now: State, out: Part[]): string {
-  const isDown = (name: string) => out.some((part) => part.name === name);
+function survival(now: State, out: Process[]): string {
+  const isDown = (name: string) => out.some((process) => process.name === name);
   const crossing = streams(now).filter(({ log, reader }) => isDown(log) !== isDown(reader));
   const readers = unique(crossing.filter(({ log }) => isDown(log)).map(({ reader }) => reader));
   const waiting = unique(crossing.filter(({ reader }) => isDown(reader)).map(({ reader }) => reader));
@@ -97,9 +97,9 @@ function survival(now: State, out: Part[]): string {
   return reasons.filter(Boolean).join(" ") || "No other service needs it in order to answer.";
 }
 
-function subject(parts: Part[]): string {
-  const states = unique(parts.map(health));
-  return `${list(parts.map(({ name }) => name))} ${parts.length > 1 ? "are" : "is"} ${states.join(" or ")}`;
+function subject(processes: Process[]): string {
+  const states = unique(processes.map(health));
+  return `${list(processes.map(({ name }) => name))} ${processes.length > 1 ? "are" : "is"} ${states.join(" or ")}`;
 }
 
 function unique<T>(items: T[]): T[] {

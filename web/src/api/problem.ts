@@ -1,4 +1,4 @@
-/** A failed request. `code` is the API's, or one of the page's own when no answer came. */
+/** A failed request. `code` is the API's, or one of the page's own when no response came. */
 export class Problem extends Error {
   constructor(
     readonly status: number,

@@ -5,11 +5,11 @@ import { expireSession } from "../state/session.ts";
 import { afterHeader, type Offsets, withPosition } from "./offsets.ts";
 import { problemFrom, unreachable } from "./problem.ts";
 
-/** Longer than the gateway's own deadline, so that its answer arrives if it can. */
+/** Longer than the gateway's own deadline, so that its response arrives if it can. */
 const timeout = 20_000;
 
 /** What a write answered. `position` is its Chirper-Offset. */
-export interface Answer<T = unknown> {
+export interface WriteResult<T = unknown> {
   body: T;
   position?: string;
 }
@@ -37,14 +37,18 @@ export async function getPage<T>(path: string, each?: (items: T[]) => void): Pro
   };
 }
 
-export async function send<T>(method: string, path: string, options: WriteOptions = {}): Promise<Answer<T>> {
+export async function send<T>(
+  method: string,
+  path: string,
+  options: WriteOptions = {},
+): Promise<WriteResult<T>> {
   const headers = { ...options.headers };
   if (options.key) headers["Idempotency-Key"] = options.key;
   if (options.body) headers["Content-Type"] = "application/json";
-  const answer = await exchange<T>(path, { method, headers, body: JSON.stringify(options.body) });
-  const position = answer.headers.get("Chirper-Offset") ?? undefined;
+  const response = await exchange<T>(path, { method, headers, body: JSON.stringify(options.body) });
+  const position = response.headers.get("Chirper-Offset") ?? undefined;
   if (position) readAfter(position);
-  return { body: answer.body, position };
+  return { body: response.body, position };
 }
 
 /** Makes the next reads wait for this position, in every tab and across a reload. */

@@ -1,12 +1,12 @@
 import { feedSource } from "../feed/feed.ts";
 import { troubled } from "../outbox/outbox.ts";
 import { to } from "../routes.ts";
-import { down, type Part } from "../state/health.ts";
+import { down, type Service } from "../state/health.ts";
 import { me } from "../state/session.ts";
 import { toast } from "../state/toast.ts";
 import { Icon } from "./Icon.tsx";
 
-const unavailable: Record<Part, string> = {
+const unavailable: Record<Service, string> = {
   gateway: "Chirper can’t be reached.",
   friend: "Following and profiles are unavailable.",
   chirp: "Posting is unavailable.",
@@ -18,19 +18,19 @@ const unavailable: Record<Part, string> = {
 
 /** Floats over the foot of the page, so that its coming and going moves nothing. */
 export function Notices() {
-  const parts = down.value.filter((part) => me || part !== "presence");
+  const services = down.value.filter((service) => me || service !== "presence");
   const refused = troubled.value.filter((entry) => entry.refusal).length;
   const waiting = troubled.value.length - refused;
 
   return (
     <div class="notices" role="status">
       {toast.value && <p class="notice toast">{toast.value}</p>}
-      {(parts.length > 0 || waiting > 0) && (
+      {(services.length > 0 || waiting > 0) && (
         <p class="notice outage">
           <Icon name="cloud" />
           <span>
-            {parts.map((part) => `${unavailable[part]} `)}
-            <span class="muted">{reassurance(parts, waiting)}</span>
+            {services.map((service) => `${unavailable[service]} `)}
+            <span class="muted">{reassurance(services, waiting)}</span>
           </span>
           {waiting > 0 && <a href={to.outbox}>{waiting} waiting</a>}
         </p>
@@ -46,10 +46,10 @@ export function Notices() {
   );
 }
 
-function reassurance(all: readonly Part[], waiting: number): string {
+function reassurance(all: readonly Service[], waiting: number): string {
   if (!me) return "";
-  const parts = all.filter((part) => part !== "presence" && part !== "search");
-  if (parts.length === 0) return waiting > 0 ? "Sending is slow just now. Chirper keeps trying." : "";
-  if (parts.join() !== "activity") return "What you do is kept, and sent later.";
+  const services = all.filter((service) => service !== "presence" && service !== "search");
+  if (services.length === 0) return waiting > 0 ? "Sending is slow just now. Chirper keeps trying." : "";
+  if (services.join() !== "activity") return "What you do is kept, and sent later.";
   return feedSource.value === "chirp" ? "This page is putting your feed together itself." : "";
 }

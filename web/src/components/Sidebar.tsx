@@ -36,13 +36,13 @@ export function Sidebar({ route }: { route: Route }) {
 }
 
 function Services() {
-  const parts = down.value;
+  const services = down.value;
   return (
     <section class="card">
       <h2>Services</h2>
       <ul class="services">
         {(["gateway", ...allServices] as const).map((name) => {
-          const state = parts.includes(name) ? "down" : parts.includes("gateway") ? "unknown" : "up";
+          const state = services.includes(name) ? "down" : services.includes("gateway") ? "unknown" : "up";
           return (
             <li key={name} class={state}>
               {name} <span>{state}</span>

@@ -44,8 +44,8 @@ export function startUpdates(): void {
     },
   });
   // A service that hangs leaves its socket open, so the gateway is the first to know.
-  down.subscribe((parts) => {
-    if (parts.includes("activity")) stopFallback ??= startFallback();
+  down.subscribe((services) => {
+    if (services.includes("activity")) stopFallback ??= startFallback();
     else if (stopFallback) askForSnapshot();
   });
   watched.subscribe((userId) => userId && askForSnapshot());

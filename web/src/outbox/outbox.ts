@@ -2,7 +2,7 @@
 
 import { computed } from "@preact/signals";
 import { offsetOf } from "../api/offsets.ts";
-import type { Answer } from "../api/request.ts";
+import type { WriteResult } from "../api/request.ts";
 import type { Chirp, FriendToken } from "../api/types.ts";
 import { addPosted } from "../feed/feed.ts";
 import * as storage from "../lib/storage.ts";
@@ -60,7 +60,7 @@ function followWaits(userId: string): boolean {
   return pending.peek().some(({ write }) => write.kind === "follow" && write.friendId === userId);
 }
 
-function landed(write: Write, { body, position }: Answer): void {
+function landed(write: Write, { body, position }: WriteResult): void {
   switch (write.kind) {
     case "post":
       addPosted(body as Chirp);

@@ -5,7 +5,7 @@
 
 import { batch, signal } from "@preact/signals";
 import { asProblem, Problem } from "../api/problem.ts";
-import type { Answer } from "../api/request.ts";
+import type { WriteResult } from "../api/request.ts";
 import { type Service, services } from "../api/types.ts";
 import { Job } from "../lib/job.ts";
 import { compareText } from "../lib/pagedList.ts";
@@ -26,14 +26,14 @@ export class Held extends Problem {
 
 export type Change =
   | { kind: "added"; entry: Entry }
-  | { kind: "landed"; id: string; answer: Answer }
+  | { kind: "landed"; id: string; answer: WriteResult }
   | { kind: "refused"; id: string; reason: string }
   | { kind: "discarded"; id: string };
 
 export interface Ports {
-  send(entry: Entry): Promise<Answer>;
-  /** Called once in each tab, whichever of them got the answer. */
-  landed(write: Write, answer: Answer): void;
+  send(entry: Entry): Promise<WriteResult>;
+  /** Called once in each tab, whichever of them got the response. */
+  landed(write: Write, response: WriteResult): void;
   /** Stores an entry, or removes it when given none. */
   store(id: string, entry?: Entry): void;
   tellOtherTabs(change: Change): void;

@@ -2,7 +2,7 @@
 
 import { api } from "../api/paths.ts";
 import { asProblem, Problem } from "../api/problem.ts";
-import { type Answer, send } from "../api/request.ts";
+import { send, type WriteResult } from "../api/request.ts";
 import type { ChirpId } from "../api/types.ts";
 import { friendToken, loadFriends } from "../state/friends.ts";
 import { me } from "../state/session.ts";
@@ -13,7 +13,7 @@ import type { Entry } from "./write.ts";
 export function sendEntry(
   { id: key, write }: Entry,
   followWaits: (userId: string) => boolean,
-): Promise<Answer> {
+): Promise<WriteResult> {
   switch (write.kind) {
     case "post":
       return send("POST", api.chirps(me), { key, body: { uuid: write.chirp.uuid, message: write.message } });
@@ -30,7 +30,7 @@ export function sendEntry(
   }
 }
 
-async function sendDelete(chirp: ChirpId, key: string): Promise<Answer> {
+async function sendDelete(chirp: ChirpId, key: string): Promise<WriteResult> {
   try {
     return await send("DELETE", api.chirp(chirp), { key });
   } catch (error) {
@@ -40,7 +40,7 @@ async function sendDelete(chirp: ChirpId, key: string): Promise<Answer> {
   }
 }
 
-async function sendLike(chirp: ChirpId, key: string, followWaits: boolean): Promise<Answer> {
+async function sendLike(chirp: ChirpId, key: string, followWaits: boolean): Promise<WriteResult> {
   const path = api.like(chirp, me);
   if (chirp.userId === me) return send("PUT", path, { key });
   if (followWaits) throw new Held("the follow has to go first");

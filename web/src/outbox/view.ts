@@ -35,7 +35,7 @@ export function isGone(chirp: ChirpId): boolean {
   return wasDeleted(chirp) || lastPending(chirpKey(chirp), "delete") !== undefined;
 }
 
-/** The list with the user's unsent chirps on top. One that has arrived ahead of its answer shows once. */
+/** The list with the user's unsent chirps on top. One that has arrived ahead of its response shows once. */
 export function withUnsent(chirps: readonly Chirp[]): Chirp[] {
   const arrived = new Set(chirps.map(chirpKey));
   const unsent = pending.value.flatMap(({ write, time }) =>

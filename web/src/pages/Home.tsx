@@ -55,11 +55,11 @@ export function Home() {
 const fallbackNeeds = ["friend", "chirp"] as const;
 
 function Foot({ empty }: { empty: boolean }) {
-  const parts = down.value;
+  const services = down.value;
   if (feedSource.value === "storage") {
     const noSource =
-      parts.includes("gateway") ||
-      (parts.includes("activity") && fallbackNeeds.some((part) => parts.includes(part)));
+      services.includes("gateway") ||
+      (services.includes("activity") && fallbackNeeds.some((service) => services.includes(service)));
     if (!empty) return <p class="list-foot">These are the chirps kept from your last visit.</p>;
     return noSource ? <Unavailable what="your feed" /> : <Skeleton />;
   }

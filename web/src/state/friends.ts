@@ -25,11 +25,11 @@ export function friendToken(friendId: string): string | undefined {
 
 export async function loadFriends(): Promise<void> {
   const before = ownChanges;
-  const answer = await get<FriendToken[]>(api.friendTokens(me));
-  // A follow that landed meanwhile may be missing from this answer.
+  const response = await get<FriendToken[]>(api.friendTokens(me));
+  // A follow that landed meanwhile may be missing from this response.
   if (ownChanges !== before) return loadFriends();
-  tokens.value = new Map(answer.map(({ friendId, token }) => [friendId, token]));
-  setFriends(answer.map(({ friendId }) => friendId));
+  tokens.value = new Map(response.map(({ friendId, token }) => [friendId, token]));
+  setFriends(response.map(({ friendId }) => friendId));
 }
 
 /** The activity service's list, when it differs from ours. It may lag, so it counts only if friend is down. */
@@ -68,7 +68,7 @@ export function compareFriends(ids: readonly string[]): void {
   if (hint) renewal.run();
 }
 
-/** The answer to a retry is the first answer, which may be out of date, so the list is read again. */
+/** The response to a retry is the first response, which may be out of date, so the list is read again. */
 function noteOwnChange(): void {
   ownChanges++;
   renewal.runIn(1000);

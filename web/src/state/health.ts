@@ -4,10 +4,10 @@ import { services } from "../api/types.ts";
 import { Job } from "../lib/job.ts";
 
 export const allServices = [...services, "presence", "search"] as const;
-export type Part = (typeof allServices)[number] | "gateway";
+export type Service = (typeof allServices)[number] | "gateway";
 
 /** What is unavailable. With the gateway down, nothing is known of the services behind it. */
-export const down = signal<readonly Part[]>([]);
+export const down = signal<readonly Service[]>([]);
 
 /** Counts the moments at which the page may have missed something, or may now succeed where it failed. */
 export const resumed = signal(0);
@@ -20,7 +20,7 @@ const poll = new Job(async () => {
   const before = down.peek();
   const now = await askGateway();
   if (now.join() !== before.join()) down.value = now;
-  if (before.some((part) => !now.includes(part))) resume();
+  if (before.some((service) => !now.includes(service))) resume();
   if (!document.hidden) poll.runIn(now.length > 0 ? 1500 : 5000);
 });
 
@@ -41,7 +41,7 @@ export function watchHealth(): void {
   poll.run();
 }
 
-async function askGateway(): Promise<Part[]> {
+async function askGateway(): Promise<Service[]> {
   try {
     const response = await fetch(api.status, { cache: "no-store", signal: AbortSignal.timeout(8000) });
     const status: { services: { name: string; ready: boolean }[] } = await response.json();

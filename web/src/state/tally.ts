@@ -27,7 +27,7 @@ export function withRead(tally: Tally, likes: number, offset: number, liked?: bo
     : { ...counted, liked, likedOffset: offset, firstHand: false };
 }
 
-/** The user's own like or unlike, from its answer or from the socket. */
+/** The user's own like or unlike, from its response or from the socket. */
 export function withOwnLike(tally: Tally, likes: number, offset: number, liked: boolean): Tally {
   if (offset < tally.likedOffset) return tally;
   return { ...withCount(tally, likes, offset), liked, likedOffset: offset, firstHand: true };

@@ -1,5 +1,5 @@
-// Package check holds a run's history against the logs, and both against what the API shows. It knows
-// the rules from docs/api.md, and shares no code with the services that it judges.
+// Package check compares a run's history with the logs, and both with what the API shows. It knows
+// the rules from docs/api.md, and shares no code with the services that it checks.
 package check
 
 import (

@@ -54,7 +54,7 @@ func (s *scene) unlike(tries ...history.Try) { s.op(history.Unlike, "finch", chi
 // acked takes from one second to the next.
 func acked(second, offset, likes int) history.Try {
 	try := failed(second, history.Done)
-	try.Status, try.Offset, try.Answer.Likes = 200, fmt.Sprint("like:0:", offset), likes
+	try.Status, try.Offset, try.Response.Likes = 200, fmt.Sprint("like:0:", offset), likes
 	return try
 }
 
@@ -131,7 +131,7 @@ func TestLinearizable(t *testing.T) {
 		}, "sign-up"},
 		"a read that misses a follow": {func(s *scene) {
 			s.op(history.Follow, "wren", "finch", acked(1, 0, 0))
-			s.op(history.ReadUser, "wren", "", acked(2, 0, 0)).Tries[0].Answer.Name = "wren"
+			s.op(history.ReadUser, "wren", "", acked(2, 0, 0)).Tries[0].Response.Name = "wren"
 		}, "read-user"},
 	}.run(t, func(s *scene) Result { return Linearizable(&s.History, time.Minute) })
 }
@@ -150,10 +150,10 @@ func TestAnUndecidedHistoryIsNoPass(t *testing.T) {
 func TestAnswers(t *testing.T) {
 	cases{
 		"the same answer twice": {func(s *scene) { s.like(failed(1, history.Unknown), acked(2, 1, 1), acked(3, 1, 1)) }, ""},
-		"another answer":        {func(s *scene) { s.like(acked(2, 1, 1), acked(3, 3, 1)) }, "another answer"},
+		"another response":      {func(s *scene) { s.like(acked(2, 1, 1), acked(3, 3, 1)) }, "another response"},
 		"an internal error":     {func(s *scene) { s.like(history.Try{Outcome: history.Unknown, Status: 500}) }, "it got 500"},
-		"a write not read back": {func(s *scene) { s.op(history.ReadBack, "wren", chirp, acked(1, 0, 0)).Tries[0].Answer.Missing = true }, "lacks the chirp"},
-	}.run(t, func(s *scene) Result { return Answers(&s.History) })
+		"a write not read back": {func(s *scene) { s.op(history.ReadBack, "wren", chirp, acked(1, 0, 0)).Tries[0].Response.Missing = true }, "lacks the chirp"},
+	}.run(t, func(s *scene) Result { return Responses(&s.History) })
 }
 
 func TestStreams(t *testing.T) {

@@ -20,20 +20,20 @@ type world struct {
 	likers   map[string]map[string]bool // by chirp
 	inboxes  map[string][]history.Data  // by user, oldest first
 	read     map[string]int64           // by user
-	due      map[notice]string          // with the place of the first event that calls for each
+	due      map[notification]string    // with the place of the first event that calls for each
 }
 
-// A notice is what a notification says.
-type notice struct{ user, kind, actor, chirp string }
+// A notification is what a notification says.
+type notification struct{ user, kind, actor, chirp string }
 
-func (n notice) String() string {
+func (n notification) String() string {
 	return fmt.Sprintf("the notification to %s of the %s by %s %s", n.user, n.kind, n.actor, n.chirp)
 }
 
 func fold(logs []history.Log) *world {
 	w := &world{
 		profiles: map[string]history.Data{}, friends: map[string]map[string]bool{}, chirps: map[string]history.Data{},
-		likers: map[string]map[string]bool{}, inboxes: map[string][]history.Data{}, read: map[string]int64{}, due: map[notice]string{},
+		likers: map[string]map[string]bool{}, inboxes: map[string][]history.Data{}, read: map[string]int64{}, due: map[notification]string{},
 	}
 	for _, log := range logs {
 		for _, e := range log.Events {
@@ -44,7 +44,7 @@ func fold(logs []history.Log) *world {
 }
 
 func (w *world) apply(e history.Event) {
-	tell := func(n notice) {
+	expect := func(n notification) {
 		if n.user != n.actor {
 			w.due[n] = cmp.Or(w.due[n], e.Place())
 		}
@@ -54,19 +54,19 @@ func (w *world) apply(e history.Event) {
 		w.profiles[d.UserID] = d
 	case "FriendAdded":
 		add(w.friends, d.UserID, d.FriendID)
-		tell(notice{d.FriendID, "follow", d.UserID, ""})
+		expect(notification{d.FriendID, "follow", d.UserID, ""})
 	case "FriendRemoved":
 		delete(w.friends[d.UserID], d.FriendID)
 	case "ChirpPosted":
 		w.chirps[e.Key] = d
 		for _, match := range mention.FindAllStringSubmatch(d.Message, -1) {
-			tell(notice{match[1], "mention", d.UserID, e.Key})
+			expect(notification{match[1], "mention", d.UserID, e.Key})
 		}
 	case "ChirpDeleted":
 		delete(w.chirps, e.Key)
 	case "ChirpLiked":
 		add(w.likers, e.Key, d.LikerID)
-		tell(notice{d.UserID, "like", d.LikerID, e.Key})
+		expect(notification{d.UserID, "like", d.LikerID, e.Key})
 	case "ChirpUnliked":
 		delete(w.likers[e.Key], d.LikerID)
 	case "Notified":
@@ -104,13 +104,13 @@ func (w *world) newest(test func(history.Data) bool) []string {
 // Notifications compares the activity log with what the other logs call for.
 func Notifications(h *history.History, logs []history.Log) Result {
 	r := Result{Name: "notifications", Claim: "every follow, like and mention has exactly one notification", Unit: "notifications"}
-	w, sent, byPlace := fold(logs), map[notice]int{}, map[string]*history.Op{}
+	w, sent, byPlace := fold(logs), map[notification]int{}, map[string]*history.Op{}
 	for _, op := range slices.Backward(h.Writes()) {
 		byPlace[op.Result().Offset] = op
 	}
 	for _, user := range h.Users {
 		for i, d := range w.inboxes[user] {
-			n := notice{user, d.Kind, d.ActorID, d.Chirp}
+			n := notification{user, d.Kind, d.ActorID, d.Chirp}
 			if sent[n]++; w.due[n] == "" {
 				r.Fail(nil, "nothing calls for %s", n)
 			} else if d.ID != int64(i+1) {

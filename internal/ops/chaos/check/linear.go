@@ -33,12 +33,12 @@ func (e entity) with(bit uint64, member bool) entity {
 // model is what one machine with no faults would do.
 func model(users []string) porcupine.Model {
 	bit := func(user string) uint64 { return 1 << (slices.Index(users, user) + 1) }
-	shows := func(e entity, answer history.Answer) bool {
-		shown := entity{name: answer.Name}
-		for _, friend := range answer.Friends {
+	shows := func(e entity, response history.Response) bool {
+		shown := entity{name: response.Name}
+		for _, friend := range response.Friends {
 			shown = shown.with(bit(friend), true)
 		}
-		return shown == e && len(answer.Friends) == e.size
+		return shown == e && len(response.Friends) == e.size
 	}
 	return porcupine.Model{
 		Init: func() any { return entity{} },
@@ -51,14 +51,14 @@ func model(users []string) porcupine.Model {
 				e.name = cmp.Or(e.name, op.Text)
 			case history.Edit:
 				e.name = op.Text
-				fits = succeeded && shows(e, result.Answer)
+				fits = succeeded && shows(e, result.Response)
 			case history.ReadUser:
-				fits = succeeded == (e.name != "") && shows(e, result.Answer)
+				fits = succeeded == (e.name != "") && shows(e, result.Response)
 			case history.Follow, history.Unfollow:
 				e, fits = e.with(bit(op.Target), op.Kind == history.Follow), succeeded
 			default:
 				e = e.with(bit(op.User), op.Kind == history.Like)
-				fits = succeeded && result.Answer.Likes == e.size
+				fits = succeeded && result.Response.Likes == e.size
 			}
 			return fits || result.Outcome == history.Unknown, e
 		},
@@ -66,7 +66,7 @@ func model(users []string) porcupine.Model {
 }
 
 // entities sorts operations by what they act on. A write counts from its first try that may have arrived
-// until its answer, and for ever if there was none. What was refused can't have had an effect.
+// until its response, and for ever if there was none. What was refused can't have had an effect.
 func entities(h *history.History) map[string][]porcupine.Operation {
 	all := map[string][]porcupine.Operation{}
 	for _, op := range h.Ops {
@@ -79,7 +79,7 @@ func entities(h *history.History) map[string][]porcupine.Operation {
 		end := int64(result.End)
 		if result.Outcome == history.Unknown && op.Key != "" {
 			end = math.MaxInt64
-		} else if !result.Outcome.Answered() {
+		} else if !result.Outcome.Definite() {
 			continue
 		}
 		first := op.Tries[slices.IndexFunc(op.Tries, func(t history.Try) bool { return t.Outcome != history.Refused })]
@@ -88,7 +88,7 @@ func entities(h *history.History) map[string][]porcupine.Operation {
 	return all
 }
 
-// Linearizable looks for an order of each entity's operations that agrees with their answers and with
+// Linearizable looks for an order of each entity's operations that agrees with their responses and with
 // real time. An entity that is undecided when the time is up counts as a violation.
 func Linearizable(h *history.History, limit time.Duration) Result {
 	r := Result{Name: "linearizable", Claim: "sign-ups, edits, follows and likes are linearizable for each entity", Unit: "entities"}
@@ -98,8 +98,8 @@ func Linearizable(h *history.History, limit time.Duration) Result {
 		verdict, info := porcupine.CheckOperationsVerbose(rules, all[name], max(time.Until(deadline), time.Nanosecond))
 		switch verdict {
 		case porcupine.Illegal:
-			op := firstMisfit(all[name], info)
-			r.Fail(op, "no order of the operations on %s gives its answer, %d %s", name, op.Result().Status, describe(op.Result().Answer))
+			op := firstUnexplained(all[name], info)
+			r.Fail(op, "no order of the operations on %s gives its response, %d %s", name, op.Result().Status, describe(op.Result().Response))
 		case porcupine.Unknown:
 			r.Fail(nil, "the %d operations on %s could not be checked within %s: run for a shorter time", len(all[name]), name, limit)
 		}
@@ -107,8 +107,8 @@ func Linearizable(h *history.History, limit time.Duration) Result {
 	return r
 }
 
-// firstMisfit returns the first operation to be answered that the longest possible order leaves out.
-func firstMisfit(ops []porcupine.Operation, info porcupine.LinearizationInfo) *history.Op {
+// firstUnexplained returns the earliest completed operation that the longest valid order leaves out.
+func firstUnexplained(ops []porcupine.Operation, info porcupine.LinearizationInfo) *history.Op {
 	fits := map[any]bool{}
 	if orders := info.PartialLinearizationsOperations()[0]; len(orders) > 0 {
 		for _, op := range slices.MaxFunc(orders, func(a, b []porcupine.Operation) int { return len(a) - len(b) }) {
@@ -119,7 +119,7 @@ func firstMisfit(ops []porcupine.Operation, info porcupine.LinearizationInfo) *h
 	return slices.MinFunc(left, func(a, b porcupine.Operation) int { return cmp.Compare(a.Return, b.Return) }).Input.(*history.Op)
 }
 
-func describe(answer history.Answer) string {
-	content, _ := json.Marshal(answer) // It came from JSON.
+func describe(response history.Response) string {
+	content, _ := json.Marshal(response) // It came from JSON.
 	return string(content)
 }

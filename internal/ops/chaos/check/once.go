@@ -15,10 +15,10 @@ type effect struct {
 	user, target, text string
 }
 
-func asked(op *history.Op) effect { return effect{op.Kind, op.User, op.Target, op.Text} }
+func effectAskedBy(op *history.Op) effect { return effect{op.Kind, op.User, op.Target, op.Text} }
 
-// done has no kind for an event that no user asks for.
-func done(e history.Event) effect {
+// effectOf has no kind for an event that no user asks for.
+func effectOf(e history.Event) effect {
 	switch d := e.Data; e.Type {
 	case "UserCreated":
 		return effect{history.SignUp, d.UserID, "", d.Name}
@@ -42,7 +42,7 @@ func done(e history.Event) effect {
 	return effect{}
 }
 
-// cell is the same for all effects that set one value, such as whether a user likes a chirp.
+// cell identifies the value that an effect sets, such as whether a user likes a chirp.
 func (e effect) cell() effect {
 	switch e.kind {
 	case history.Unfollow:
@@ -54,9 +54,9 @@ func (e effect) cell() effect {
 	return e
 }
 
-// Once pairs writes with events. An acknowledged write names an offset: its event must be there, or
-// the events up to there must make it needless. Then every event of the run's users must have a write
-// of its own, which a refused one can't be.
+// Once checks that each write took effect exactly once. An acknowledged write names an offset. Its event
+// must be there, unless the events up to there make it a no-op. In turn, every event of the run's users
+// must come from a write of its own that was not refused.
 func Once(h *history.History, logs []history.Log) Result {
 	r := Result{Name: "once", Claim: "every acknowledged write is in the log exactly once, and no refused one is", Unit: "writes"}
 	own, writes := h.Own(), h.Writes()
@@ -65,7 +65,7 @@ func Once(h *history.History, logs []history.Log) Result {
 	for _, log := range logs {
 		heads[log.Name] = log.Heads
 		for _, e := range log.Events {
-			if did := done(e); own[did.user] {
+			if did := effectOf(e); own[did.user] {
 				places[e.Place()], cells[did.cell()], events = e, append(cells[did.cell()], e), append(events, e)
 			}
 		}
@@ -74,7 +74,7 @@ func Once(h *history.History, logs []history.Log) Result {
 	claimed, byEffect := map[string]bool{}, map[effect][]*history.Op{}
 	for _, op := range writes {
 		r.Checked++
-		byEffect[asked(op)] = append(byEffect[asked(op)], op)
+		byEffect[effectAskedBy(op)] = append(byEffect[effectAskedBy(op)], op)
 		result := op.Result()
 		if result.Outcome != history.Done {
 			continue
@@ -84,11 +84,11 @@ func Once(h *history.History, logs []history.Log) Result {
 		switch e, found := places[result.Offset]; {
 		case err != nil:
 			r.Fail(op, "it was acknowledged with the offset %q", result.Offset)
-		case found && done(e) == asked(op):
+		case found && effectOf(e) == effectAskedBy(op):
 			claimed[result.Offset] = true
 		case at.Offset > heads[at.Log][at.Partition]:
 			r.Fail(op, "it was acknowledged at %s, and that partition ends at %d", result.Offset, heads[at.Log][at.Partition])
-		case !needless(asked(op), cells[asked(op).cell()], at.Offset):
+		case !isNoOp(effectAskedBy(op), cells[effectAskedBy(op).cell()], at.Offset):
 			r.Fail(op, "it was acknowledged at %s, and its event is not there", result.Offset)
 		}
 	}
@@ -101,8 +101,8 @@ func Once(h *history.History, logs []history.Log) Result {
 	return r
 }
 
-// needless reports whether a cell's events up to an offset leave nothing for a write to do.
-func needless(want effect, cell []history.Event, offset int64) bool {
+// isNoOp reports whether a cell's events up to an offset leave nothing for a write to do.
+func isNoOp(want effect, cell []history.Event, offset int64) bool {
 	var last history.Event
 	for _, e := range cell {
 		if e.Offset <= offset {
@@ -111,9 +111,9 @@ func needless(want effect, cell []history.Event, offset int64) bool {
 	}
 	switch want.kind {
 	case history.Follow, history.Like:
-		return done(last) == want
+		return effectOf(last) == want
 	case history.Unfollow, history.Unlike:
-		return done(last) == want || last.Type == ""
+		return effectOf(last) == want || last.Type == ""
 	case history.MarkRead:
 		upTo, _ := strconv.ParseInt(want.text, 10, 64)
 		return last.Data.UpTo >= upTo
@@ -121,11 +121,11 @@ func needless(want effect, cell []history.Event, offset int64) bool {
 	return false
 }
 
-// explain gives an event that no acknowledgement names to a write of unknown outcome, or else fails.
+// explain takes an event that no acknowledgement names. It must come from a write of unknown outcome.
 func explain(r *Result, e history.Event, byEffect map[effect][]*history.Op) {
-	ops := byEffect[done(e)]
+	ops := byEffect[effectOf(e)]
 	if i := slices.IndexFunc(ops, func(op *history.Op) bool { return op.Result().Outcome == history.Unknown }); i >= 0 {
-		byEffect[done(e)] = slices.Delete(ops, i, i+1)
+		byEffect[effectOf(e)] = slices.Delete(ops, i, i+1)
 		return
 	}
 	// Many writes may ask for the same like or follow. The suspect is one that was refused or sent twice.

@@ -19,7 +19,7 @@ import (
 var hashtag = regexp.MustCompile(`#\w+`)
 
 // A Getter reads a path as a user, once the read models have reached the ends of the logs. It
-// returns the items of all pages. An answer that is no list is one item.
+// returns the items of all pages. A response that is no list is one item.
 type Getter func(ctx context.Context, user, path string) ([]json.RawMessage, error)
 
 // A view is a path with the items that it should show.
@@ -69,8 +69,8 @@ func ReadModels(ctx context.Context, h *history.History, logs []history.Log, sea
 			defer mu.Unlock()
 			if r.Checked++; err != nil {
 				r.Fail(nil, "%v", err)
-			} else if odd, how := compare(decodeItems(raw), v.want); how != "" {
-				r.Fail(lastWrite(h, v.path, odd), "GET %s %s", v.path, how)
+			} else if mismatch, how := compare(decodeItems(raw), v.want); how != "" {
+				r.Fail(lastWrite(h, v.path, mismatch), "GET %s %s", v.path, how)
 			}
 			return nil
 		})
@@ -152,7 +152,7 @@ func decodeItems(raw []json.RawMessage) []item {
 }
 
 // compare returns the first item that is out of place, and how.
-func compare(got, want []item) (odd item, how string) {
+func compare(got, want []item) (mismatch item, how string) {
 	i := 0
 	for i < len(got) && i < len(want) && got[i].String() == want[i].String() {
 		i++
@@ -169,17 +169,17 @@ func compare(got, want []item) (odd item, how string) {
 }
 
 // lastWrite returns the last one that bears on an item of a view.
-func lastWrite(h *history.History, path string, odd item) *history.Op {
+func lastWrite(h *history.History, path string, mismatch item) *history.Op {
 	for _, op := range slices.Backward(h.Ops) {
 		result, subject := op.Result(), op.Target
 		if op.Kind == history.Post {
-			subject = op.User + "/" + result.Answer.UUID
+			subject = op.User + "/" + result.Response.UUID
 		}
 		switch {
 		case op.Key == "" || result.Outcome != history.Done || subject == "":
-		case odd.UUID != "" && subject == odd.UserID+"/"+odd.UUID,
-			odd.UUID == "" && path == "/api/users/"+subject,
-			odd.UUID == "" && op.User == odd.UserID && strings.Contains(path, "/"+subject+"/"):
+		case mismatch.UUID != "" && subject == mismatch.UserID+"/"+mismatch.UUID,
+			mismatch.UUID == "" && path == "/api/users/"+subject,
+			mismatch.UUID == "" && op.User == mismatch.UserID && strings.Contains(path, "/"+subject+"/"):
 			return op
 		}
 	}

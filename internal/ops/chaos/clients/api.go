@@ -1,5 +1,5 @@
 // Package clients are the users and the outside consumers of a chaos run. They know the system only
-// by its public API, and write down all that they ask and hear.
+// by its public API, and record every request and response.
 package clients
 
 import (
@@ -19,17 +19,17 @@ import (
 	"github.com/chirper/chirper/internal/retry"
 )
 
-// longestTry is longer than a gateway takes to give up.
-const longestTry = 15 * time.Second
+// tryTimeout is longer than a gateway takes to give up.
+const tryTimeout = 15 * time.Second
 
-// An API is a way to a system's gateways.
+// An API is an HTTP client for a system's gateways.
 type API struct {
 	gateways []string
 	began    time.Time
 	client   *http.Client
 }
 
-// NewAPI returns a way with connections of its own. Its clock counts from began.
+// NewAPI returns a client with connections of its own. Its clock counts from began.
 func NewAPI(gateways []string, began time.Time) *API {
 	return &API{gateways: gateways, began: began, client: &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: 32}}}
 }
@@ -54,14 +54,14 @@ type response struct {
 	body   []byte
 }
 
-// try sends a request to one gateway, and says exactly what follows from its fate.
+// try sends a request to one gateway, and works out its outcome.
 func (a *API) try(ctx context.Context, r Request) response {
 	if r.Timeout == 0 {
-		r.Timeout = longestTry
+		r.Timeout = tryTimeout
 	}
 	ctx, cancel := context.WithTimeout(ctx, r.Timeout)
 	defer cancel()
-	// The transport sends a request again by itself if a kept connection breaks, so one try may arrive twice.
+	// The transport sends a request again by itself if a kept-alive connection breaks, so one try may arrive twice.
 	var connections atomic.Int32
 	ctx = httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{GotConn: func(httptrace.GotConnInfo) { connections.Add(1) }})
 
@@ -125,35 +125,35 @@ func (a *API) send(ctx context.Context, gateway string, r Request, into *respons
 	return err
 }
 
-// Call sends a request once, off the record, and decodes the answer unless that is nil.
-func (a *API) Call(ctx context.Context, r Request, answer any) error {
-	return a.try(ctx, r).decode(r, answer)
+// Call sends a request once, without recording it, and decodes the response unless into is nil.
+func (a *API) Call(ctx context.Context, r Request, into any) error {
+	return a.try(ctx, r).decode(r, into)
 }
 
-// Insist is Call that outlasts outages and stale answers, until ctx ends. It returns the answer's header.
-func (a *API) Insist(ctx context.Context, r Request, answer any) (http.Header, error) {
+// Retry repeats Call through outages and stale responses, until ctx ends. It returns the response's header.
+func (a *API) Retry(ctx context.Context, r Request, into any) (http.Header, error) {
 	for {
 		res := a.try(ctx, r)
 		if res.header.Get("Chirper-Stale") != "" {
-			res.Status, res.Outcome, res.Error = 0, history.Refused, "the answer is stale"
+			res.Status, res.Outcome, res.Error = 0, history.Refused, "the response is stale"
 		}
-		if !passes(res.Status) || !retry.Pause(ctx, 200*time.Millisecond) {
-			return res.header, res.decode(r, answer)
+		if !isTransient(res.Status) || !retry.Pause(ctx, 200*time.Millisecond) {
+			return res.header, res.decode(r, into)
 		}
 	}
 }
 
-// passes reports whether a status, or the lack of one, is worth another try.
-func passes(status int) bool {
+// isTransient reports whether a status, or the lack of one, is worth another try.
+func isTransient(status int) bool {
 	return status == 0 || status == http.StatusTooManyRequests || status >= http.StatusInternalServerError
 }
 
-func (res response) decode(r Request, answer any) error {
+func (res response) decode(r Request, into any) error {
 	if res.Outcome != history.Done {
 		return fmt.Errorf("%s %s: %s", r.Method, r.Path, res.Error)
 	}
-	if answer == nil {
+	if into == nil {
 		return nil
 	}
-	return json.Unmarshal(res.body, answer)
+	return json.Unmarshal(res.body, into)
 }

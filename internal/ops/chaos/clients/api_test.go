@@ -21,23 +21,23 @@ func TestWhatFollowsFromATry(t *testing.T) {
 		"rate limited":      {[]string{problem.RateLimited}, history.Refused},
 		"outcome unknown":   {[]string{problem.OutcomeUnknown}, history.Unknown},
 		"an internal error": {[]string{problem.Internal}, history.Unknown},
-		"no answer":         {[]string{hangUp, hangUp}, history.Unknown},
+		"no response":       {[]string{hangUp, hangUp}, history.Unknown},
 		// The transport sends it again unasked, and the refusal is only of the second arrival.
 		"a refusal after a kept connection broke": {[]string{hangUp, problem.Unavailable}, history.Unknown},
 	} {
 		t.Run(name, func(t *testing.T) {
 			answers := make(chan string, 2)
-			for _, answer := range test.answers {
-				answers <- answer
+			for _, into := range test.answers {
+				answers <- into
 			}
 			server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 				if r.Method == http.MethodGet {
 					return
 				}
-				if answer := <-answers; answer == hangUp {
+				if into := <-answers; into == hangUp {
 					panic(http.ErrAbortHandler)
 				} else {
-					problem.Write(w, problem.New(answer, "no"))
+					problem.Write(w, problem.New(into, "no"))
 				}
 			}))
 			defer server.Close()

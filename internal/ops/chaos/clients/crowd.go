@@ -67,17 +67,18 @@ func (c *Crowd) Ops() []*history.Op {
 	return slices.SortedFunc(slices.Values(c.ops), func(a, b *history.Op) int { return cmp.Compare(a.Start(), b.Start()) })
 }
 
-// Gather signs the accounts up and in. Each then follows all the others and posts.
-func (c *Crowd) Gather(ctx context.Context) error {
+// SetUp signs the accounts up and in. Each then follows all the others and posts.
+func (c *Crowd) SetUp(ctx context.Context) error {
 	if err := c.eachAccount(ctx, c.join); err != nil {
 		return err
 	}
-	err := c.eachAccount(ctx, c.greet)
+	err := c.eachAccount(ctx, c.followAndPost)
 	slices.Sort(c.first)
 	return err
 }
 
-// Resume has each account follow, post and like anew. A system that only refuses breaks no other rule.
+// Resume has each account follow, post and like again. A system that refused every request would pass
+// all the other checks.
 func (c *Crowd) Resume(ctx context.Context) error {
 	return c.eachAccount(ctx, func(ctx context.Context, user string) error {
 		next := c.accounts[(slices.Index(c.accounts, user)+1)%len(c.accounts)]
@@ -86,7 +87,7 @@ func (c *Crowd) Resume(ctx context.Context) error {
 		}
 		posted, err := c.complete(ctx, c.write(history.Post, user, ""))
 		if err == nil {
-			_, err = c.complete(ctx, c.write(history.Like, user, user+"/"+posted.Answer.UUID))
+			_, err = c.complete(ctx, c.write(history.Like, user, user+"/"+posted.Response.UUID))
 		}
 		return err
 	})
@@ -105,38 +106,38 @@ func (c *Crowd) join(ctx context.Context, user string) error {
 		return err
 	}
 	var session struct{ Token string }
-	_, err := c.api.Insist(ctx, Request{Method: http.MethodPost, Path: "/api/login", Body: object{"userId": user, "password": c.password}}, &session)
+	_, err := c.api.Retry(ctx, Request{Method: http.MethodPost, Path: "/api/login", Body: object{"userId": user, "password": c.password}}, &session)
 	c.tokens.Store(user, session.Token)
 	return err
 }
 
-func (c *Crowd) greet(ctx context.Context, user string) error {
+func (c *Crowd) followAndPost(ctx context.Context, user string) error {
 	for _, friend := range c.accounts {
 		if friend == user {
 			continue
 		}
 		res, err := c.complete(ctx, c.write(history.Follow, user, friend))
-		var answer struct{ Token string }
-		if err := cmp.Or(err, json.Unmarshal(res.body, &answer)); err != nil {
+		var into struct{ Token string }
+		if err := cmp.Or(err, json.Unmarshal(res.body, &into)); err != nil {
 			return err
 		}
-		c.tokens.Store(user+" "+friend, answer.Token) // It outlasts an unfollow, and the run.
+		c.tokens.Store(user+" "+friend, into.Token) // It stays valid after an unfollow, and for the whole run.
 	}
 	res, err := c.complete(ctx, c.write(history.Post, user, ""))
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.first = append(c.first, user+"/"+res.Answer.UUID)
+	c.first = append(c.first, user+"/"+res.Response.UUID)
 	return err
 }
 
-// complete tries an operation until it is answered, and fails unless it is done.
+// complete tries an operation until its outcome is definite, and fails unless it is done.
 func (c *Crowd) complete(ctx context.Context, op *history.Op) (response, error) {
 	for {
-		res := c.try(ctx, op, longestTry)
+		res := c.try(ctx, op, tryTimeout)
 		if res.Outcome == history.Done {
 			return res, nil
 		}
-		if !passes(res.Status) || !retry.Pause(ctx, 200*time.Millisecond) {
+		if !isTransient(res.Status) || !retry.Pause(ctx, 200*time.Millisecond) {
 			return res, fmt.Errorf("%s does not succeed: %s", op, res.Error)
 		}
 	}
@@ -147,7 +148,7 @@ func (c *Crowd) Act(ctx context.Context, stop <-chan struct{}) {
 	c.eachDevice(func(d *device) { d.act(ctx, stop) })
 }
 
-// Flush sends again each write whose outcome is unknown, until it is answered or ctx ends.
+// Flush sends again each write whose outcome is unknown, until the outcome is definite or ctx ends.
 func (c *Crowd) Flush(ctx context.Context) {
 	c.eachDevice(func(d *device) {
 		for _, op := range d.outbox {
@@ -189,9 +190,9 @@ func (c *Crowd) try(ctx context.Context, op *history.Op, timeout time.Duration) 
 	r := c.request(op)
 	r.Timeout = timeout
 	res := c.api.try(ctx, r)
-	if res.Outcome.Answered() && (op.Key != "" || op.Kind == history.ReadUser) {
+	if res.Outcome.Definite() && (op.Key != "" || op.Kind == history.ReadUser) {
 		res.Digest = history.Digest(res.body)
-		_ = json.Unmarshal(res.body, &res.Answer) // Some answers have no body.
+		_ = json.Unmarshal(res.body, &res.Response) // Some responses have no body.
 	}
 	if op.Tries = append(op.Tries, res.Try); len(op.Tries) == 1 {
 		c.mu.Lock()

@@ -23,24 +23,24 @@ const (
 // A device does one thing at a time, as an impatient person would.
 type device struct {
 	*Crowd
-	dice     *rand.Rand
-	outbox   []*history.Op // writes that it gave up on, and that may have happened
-	answered []*history.Op // writes that it may repeat
-	posted   []*history.Op // chirps that it may delete
+	rng       *rand.Rand
+	outbox    []*history.Op // writes that it gave up on, and that may have happened
+	completed []*history.Op // writes that it may repeat
+	posted    []*history.Op // chirps that it may delete
 }
 
 func newDevice(c *Crowd, seed uint64, number int) *device {
-	return &device{Crowd: c, dice: rand.New(rand.NewPCG(seed, uint64(100+number)))}
+	return &device{Crowd: c, rng: rand.New(rand.NewPCG(seed, uint64(100+number)))}
 }
 
-func pick[T any](dice *rand.Rand, choices []T) T { return choices[dice.IntN(len(choices))] }
+func pick[T any](rng *rand.Rand, choices []T) T { return choices[rng.IntN(len(choices))] }
 
 func keep[T any](list []T, item T, most int) []T {
 	return append(list[max(0, len(list)+1-most):], item)
 }
 
 func (d *device) millis(least, most int) time.Duration {
-	return time.Duration(least+d.dice.IntN(most-least)) * time.Millisecond
+	return time.Duration(least+d.rng.IntN(most-least)) * time.Millisecond
 }
 
 func (d *device) act(ctx context.Context, stop <-chan struct{}) {
@@ -52,40 +52,40 @@ func (d *device) act(ctx context.Context, stop <-chan struct{}) {
 			return
 		case <-time.After(d.millis(20, 140)):
 		}
-		if len(d.outbox) >= outboxSize || len(d.outbox) > 0 && d.dice.IntN(8) == 0 {
+		if len(d.outbox) >= outboxSize || len(d.outbox) > 0 && d.rng.IntN(8) == 0 {
 			op := d.outbox[0]
 			d.outbox = d.outbox[1:]
 			d.send(ctx, op)
 		} else {
-			d.step(ctx, pick(d.dice, d.accounts))
+			d.step(ctx, pick(d.rng, d.accounts))
 		}
 	}
 }
 
 func (d *device) step(ctx context.Context, user string) {
-	switch roll := d.dice.IntN(100); {
+	switch roll := d.rng.IntN(100); {
 	case roll < 18:
 		d.send(ctx, d.write(history.Like, user, d.someChirp()))
 	case roll < 30:
 		d.send(ctx, d.write(history.Unlike, user, d.someChirp()))
 	case roll < 45: // The account after one's own stays a friend, so that no count ends at zero.
-		friend := d.accounts[(slices.Index(d.accounts, user)+2+d.dice.IntN(len(d.accounts)-2))%len(d.accounts)]
-		d.send(ctx, d.write(pick(d.dice, []history.Kind{history.Follow, history.Unfollow}), user, friend))
+		friend := d.accounts[(slices.Index(d.accounts, user)+2+d.rng.IntN(len(d.accounts)-2))%len(d.accounts)]
+		d.send(ctx, d.write(pick(d.rng, []history.Kind{history.Follow, history.Unfollow}), user, friend))
 	case roll < 57:
 		d.post(ctx, user)
 	case roll < 60 && len(d.posted) > 0:
-		posted := pick(d.dice, d.posted)
-		d.send(ctx, d.write(history.Delete, posted.User, posted.User+"/"+posted.Result().Answer.UUID))
+		posted := pick(d.rng, d.posted)
+		d.send(ctx, d.write(history.Delete, posted.User, posted.User+"/"+posted.Result().Response.UUID))
 	case roll < 63:
 		d.send(ctx, d.write(history.Edit, user, ""))
 	case roll < 64:
 		d.raceForName(ctx)
-	case roll < 70 && len(d.answered) > 0: // A retry that comes long after its answer.
-		d.try(ctx, pick(d.dice, d.answered), 2*time.Second)
+	case roll < 70 && len(d.completed) > 0: // A retry that comes long after its response.
+		d.try(ctx, pick(d.rng, d.completed), 2*time.Second)
 	case roll < 74:
 		d.readNotifications(ctx, user)
 	default:
-		op := d.read(pick(d.dice, []history.Kind{history.ReadUser, history.ReadUser, history.ReadFeed, history.ReadLikers, history.ReadPresence, history.Search}), user, "")
+		op := d.read(pick(d.rng, []history.Kind{history.ReadUser, history.ReadUser, history.ReadFeed, history.ReadLikers, history.ReadPresence, history.Search}), user, "")
 		switch op.Kind {
 		case history.ReadLikers:
 			op.Target = d.someChirp()
@@ -98,24 +98,24 @@ func (d *device) step(ctx context.Context, user string) {
 	}
 }
 
-// send tries a write until it is answered or patience runs out. One that was only ever refused is then
-// dropped, and must never show. One that may have happened waits in the outbox while others overtake it.
+// send tries a write until its outcome is definite or the device gives up. A write that was refused every
+// time is then dropped, and must never take effect. One that may have happened waits in the outbox.
 func (d *device) send(ctx context.Context, op *history.Op) history.Try {
 	for giveUp := time.Now().Add(d.millis(0, 3000)); ; {
 		res := d.try(ctx, op, d.millis(500, 3000)<<min(len(op.Tries), 2))
-		takesNo := res.Outcome == history.Refused && d.dice.IntN(2) == 0
-		if !passes(res.Status) || takesNo || time.Now().After(giveUp) || !retry.Pause(ctx, d.millis(50, 400)) {
-			return d.file(op)
+		acceptsRefusal := res.Outcome == history.Refused && d.rng.IntN(2) == 0
+		if !isTransient(res.Status) || acceptsRefusal || time.Now().After(giveUp) || !retry.Pause(ctx, d.millis(50, 400)) {
+			return d.remember(op)
 		}
 	}
 }
 
-func (d *device) file(op *history.Op) history.Try {
+func (d *device) remember(op *history.Op) history.Try {
 	result := op.Result()
 	if result.Outcome == history.Unknown {
 		d.outbox = append(d.outbox, op)
-	} else if result.Outcome.Answered() {
-		d.answered = keep(d.answered, op, memory)
+	} else if result.Outcome.Definite() {
+		d.completed = keep(d.completed, op, memory)
 	}
 	return result
 }
@@ -123,23 +123,23 @@ func (d *device) file(op *history.Op) history.Try {
 func (d *device) someChirp() string {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	if len(d.recent) == 0 || d.dice.IntN(2) == 0 {
-		return pick(d.dice, d.first)
+	if len(d.recent) == 0 || d.rng.IntN(2) == 0 {
+		return pick(d.rng, d.first)
 	}
-	return pick(d.dice, d.recent)
+	return pick(d.rng, d.recent)
 }
 
 // post reads the chirp back by the offset of its write. Only this device could delete it meanwhile.
 func (d *device) post(ctx context.Context, user string) {
 	op := d.write(history.Post, user, "")
-	if d.dice.IntN(3) == 0 {
-		op.Text += " @" + pick(d.dice, d.accounts)
+	if d.rng.IntN(3) == 0 {
+		op.Text += " @" + pick(d.rng, d.accounts)
 	}
 	result := d.send(ctx, op)
 	if result.Outcome != history.Done {
 		return
 	}
-	chirp := user + "/" + result.Answer.UUID
+	chirp := user + "/" + result.Response.UUID
 	d.posted = keep(d.posted, op, memory)
 	d.mu.Lock()
 	d.recent = keep(d.recent, chirp, 10)
@@ -148,7 +148,7 @@ func (d *device) post(ctx context.Context, user string) {
 	back := d.read(history.ReadBack, user, chirp)
 	back.Text = result.Offset
 	page := d.try(ctx, back, 3*time.Second)
-	back.Tries[0].Answer.Missing = lacks(page, result.Answer)
+	back.Tries[0].Response.Missing = lacks(page, result.Response)
 }
 
 // raceForName sends two sign-ups for one new id at once, and then asks who won.
@@ -161,7 +161,7 @@ func (d *device) raceForName(ctx context.Context) {
 	}
 	both.Wait()
 	for _, op := range rivals {
-		d.file(op)
+		d.remember(op)
 	}
 	d.try(ctx, d.read(history.ReadUser, id, ""), 2*time.Second)
 }
@@ -171,7 +171,7 @@ func (d *device) readNotifications(ctx context.Context, user string) {
 	res := d.try(ctx, d.read(history.ReadNotifications, user, ""), 2*time.Second)
 	if json.Unmarshal(res.body, &list) == nil && len(list) > 0 {
 		op := d.write(history.MarkRead, user, "")
-		op.Text = strconv.Itoa(pick(d.dice, list).ID)
+		op.Text = strconv.Itoa(pick(d.rng, list).ID)
 		d.send(ctx, op)
 	}
 }

@@ -30,7 +30,7 @@ type Reader struct {
 }
 
 // Run reads from some offsets on, until ctx ends or the server refuses.
-func (r *Reader) Run(ctx context.Context, api *API, token string, stored map[int]int64, dice *rand.Rand) {
+func (r *Reader) Run(ctx context.Context, api *API, token string, stored map[int]int64, rng *rand.Rand) {
 	defer r.ended.Store(true)
 	r.mu.Lock()
 	r.reached = maps.Clone(stored)
@@ -47,10 +47,10 @@ func (r *Reader) Run(ctx context.Context, api *API, token string, stored map[int
 			}
 			session.Seen, at[f.Partition] = append(session.Seen, f.Seen()), f.Offset
 			r.reach(f.Event)
-			if dice.IntN(10) == 0 {
+			if rng.IntN(10) == 0 {
 				stored = maps.Clone(at)
 			}
-			if r.CrashOdds > 0 && dice.IntN(r.CrashOdds) == 0 {
+			if r.CrashOdds > 0 && rng.IntN(r.CrashOdds) == 0 {
 				return errEnough
 			}
 			return nil

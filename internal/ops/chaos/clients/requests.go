@@ -60,7 +60,7 @@ func (c *Crowd) request(op *history.Op) Request {
 }
 
 // lacks reports whether a page of chirps claims to be current, and has none with this uuid where it belongs.
-func lacks(page response, posted history.Answer) bool {
+func lacks(page response, posted history.Response) bool {
 	var chirps []struct {
 		UUID      string
 		Timestamp time.Time

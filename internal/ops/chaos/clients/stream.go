@@ -18,8 +18,8 @@ import (
 	"github.com/chirper/chirper/internal/retry"
 )
 
-// silence is how long a stream, which has a heartbeat each second, may say nothing.
-const silence = 4 * time.Second
+// streamTimeout is how long a stream, which has a heartbeat each second, may say nothing.
+const streamTimeout = 4 * time.Second
 
 var errEnough = errors.New("enough")
 
@@ -33,11 +33,11 @@ type frame struct {
 
 // dial opens a socket through any gateway. If the server says why not, the error is a *problem.Error.
 func (a *API) dial(ctx context.Context, path, token string) (*websocket.Conn, error) {
-	ctx, cancel := context.WithTimeout(ctx, silence)
+	ctx, cancel := context.WithTimeout(ctx, streamTimeout)
 	defer cancel()
 	options := &websocket.DialOptions{HTTPClient: a.client, HTTPHeader: http.Header{"Authorization": {"Bearer " + token}}}
 	ws, res, err := websocket.Dial(ctx, a.gateways[rand.IntN(len(a.gateways))]+path, options) //nolint:bodyclose // Dial has.
-	if err != nil && res != nil && !passes(res.StatusCode) {
+	if err != nil && res != nil && !isTransient(res.StatusCode) {
 		return nil, problem.Read(res)
 	}
 	return ws, err
@@ -53,7 +53,7 @@ func (a *API) stream(ctx context.Context, log, token string, query url.Values, r
 	ws.SetReadLimit(1 << 20)
 	for err == nil {
 		var f frame
-		read, cancel := context.WithTimeout(ctx, silence)
+		read, cancel := context.WithTimeout(ctx, streamTimeout)
 		err = wsjson.Read(read, ws, &f)
 		cancel()
 		if f.Log = log; err == nil {
@@ -110,7 +110,7 @@ func (c *Crowd) StayOnline(ctx context.Context, user string) {
 			}
 		}()
 		for err = wsjson.Write(ctx, ws, object{"watch": c.accounts}); err == nil && retry.Pause(ctx, time.Second); {
-			ping, cancel := context.WithTimeout(ctx, silence)
+			ping, cancel := context.WithTimeout(ctx, streamTimeout)
 			err = ws.Ping(ping)
 			cancel()
 		}

@@ -1,4 +1,4 @@
-// Package history is the record of a chaos run: what its clients asked and heard, and what was done
+// Package history is the record of a chaos run: its clients' requests and responses, and what was done
 // to the system meanwhile. Times count from the start of the run, on one monotonic clock.
 package history
 
@@ -21,12 +21,12 @@ type History struct {
 	Faults  []Fault // those that took effect
 }
 
-// A Fault is one of the schedule's as it really went.
+// A Fault is a scheduled fault, with the times at which it really happened.
 type Fault struct {
 	schedule.Fault
-	Start  time.Duration `json:"start"`
-	End    time.Duration `json:"end"`    // when mending began
-	Mended time.Duration `json:"mended"` // for a process, when it was up again
+	Start    time.Duration `json:"start"`
+	End      time.Duration `json:"end"`    // when the repair began
+	Repaired time.Duration `json:"mended"` // for a process, when it was up again
 }
 
 // A Reader is an outside consumer of one log.

@@ -34,7 +34,7 @@ const (
 	Search            Kind = "search" // Text: the query
 )
 
-// Service returns the name of the one that answers.
+// Service returns the name of the service that handles it.
 func (k Kind) Service() string {
 	switch k {
 	case SignUp, Edit, Follow, Unfollow, ReadUser:
@@ -55,7 +55,7 @@ func (k Kind) Service() string {
 // An Outcome is what a client may conclude.
 type Outcome string
 
-// The first two are answers, which a repeat of a write must get again.
+// The first two are definite: a retry of the write must get the same one.
 const (
 	Done     Outcome = "done"     // 2xx
 	Rejected Outcome = "rejected" // the entity said no: 404 or 409
@@ -63,8 +63,8 @@ const (
 	Unknown  Outcome = "unknown"  // a timeout, a broken connection, or outcome_unknown
 )
 
-// Answered reports whether the outcome is an entity's or a read model's word.
-func (o Outcome) Answered() bool { return o == Done || o == Rejected }
+// Definite reports whether the outcome came from an entity or a read model.
+func (o Outcome) Definite() bool { return o == Done || o == Rejected }
 
 // An Op is one thing that a user wants, with every try at it. No two operations have the same Text,
 // if they put it in an event.
@@ -80,20 +80,20 @@ type Op struct {
 
 // A Try is one request.
 type Try struct {
-	Start   time.Duration `json:"start"`
-	End     time.Duration `json:"end"`
-	Gateway int           `json:"gateway"`
-	Outcome Outcome       `json:"outcome"`
-	Status  int           `json:"status,omitempty"`
-	Error   string        `json:"error,omitempty"`
-	Offset  string        `json:"offset,omitempty"` // Chirper-Offset
-	Trace   string        `json:"trace,omitempty"`
-	Digest  uint64        `json:"digest,omitempty"` // of the body
-	Answer  Answer        `json:"answer,omitzero"`
+	Start    time.Duration `json:"start"`
+	End      time.Duration `json:"end"`
+	Gateway  int           `json:"gateway"`
+	Outcome  Outcome       `json:"outcome"`
+	Status   int           `json:"status,omitempty"`
+	Error    string        `json:"error,omitempty"`
+	Offset   string        `json:"offset,omitempty"` // Chirper-Offset
+	Trace    string        `json:"trace,omitempty"`
+	Digest   uint64        `json:"digest,omitempty"` // of the body
+	Response Response      `json:"answer,omitzero"`
 }
 
-// An Answer is as much of a body as the checks need.
-type Answer struct {
+// A Response is as much of a body as the checks need.
+type Response struct {
 	Name      string    `json:"name,omitempty"`
 	Friends   []string  `json:"friends,omitempty"`
 	UUID      string    `json:"uuid,omitempty"`
@@ -102,10 +102,10 @@ type Answer struct {
 	Missing   bool      `json:"missing,omitempty"` // a read-back that was not called stale lacked its chirp
 }
 
-// Result returns the first try that was answered. Failing that, it returns one of unknown outcome,
+// Result returns the first try with a definite outcome. Failing that, it returns one of unknown outcome,
 // since a later refusal says nothing about an earlier try.
 func (op *Op) Result() Try {
-	i := slices.IndexFunc(op.Tries, func(t Try) bool { return t.Outcome.Answered() })
+	i := slices.IndexFunc(op.Tries, func(t Try) bool { return t.Outcome.Definite() })
 	if i < 0 {
 		i = slices.IndexFunc(op.Tries, func(t Try) bool { return t.Outcome == Unknown })
 	}

@@ -13,17 +13,17 @@ import (
 // A Mode is a way in which a link is broken.
 type Mode string
 
-// lingering is how long a connection that has lost bytes stays silent after its link is mended, before
+// resetDelay is how long a connection that has lost bytes stays silent after its link is repaired, before
 // it is reset. That is longer than any of the system's heartbeats take to notice.
-const lingering = 5 * time.Second
+const resetDelay = 5 * time.Second
 
 // The modes.
 const (
-	Cut         Mode = "cut"          // connections are reset, new ones too
-	Delay       Mode = "delay"        // bytes arrive late
-	Stall       Mode = "stall"        // bytes arrive when the link is mended, even if their sender has given up
-	BlackHole   Mode = "black-hole"   // bytes are lost, and nobody is told
-	LoseAnswers Mode = "lose-answers" // requests arrive, and what comes back is lost
+	Cut           Mode = "cut"          // connections are reset, new ones too
+	Delay         Mode = "delay"        // bytes arrive late
+	Stall         Mode = "stall"        // bytes arrive when the link is repaired, even if their sender has given up
+	BlackHole     Mode = "black-hole"   // bytes are lost, and nobody is told
+	LoseResponses Mode = "lose-answers" // requests arrive, and what comes back is lost
 )
 
 // A Link is a set of connections that fail together. Its zero value is whole.
@@ -34,17 +34,17 @@ type Link struct {
 }
 
 type fault struct {
-	mode   Mode
-	delay  time.Duration
-	mended chan struct{}
-	hit    bool
+	mode     Mode
+	delay    time.Duration
+	repaired chan struct{}
+	hit      bool
 }
 
-// Break breaks the link until mend is called, which reports whether any connection was affected.
-func (l *Link) Break(mode Mode, delay time.Duration) (mend func() (hit bool)) {
+// Break breaks the link until repair is called, which reports whether any connection was affected.
+func (l *Link) Break(mode Mode, delay time.Duration) (repair func() (hit bool)) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	f := &fault{mode: mode, delay: delay, mended: make(chan struct{})}
+	f := &fault{mode: mode, delay: delay, repaired: make(chan struct{})}
 	if l.fault = f; mode == Cut {
 		for _, reset := range l.resets {
 			reset()
@@ -55,7 +55,7 @@ func (l *Link) Break(mode Mode, delay time.Duration) (mend func() (hit bool)) {
 		l.mu.Lock()
 		defer l.mu.Unlock()
 		l.fault = nil
-		close(f.mended)
+		close(f.repaired)
 		return f.hit
 	}
 }
@@ -71,7 +71,7 @@ func (l *Link) Listen(ctx context.Context, host string, target func() string) (a
 	go func() {
 		for {
 			if caller, err := listener.Accept(); err == nil {
-				go l.carry(caller, target())
+				go l.forward(caller, target())
 			} else if !retry.Pause(ctx, 10*time.Millisecond) {
 				return
 			}
@@ -80,7 +80,7 @@ func (l *Link) Listen(ctx context.Context, host string, target func() string) (a
 	return listener.Addr().String(), nil
 }
 
-func (l *Link) carry(caller net.Conn, target string) {
+func (l *Link) forward(caller net.Conn, target string) {
 	defer caller.Close()
 	ctx, reset := context.WithCancel(context.Background())
 	defer reset()
@@ -110,11 +110,11 @@ func (l *Link) track(conn net.Conn, reset context.CancelFunc) (forget func()) {
 }
 
 // pump copies one direction. The end of the bytes is held up like the bytes themselves.
-func (l *Link) pump(ctx context.Context, to, from net.Conn, answers bool) {
+func (l *Link) pump(ctx context.Context, to, from net.Conn, responses bool) {
 	buffer := make([]byte, 32<<10)
 	for silent := false; ; {
 		n, err := from.Read(buffer)
-		switch f := l.meet(answers); {
+		switch f := l.faultFor(responses); {
 		case f == nil:
 		case f.mode == Cut:
 			return
@@ -122,12 +122,12 @@ func (l *Link) pump(ctx context.Context, to, from net.Conn, answers bool) {
 			retry.Pause(ctx, f.delay)
 		default:
 			select {
-			case <-f.mended:
+			case <-f.repaired:
 			case <-ctx.Done():
 			}
 			if f.mode != Stall && !silent {
 				silent = true
-				time.AfterFunc(lingering, func() { _ = from.Close() })
+				time.AfterFunc(resetDelay, func() { _ = from.Close() })
 			}
 		}
 		if !silent && n > 0 {
@@ -139,11 +139,11 @@ func (l *Link) pump(ctx context.Context, to, from net.Conn, answers bool) {
 	}
 }
 
-// meet returns the fault that bytes in one direction run into, if any.
-func (l *Link) meet(answers bool) *fault {
+// faultFor returns the fault that bytes in one direction run into, if any.
+func (l *Link) faultFor(responses bool) *fault {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if l.fault == nil || l.fault.mode == LoseAnswers && !answers {
+	if l.fault == nil || l.fault.mode == LoseResponses && !responses {
 		return nil
 	}
 	l.fault.hit = true

@@ -64,10 +64,10 @@ func TestWhatArrivesAfterTheMending(t *testing.T) {
 		t.Run(string(mode), func(t *testing.T) {
 			var link Link
 			caller, callee := connect(t, &link)
-			mend := link.Break(mode, time.Millisecond)
+			repair := link.Break(mode, time.Millisecond)
 			send(t, caller, "during")
 			awaitHit(t, &link)
-			if !mend() {
+			if !repair() {
 				t.Error("the fault does not count")
 			}
 			send(t, caller, " after")
@@ -80,13 +80,13 @@ func TestWhatArrivesAfterTheMending(t *testing.T) {
 func TestLostAnswersLeaveRequestsAlone(t *testing.T) {
 	var link Link
 	caller, callee := connect(t, &link)
-	mend := link.Break(LoseAnswers, 0)
+	repair := link.Break(LoseResponses, 0)
 	send(t, caller, "ask")
 	_, err := io.ReadFull(callee, make([]byte, 3))
 	check(t, err)
 	send(t, callee, "answer")
 	awaitHit(t, &link)
-	mend()
+	repair()
 	check(t, callee.Close())
 	wantAll(t, caller, "")
 }
@@ -94,10 +94,10 @@ func TestLostAnswersLeaveRequestsAlone(t *testing.T) {
 func TestACutEndsBothSides(t *testing.T) {
 	var link Link
 	caller, callee := connect(t, &link)
-	mend := link.Break(Cut, 0)
+	repair := link.Break(Cut, 0)
 	wantAll(t, caller, "")
 	wantAll(t, callee, "")
-	if !mend() {
+	if !repair() {
 		t.Error("the fault does not count")
 	}
 }

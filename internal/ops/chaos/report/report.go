@@ -44,8 +44,8 @@ type Writes struct {
 	InDoubt      int `json:"inDoubt"` // of all three, those that had a try of unknown outcome
 }
 
-// A Kind sums up the faults of one action. Recovery is from when mending began until it was complete
-// and the target's service had answered a new request.
+// A Kind sums up the faults of one action. Recovery is from when the repair began until it was complete
+// and the target's service had responded to a new request.
 type Kind struct {
 	Name           string  `json:"name"`
 	Faults         int     `json:"faults"`
@@ -57,10 +57,10 @@ type Kind struct {
 type Service struct {
 	Name         string  `json:"name"`
 	Requests     int     `json:"requests"`
-	Availability float64 `json:"availability"` // the share that was answered
-	Median       float64 `json:"median"`       // of the time to an answer
+	Availability float64 `json:"availability"` // the share that got a definite outcome
+	Median       float64 `json:"median"`       // of the time to a response
 	P99          float64 `json:"p99"`
-	LongestGap   float64 `json:"longestGap"` // from a failed request to the next answer
+	LongestGap   float64 `json:"longestGap"` // from a failed request to the next response
 }
 
 // New sums up a history.
@@ -127,7 +127,7 @@ func sumUp(name string, tries []history.Try) Service {
 		if failingSince != 0 {
 			longest = max(longest, try.End-failingSince)
 		}
-		if try.Outcome.Answered() {
+		if try.Outcome.Definite() {
 			took, failingSince = append(took, try.End-try.Start), 0
 		} else if failingSince == 0 {
 			failingSince = try.End
@@ -136,29 +136,30 @@ func sumUp(name string, tries []history.Try) Service {
 	return Service{name, len(tries), float64(len(took)) / float64(len(tries)), quantile(took, 0.5), quantile(took, 0.99), longest.Seconds()}
 }
 
-// partOf returns the service, the gateway or the database that a fault strikes.
-func partOf(f history.Fault) string {
+// targetOf returns the service, the gateway or the database that a fault targets.
+func targetOf(f history.Fault) string {
 	target := strings.TrimPrefix(strings.TrimPrefix(f.Targets[0], "all → "), "clients → ")
 	name, _, _ := strings.Cut(target, "/")
 	return name
 }
 
-// recovery takes an answer of any service for a fault of the gateway or the database.
+// recovery is the time until the target responds again. For the gateway or the database, a response of
+// any service counts.
 func recovery(f history.Fault, tries map[string][]history.Try) time.Duration {
-	var answers []time.Duration
+	var responses []time.Duration
 	for service, list := range tries {
-		if own := tries[partOf(f)] != nil; own && service != partOf(f) || f.Class == schedule.Database && (service == "presence" || service == "search") {
+		if own := tries[targetOf(f)] != nil; own && service != targetOf(f) || f.Class == schedule.Database && (service == "presence" || service == "search") {
 			continue
 		}
 		from, _ := slices.BinarySearchFunc(list, f.End, func(t history.Try, at time.Duration) int { return int(t.End - at) })
-		if i := slices.IndexFunc(list[from:], func(t history.Try) bool { return t.Start >= f.End && t.Outcome.Answered() }); i >= 0 {
-			answers = append(answers, list[from+i].End)
+		if i := slices.IndexFunc(list[from:], func(t history.Try) bool { return t.Start >= f.End && t.Outcome.Definite() }); i >= 0 {
+			responses = append(responses, list[from+i].End)
 		}
 	}
-	if answers == nil {
-		return f.Mended - f.End
+	if responses == nil {
+		return f.Repaired - f.End
 	}
-	return max(f.Mended, slices.Min(answers)) - f.End
+	return max(f.Repaired, slices.Min(responses)) - f.End
 }
 
 func quantile(times []time.Duration, q float64) float64 {

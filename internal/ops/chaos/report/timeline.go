@@ -22,12 +22,12 @@ var page string
 
 var timeline = template.Must(template.New("").Funcs(template.FuncMap{"seconds": seconds, "percent": percent}).Parse(page))
 
-// A mark is something to draw. Its lengths are percentages of its lane.
-type mark struct {
+// A shape is something to draw. Its lengths are percentages of its lane.
+type shape struct {
 	Left, Width float64
 	Class, Text string
 	Title       string
-	Inner       float64 // of a fault, the part before mending began
+	Inner       float64 // of a fault, the part before the repair began
 }
 
 type column struct {
@@ -35,10 +35,10 @@ type column struct {
 	Title            string
 }
 
-// A lane is one part of the system: its faults, in as many rows as keep them apart, and its requests.
+// A lane is one service, the gateway or the database: its faults, in as many rows as keep them apart, and its requests.
 type lane struct {
 	Name    string
-	Rows    [][]mark
+	Rows    [][]shape
 	Columns []column
 }
 
@@ -57,12 +57,12 @@ func WriteTimeline(r *Report, h *history.History) error {
 		faults[name] = nil
 	}
 	for _, f := range h.Faults {
-		faults[partOf(f)], whole = append(faults[partOf(f)], f), max(whole, scale(f.Mended))
+		faults[targetOf(f)], whole = append(faults[targetOf(f)], f), max(whole, scale(f.Repaired))
 	}
 	data := struct {
 		*Report
 		Lanes             []lane
-		Ticks, Violations []mark
+		Ticks, Violations []shape
 		MinWidth          int
 	}{Report: r, Ticks: whole.ticks(), MinWidth: int(8 * time.Duration(whole).Seconds())}
 	for _, name := range slices.Sorted(maps.Keys(faults)) {
@@ -70,7 +70,7 @@ func WriteTimeline(r *Report, h *history.History) error {
 	}
 	for _, c := range r.Checks {
 		if c.Failed > 0 && c.Violations[0].Op != nil {
-			data.Violations = append(data.Violations, mark{Left: whole.of(c.Violations[0].Op.Start()), Title: c.Name + ": " + c.Violations[0].String()})
+			data.Violations = append(data.Violations, shape{Left: whole.of(c.Violations[0].Op.Start()), Title: c.Name + ": " + c.Violations[0].String()})
 		}
 	}
 	var out bytes.Buffer
@@ -80,24 +80,24 @@ func WriteTimeline(r *Report, h *history.History) error {
 	return os.WriteFile(r.Timeline, out.Bytes(), 0o600)
 }
 
-func (s scale) ticks() (ticks []mark) {
+func (s scale) ticks() (ticks []shape) {
 	step := 5 * time.Second
 	for time.Duration(s)/step > 16 {
 		step *= 2
 	}
 	for at := time.Duration(0); s.of(at) < 97; at += step {
-		ticks = append(ticks, mark{Left: s.of(at), Text: fmt.Sprintf("%g s", at.Seconds())})
+		ticks = append(ticks, shape{Left: s.of(at), Text: fmt.Sprintf("%g s", at.Seconds())})
 	}
 	return ticks
 }
 
-func (s scale) rows(faults []history.Fault) (rows [][]mark) {
+func (s scale) rows(faults []history.Fault) (rows [][]shape) {
 	for _, f := range faults {
-		m := mark{
-			Left: s.of(f.Start), Width: max(s.of(f.Mended-f.Start), 0.25), Inner: scale(f.Mended - f.Start + 1).of(f.End - f.Start), Class: string(f.Class), Text: f.Action,
-			Title: fmt.Sprintf("%s: from %.1f s to %.1f s, mended at %.1f s", f, f.Start.Seconds(), f.End.Seconds(), f.Mended.Seconds()),
+		m := shape{
+			Left: s.of(f.Start), Width: max(s.of(f.Repaired-f.Start), 0.25), Inner: scale(f.Repaired - f.Start + 1).of(f.End - f.Start), Class: string(f.Class), Text: f.Action,
+			Title: fmt.Sprintf("%s: from %.1f s to %.1f s, repaired at %.1f s", f, f.Start.Seconds(), f.End.Seconds(), f.Repaired.Seconds()),
 		}
-		free := slices.IndexFunc(rows, func(row []mark) bool { return row[len(row)-1].Left+row[len(row)-1].Width < m.Left })
+		free := slices.IndexFunc(rows, func(row []shape) bool { return row[len(row)-1].Left+row[len(row)-1].Width < m.Left })
 		if free < 0 {
 			free, rows = len(rows), append(rows, nil)
 		}
@@ -114,7 +114,7 @@ func (s scale) columns(tries []history.Try) (list []column) {
 	most := 1.0
 	for _, try := range tries {
 		i := columns * try.Start / time.Duration(s)
-		if try.Outcome.Answered() {
+		if try.Outcome.Definite() {
 			answered[i]++
 		} else {
 			failed[i]++

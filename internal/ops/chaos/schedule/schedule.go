@@ -26,7 +26,7 @@ const (
 	Consumer Class = "consumer" // "pause" or "rebuild" for a consumer
 )
 
-// A Fault strikes all its targets at one time, and is mended after a while.
+// A Fault breaks all its targets at one time, and is repaired after a while.
 type Fault struct {
 	At      time.Duration `json:"at"`
 	For     time.Duration `json:"for"`
@@ -40,7 +40,7 @@ func (f Fault) String() string {
 	return strings.TrimSpace(fmt.Sprintf("%s %s %s", f.Action, strings.Join(f.Targets, " and "), f.Value))
 }
 
-// Claims names what no other fault may strike until this one is mended. Database faults take turns,
+// Claims names what no other fault may break until this one is repaired. Database faults take turns,
 // so that two nodes are down only when that is meant.
 func (f Fault) Claims() []string {
 	if f.Class == Database {
@@ -51,7 +51,7 @@ func (f Fault) Claims() []string {
 
 // A Shape is what a system has that can be broken. Any of it may be empty.
 type Shape struct {
-	Parts     [][]string // the instances of each service, and of the gateway
+	Instances [][]string // the instances of each service, and of the gateway
 	Nodes     []string   // of the database
 	Links     [][]string // sets of links that may fail together
 	Logs      []string   // the services that have a log
@@ -63,7 +63,7 @@ const nodeStart = 35 * time.Second
 
 // Plan returns the faults of a run in order. About three are at work at any time.
 func Plan(seed uint64, duration time.Duration, shape Shape) (plan []Fault) {
-	d := dice{rand.New(rand.NewPCG(seed, 0))}
+	d := random{rand.New(rand.NewPCG(seed, 0))}
 	free := map[string]time.Duration{} // when each claim ends
 	for at := time.Duration(0); ; {
 		if at += d.between(100*time.Millisecond, time.Second); at >= duration {
@@ -82,18 +82,18 @@ func Plan(seed uint64, duration time.Duration, shape Shape) (plan []Fault) {
 			break
 		}
 	}
-	plan = append(plan, dice{rand.New(rand.NewPCG(seed, 1))}.databaseFaults(duration, shape.Nodes)...)
+	plan = append(plan, random{rand.New(rand.NewPCG(seed, 1))}.databaseFaults(duration, shape.Nodes)...)
 	slices.SortStableFunc(plan, func(a, b Fault) int { return cmp.Compare(a.At, b.At) })
 	return plan
 }
 
-type dice struct{ *rand.Rand }
+type random struct{ *rand.Rand }
 
-func (d dice) between(least, most time.Duration) time.Duration {
+func (d random) between(least, most time.Duration) time.Duration {
 	return (least + time.Duration(d.Int64N(int64(most-least)))).Round(time.Millisecond)
 }
 
-func oneOf[T any](d dice, choices ...T) (choice T) {
+func oneOf[T any](d random, choices ...T) (choice T) {
 	if len(choices) == 0 {
 		return choice
 	}
@@ -101,26 +101,26 @@ func oneOf[T any](d dice, choices ...T) (choice T) {
 }
 
 // some returns one of the targets, and at odds of one in n, all.
-func (d dice) some(targets []string, n int) []string {
+func (d random) some(targets []string, n int) []string {
 	if len(targets) == 0 || d.IntN(n) == 0 {
 		return targets
 	}
 	return []string{oneOf(d, targets...)}
 }
 
-// fault returns one with no targets if the shape lacks what the dice chose. Faults last on both sides
-// of the system's own timeouts, which are from 1.5 to 4 seconds.
-func (d dice) fault(shape Shape) Fault {
+// fault returns one with no targets if the shape lacks what was drawn. Some faults are shorter than
+// the system's own timeouts, which are from 1.5 to 4 seconds, and some are longer.
+func (d random) fault(shape Shape) Fault {
 	f := Fault{For: oneOf(d, d.between(100*time.Millisecond, time.Second), d.between(time.Second, 2*time.Second), d.between(time.Second, 5*time.Second))}
 	switch roll := d.IntN(100); {
 	case roll < 40:
 		action := oneOf(d, supervisor.Kill, supervisor.Kill, supervisor.Freeze, supervisor.Freeze, supervisor.Stop, supervisor.Recycle)
-		f.Class, f.Action, f.Targets = Process, string(action), d.some(oneOf(d, shape.Parts...), 5)
+		f.Class, f.Action, f.Targets = Process, string(action), d.some(oneOf(d, shape.Instances...), 5)
 		if action == supervisor.Recycle {
 			f.For = 0
 		}
 	case roll < 80:
-		mode := oneOf(d, proxy.Cut, proxy.Delay, proxy.Stall, proxy.BlackHole, proxy.LoseAnswers)
+		mode := oneOf(d, proxy.Cut, proxy.Delay, proxy.Stall, proxy.BlackHole, proxy.LoseResponses)
 		f.Class, f.Action, f.Targets = Network, string(mode), oneOf(d, shape.Links...)
 		if mode == proxy.Delay {
 			f.Value = d.between(50*time.Millisecond, 800*time.Millisecond).String()
@@ -137,8 +137,8 @@ func (d dice) fault(shape Shape) Fault {
 	return f
 }
 
-// databaseFaults strike one node, and at odds of one in four, two.
-func (d dice) databaseFaults(duration time.Duration, nodes []string) (plan []Fault) {
+// databaseFaults break one node, and at odds of one in four, two.
+func (d random) databaseFaults(duration time.Duration, nodes []string) (plan []Fault) {
 	for at := d.between(2*time.Second, 8*time.Second); at < duration && len(nodes) > 0; {
 		f := Fault{At: at, For: d.between(2*time.Second, 10*time.Second), Class: Database, Action: string(oneOf(d, supervisor.Kill, supervisor.Freeze))}
 		for _, node := range d.Perm(len(nodes))[:min(len(nodes), oneOf(d, 1, 1, 1, 2))] {

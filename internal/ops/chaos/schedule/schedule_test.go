@@ -8,7 +8,7 @@ import (
 )
 
 var shape = Shape{
-	Parts:     [][]string{{"gateway/1", "gateway/2"}, {"like/1", "like/2"}, {"chirp/1", "chirp/2"}},
+	Instances: [][]string{{"gateway/1", "gateway/2"}, {"like/1", "like/2"}, {"chirp/1", "chirp/2"}},
 	Nodes:     []string{"cassandra/1", "cassandra/2", "cassandra/3"},
 	Links:     [][]string{{"a"}, {"b"}, {"a", "b"}, {"c"}, {"d"}},
 	Logs:      []string{"like", "chirp"},
@@ -58,7 +58,7 @@ func TestOnlyWhatTheSystemHasIsStruck(t *testing.T) {
 	if plan := Plan(1, time.Minute, Shape{}); plan != nil {
 		t.Errorf("an empty system gets %v", plan)
 	}
-	for _, f := range Plan(1, time.Minute, Shape{Parts: shape.Parts}) {
+	for _, f := range Plan(1, time.Minute, Shape{Instances: shape.Instances}) {
 		if f.Class != Process {
 			t.Errorf("a system of only processes gets %s", f)
 		}

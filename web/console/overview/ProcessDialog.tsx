@@ -1,8 +1,8 @@
 import { Dialog } from "../../src/components/Dialog.tsx";
 import { toast } from "../../src/state/toast.ts";
 import { operator } from "../api.ts";
-import { OrderButton, Status } from "../parts.tsx";
-import type { Instance, Part } from "../types.ts";
+import { CommandButton, Status } from "../controls.tsx";
+import type { Instance, Process } from "../types.ts";
 
 /** Each action, with the states in which it does something. */
 const actions: Record<string, Instance["state"][]> = {
@@ -14,31 +14,31 @@ const actions: Record<string, Instance["state"][]> = {
   recycle: ["up"],
 };
 
-export function PartDialog({ part, onClose }: { part: Part; onClose(): void }) {
-  const supervised = part.instances.some((instance) => instance.supervised);
+export function ProcessDialog({ process, onClose }: { process: Process; onClose(): void }) {
+  const supervised = process.instances.some((instance) => instance.supervised);
   const buttons = (instances: Instance[], number?: number) => (
     <div class="actions">
       {Object.entries(actions)
         .filter(([, states]) => instances.some((one) => one.supervised && states.includes(one.state)))
         .map(([action], place) => (
-          <OrderButton
+          <CommandButton
             // By place, so that the focus stays when Kill turns into Start.
             key={place}
             action={action}
-            target={number ? `${part.name}/${number}` : `all of ${part.name}`}
-            path={operator`processes/${action}/${part.name}` + (number ? `/${number}` : "")}
+            target={number ? `${process.name}/${number}` : `all of ${process.name}`}
+            path={operator`processes/${action}/${process.name}` + (number ? `/${number}` : "")}
           />
         ))}
     </div>
   );
   return (
-    <Dialog title={part.name} onClose={onClose}>
+    <Dialog title={process.name} onClose={onClose}>
       <ul class="instances">
-        {part.instances.map((instance) => (
+        {process.instances.map((instance) => (
           <li key={`${instance.number} ${instance.supervised || instance.addr}`}>
             <div>
               <strong>
-                {part.name}/{instance.number}
+                {process.name}/{instance.number}
               </strong>{" "}
               <Status state={instance.state} />
               <p class="note">{describe(instance)}</p>
@@ -46,14 +46,14 @@ export function PartDialog({ part, onClose }: { part: Part; onClose(): void }) {
             {buttons([instance], instance.number)}
           </li>
         ))}
-        {supervised && part.instances.length > 1 && (
+        {supervised && process.instances.length > 1 && (
           <li>
             <strong>All instances</strong>
-            {buttons(part.instances)}
+            {buttons(process.instances)}
           </li>
         )}
       </ul>
-      {!part.instances.length && <p class="empty">No instance has been seen.</p>}
+      {!process.instances.length && <p class="empty">No instance has been seen.</p>}
       {toast.value && <p class="form-error">{toast.value}</p>}
       {supervised && (
         <p class="note">

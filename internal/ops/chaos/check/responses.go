@@ -6,9 +6,9 @@ import (
 	"github.com/chirper/chirper/internal/ops/chaos/history"
 )
 
-// Answers checks each try by itself, and against the other tries of its operation.
-func Answers(h *history.History) Result {
-	r := Result{Name: "answers", Claim: "a repeat gets the first answer, a read by offset shows its write, and no request gets an error that it should not", Unit: "requests"}
+// Responses checks each try by itself, and against the other tries of its operation.
+func Responses(h *history.History) Result {
+	r := Result{Name: "answers", Claim: "a repeat gets the first response, a read by offset shows its write, and no request gets an error that it should not", Unit: "requests"}
 	for _, op := range h.Ops {
 		first := op.Result()
 		for _, try := range op.Tries {
@@ -16,10 +16,10 @@ func Answers(h *history.History) Result {
 			switch {
 			case !expected(op.Kind, try.Status):
 				r.Fail(op, "it got %d %s", try.Status, try.Error)
-			case try.Answer.Missing:
-				r.Fail(op, "the answer was not called stale, and lacks the chirp")
-			case try.Outcome.Answered() && (try.Status != first.Status || try.Offset != first.Offset || try.Digest != first.Digest):
-				r.Fail(op, "it got %d at %q, and its repeat at %.2f s got another answer: %d at %q", first.Status, first.Offset, try.Start.Seconds(), try.Status, try.Offset)
+			case try.Response.Missing:
+				r.Fail(op, "the response was not called stale, and lacks the chirp")
+			case try.Outcome.Definite() && (try.Status != first.Status || try.Offset != first.Offset || try.Digest != first.Digest):
+				r.Fail(op, "it got %d at %q, and its repeat at %.2f s got another response: %d at %q", first.Status, first.Offset, try.Start.Seconds(), try.Status, try.Offset)
 			}
 		}
 	}

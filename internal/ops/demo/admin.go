@@ -16,20 +16,20 @@ import (
 	"github.com/chirper/chirper/internal/retry"
 )
 
-// patience bounds each step.
-const patience = time.Minute
+// stepTimeout bounds each step.
+const stepTimeout = time.Minute
 
 // A System is a running "chirper dev".
 type System struct {
 	URL, Token string // of the gateway and an operator
-	Control    string // the supervisor's own URL; if empty, the gateway passes orders on
+	Control    string // the supervisor's own URL; if empty, the gateway forwards the commands
 }
 
-// hands do what an operator would do with the other commands.
-type hands struct{ gateway, control client.Client }
+// An admin does what an operator would do with the other commands.
+type admin struct{ gateway, control client.Client }
 
-func newHands(system System) hands {
-	return hands{
+func newAdmin(system System) admin {
+	return admin{
 		gateway: client.Client{URL: system.URL, Token: system.Token, MustAnswer: true},
 		control: client.Client{URL: cmp.Or(system.Control, system.URL), Token: system.Token, MustAnswer: true},
 	}
@@ -37,17 +37,17 @@ func newHands(system System) hands {
 
 // inspect returns the services to kill and the mode to put back. It refuses a system that is already
 // broken on purpose, where the demo would prove nothing.
-func (h hands) inspect(ctx context.Context) (services []string, mode string, err error) {
-	var parts []supervisor.Status
-	if err := ask(ctx, h.control, supervisor.Path, &parts); err != nil {
+func (h admin) inspect(ctx context.Context) (services []string, mode string, err error) {
+	var processes []supervisor.Status
+	if err := get(ctx, h.control, supervisor.Path, &processes); err != nil {
 		return nil, "", err
 	}
-	for _, part := range parts {
-		if part.State == supervisor.Down || part.State == supervisor.Frozen {
-			return nil, "", fmt.Errorf(`%s/%d is %s: run "chirper start %[1]s" first`, part.Service, part.Instance, part.State)
+	for _, process := range processes {
+		if process.State == supervisor.Down || process.State == supervisor.Frozen {
+			return nil, "", fmt.Errorf(`%s/%d is %s: run "chirper start %[1]s" first`, process.Service, process.Instance, process.State)
 		}
-		if waits[part.Service] != nil && !slices.Contains(services, part.Service) {
-			services = append(services, part.Service)
+		if waits[process.Service] != nil && !slices.Contains(services, process.Service) {
+			services = append(services, process.Service)
 		}
 	}
 	if services == nil {
@@ -59,7 +59,7 @@ func (h hands) inspect(ctx context.Context) (services []string, mode string, err
 	}
 
 	var settings operator.Settings
-	if err := ask(ctx, h.gateway, "/api/operator/settings", &settings); err != nil {
+	if err := get(ctx, h.gateway, "/api/operator/settings", &settings); err != nil {
 		return nil, "", err
 	}
 	for key := range settings.Values {
@@ -68,7 +68,7 @@ func (h hands) inspect(ctx context.Context) (services []string, mode string, err
 		}
 	}
 	var consumers []operator.Consumer
-	if err := ask(ctx, h.gateway, "/api/operator/consumers", &consumers); err != nil {
+	if err := get(ctx, h.gateway, "/api/operator/consumers", &consumers); err != nil {
 		return nil, "", err
 	}
 	if i := slices.IndexFunc(consumers, func(c operator.Consumer) bool { return c.State == "paused" }); i >= 0 {
@@ -77,30 +77,30 @@ func (h hands) inspect(ctx context.Context) (services []string, mode string, err
 	return services, cmp.Or(settings.Values["mode"], "async"), nil
 }
 
-func (h hands) process(ctx context.Context, action supervisor.Action, service string) error {
-	return order(ctx, h.control, http.MethodPost, supervisor.Path+"/"+string(action)+"/"+service, nil)
+func (h admin) process(ctx context.Context, action supervisor.Action, service string) error {
+	return command(ctx, h.control, http.MethodPost, supervisor.Path+"/"+string(action)+"/"+service, nil)
 }
 
-func (h hands) setMode(ctx context.Context, mode string) error {
-	return order(ctx, h.gateway, http.MethodPut, "/api/operator/settings/mode", client.Fields{"value": mode})
+func (h admin) setMode(ctx context.Context, mode string) error {
+	return command(ctx, h.gateway, http.MethodPut, "/api/operator/settings/mode", client.Fields{"value": mode})
 }
 
-func ask(ctx context.Context, c client.Client, path string, answer any) error {
-	ctx, cancel := context.WithTimeout(ctx, patience)
+func get(ctx context.Context, c client.Client, path string, response any) error {
+	ctx, cancel := context.WithTimeout(ctx, stepTimeout)
 	defer cancel()
-	return c.Do(ctx, http.MethodGet, path, nil, answer)
+	return c.Do(ctx, http.MethodGet, path, nil, response)
 }
 
-// order goes on after Ctrl-C. So nothing is left half done, and what was done can be put back.
-func order(ctx context.Context, c client.Client, method, path string, body any) error {
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), patience)
+// command finishes even after Ctrl-C, so that nothing is left half done and all can be undone.
+func command(ctx context.Context, c client.Client, method, path string, body any) error {
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), stepTimeout)
 	defer cancel()
 	return c.Insist(ctx, method, path, body, nil)
 }
 
 // await returns check's last error if that lasts for too long.
 func await(ctx context.Context, check func(context.Context) error) error {
-	for deadline := time.Now().Add(patience); ; {
+	for deadline := time.Now().Add(stepTimeout); ; {
 		err := check(ctx)
 		if err == nil || time.Now().After(deadline) {
 			return err

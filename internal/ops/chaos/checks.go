@@ -16,13 +16,13 @@ import (
 	"github.com/chirper/chirper/internal/retry"
 )
 
-// judge waits for the system to settle, and runs every check. Read models are checked on the processes
+// runChecks waits for the system to settle, and runs every check. Read models are checked on the processes
 // that lived through the faults. The history is checked against logs that are read after all of those
 // were killed, so that nothing counts that was only in memory.
-func (r *run) judge(ctx context.Context, unmended []error, stopListeners func()) {
-	recovery := check.Result{Name: "recovery", Claim: "once all is mended, the system takes new writes, answers every retry and catches up by itself", Unit: "steps"}
+func (r *run) runChecks(ctx context.Context, unrepaired []error, stopListeners func()) {
+	recovery := check.Result{Name: "recovery", Claim: "once all is repaired, the system takes new writes, responds to every retry and catches up by itself", Unit: "steps"}
 	step := func(do func(context.Context) error) bool {
-		ctx, cancel := context.WithTimeout(ctx, r.allowance())
+		ctx, cancel := context.WithTimeout(ctx, r.checkTimeout())
 		defer cancel()
 		err := do(ctx)
 		if recovery.Checked++; err != nil {
@@ -30,14 +30,14 @@ func (r *run) judge(ctx context.Context, unmended []error, stopListeners func())
 		}
 		return err == nil
 	}
-	mended := time.Now()
-	for _, err := range unmended {
+	repaired := time.Now()
+	for _, err := range unrepaired {
 		recovery.Fail(nil, "%v", err)
 	}
 	step(r.crowd.Resume)
 	step(r.flush)
 	settled := step(r.operator.settle)
-	r.settledIn = time.Since(mended)
+	r.settledIn = time.Since(repaired)
 
 	var ofViews []check.Result
 	if step(r.readLogs) {
@@ -54,21 +54,21 @@ func (r *run) judge(ctx context.Context, unmended []error, stopListeners func())
 	if r.logs != nil {
 		r.results = []check.Result{check.Once(&r.history, r.logs), check.Streams(&r.history, r.logs)}
 	}
-	r.results = slices.Concat(r.results, []check.Result{check.Linearizable(&r.history, r.allowance()), check.Answers(&r.history)}, ofViews, []check.Result{recovery})
+	r.results = slices.Concat(r.results, []check.Result{check.Linearizable(&r.history, r.checkTimeout()), check.Responses(&r.history)}, ofViews, []check.Result{recovery})
 	if r.system.log != nil {
 		r.results = append(r.results, r.system.log.result())
 	}
 }
 
-// allowance grows with the run, as the logs do.
-func (r *run) allowance() time.Duration { return patience + r.Duration/2 }
+// checkTimeout grows with the run, as the logs do.
+func (r *run) checkTimeout() time.Duration { return stepTimeout + r.Duration/2 }
 
 func (r *run) flush(ctx context.Context) error {
 	r.crowd.Flush(ctx)
 	r.history.Ops = r.crowd.Ops()
 	for _, op := range r.history.Writes() {
 		if op.Result().Outcome == history.Unknown {
-			return fmt.Errorf("%s never got an answer: %s", op, op.Tries[len(op.Tries)-1].Error)
+			return fmt.Errorf("%s never got a response: %s", op, op.Tries[len(op.Tries)-1].Error)
 		}
 	}
 	return nil
@@ -88,7 +88,7 @@ func (r *run) readLogs(ctx context.Context) error {
 	return nil
 }
 
-// until asks until there is nothing left to wait for, and otherwise returns what that last was.
+// until polls waitingFor until it returns nil. If ctx ends first, it returns the last error.
 func until(ctx context.Context, waitingFor func() error) error {
 	for last := error(nil); ; {
 		err := waitingFor()
@@ -121,14 +121,14 @@ func (r *run) awaitPresence(ctx context.Context) error {
 		return nil
 	}
 	users := r.crowd.Accounts()
-	ask := clients.Request{Method: http.MethodGet, Path: "/api/presence?users=" + strings.Join(users, ","), Token: r.crowd.Token(users[0])}
+	request := clients.Request{Method: http.MethodGet, Path: "/api/presence?users=" + strings.Join(users, ","), Token: r.crowd.Token(users[0])}
 	return until(ctx, func() error {
 		var list []struct {
 			UserID string
 			Online bool
 		}
 		var online []string
-		err := r.operator.Call(ctx, ask, &list)
+		err := r.operator.Call(ctx, request, &list)
 		for _, user := range list {
 			if user.Online {
 				online = append(online, user.UserID)
@@ -142,7 +142,7 @@ func (r *run) awaitPresence(ctx context.Context) error {
 }
 
 func (r *run) checkViews(ctx context.Context) []check.Result {
-	ctx, cancel := context.WithTimeout(ctx, 2*r.allowance())
+	ctx, cancel := context.WithTimeout(ctx, 2*r.checkTimeout())
 	defer cancel()
 	return []check.Result{
 		check.Notifications(&r.history, r.logs),
@@ -161,11 +161,11 @@ func (r *run) get(ctx context.Context, user, path string) (items []json.RawMessa
 			ends = append(ends, history.Event{Log: log.Name, Partition: partition, Offset: head}.Place())
 		}
 	}
-	ask := clients.Request{Method: http.MethodGet, Path: path, Token: r.crowd.Token(user), Header: map[string]string{"Chirper-After": strings.Join(ends, ",")}}
+	request := clients.Request{Method: http.MethodGet, Path: path, Token: r.crowd.Token(user), Header: map[string]string{"Chirper-After": strings.Join(ends, ",")}}
 	for {
 		var body json.RawMessage
 		var page []json.RawMessage
-		header, err := r.operator.Insist(ctx, ask, &body)
+		header, err := r.operator.Retry(ctx, request, &body)
 		if err != nil || json.Unmarshal(body, &page) != nil {
 			return []json.RawMessage{body}, err
 		}
@@ -174,6 +174,6 @@ func (r *run) get(ctx context.Context, user, path string) (items []json.RawMessa
 		if next == nil {
 			return items, nil
 		}
-		ask.Path = next[1]
+		request.Path = next[1]
 	}
 }

@@ -1,12 +1,12 @@
 // Small pieces that several views share.
 
 import type { ComponentChildren } from "preact";
-import { order, pending } from "./api.ts";
+import { command, pending } from "./api.ts";
 import { capital } from "./format.ts";
 import { hue } from "./system.ts";
 
-interface OrderProps {
-  /** Where the order is posted. */
+interface CommandProps {
+  /** Where the command is posted. */
   path: string;
   action: string;
   /** What it is done to, for those who can't see what the button is next to. */
@@ -14,14 +14,14 @@ interface OrderProps {
   look?: string;
 }
 
-export function OrderButton({ path, action, target, look = "" }: OrderProps) {
+export function CommandButton({ path, action, target, look = "" }: CommandProps) {
   return (
     <button
       type="button"
       class={`button small ${look}`}
       aria-label={`${capital(action)} ${target}`}
       aria-disabled={pending.value.has(path)}
-      onClick={() => order("POST", path)}
+      onClick={() => command("POST", path)}
     >
       {capital(action)}
     </button>
