@@ -66,13 +66,13 @@ func nextSteps(s scaffold.Service) string {
 	return text
 }
 
-// A name is also part of a Cassandra keyspace's, which is short.
-var serviceName = regexp.MustCompile(`^[a-z][a-z0-9]{0,29}$`)
+// A tilde and the name make the service's user id, which has at most 30 characters.
+var serviceName = regexp.MustCompile(`^[a-z][a-z0-9]{0,28}$`)
 
 func checkServiceName(name string) error {
 	switch {
 	case !serviceName.MatchString(name):
-		return fmt.Errorf("a service's name is a letter and then up to 29 letters or digits, unlike %q", name)
+		return fmt.Errorf("a service's name is a letter and then up to 28 letters or digits, unlike %q", name)
 	case slices.Contains(serviceNames, name) || slices.Contains([]string{"gateway", "console", "cassandra", "dev"}, name):
 		return fmt.Errorf("the name %s is taken by a built-in process: choose another", name)
 	}

@@ -79,7 +79,7 @@ func TestWatchRecyclesOnAChangeAndServesOnThroughABuildError(t *testing.T) {
 // copyOfSource copies what the binary is built from.
 func copyOfSource(t *testing.T) string {
 	source := t.TempDir()
-	for _, dir := range []string{"cmd", "contracts", "eventstore", "gateway", "internal", "member", "services", "web/dist"} {
+	for _, dir := range []string{"cmd", "contracts", "eventstore", "gateway", "internal", "kit", "member", "services", "web/dist"} {
 		if err := os.CopyFS(filepath.Join(source, dir), os.DirFS(filepath.Join(checkout, dir))); err != nil {
 			t.Fatal(err)
 		}

@@ -1,5 +1,5 @@
 import type { ChirpId } from "./api/types.ts";
-import { parseUserId } from "./text/userId.ts";
+import { parseServiceId, parseUserId } from "./text/userId.ts";
 
 export type ProfileTab = "chirps" | "following" | "followers";
 
@@ -62,7 +62,7 @@ export function parseRoute(url: URL): Route {
 }
 
 function parseProfile([handle = "", tab, uuid, extra]: string[]): Route {
-  const userId = parseUserId(handle);
+  const userId = parseUserId(handle) ?? parseServiceId(handle);
   if (!userId || extra) return { page: "missing" };
   if (tab === "chirps" && uuid) return { page: "chirp", chirp: { userId, uuid: uuid.toLowerCase() } };
   if (!tab) return { page: "profile", userId, tab: "chirps" };

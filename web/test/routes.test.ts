@@ -21,6 +21,7 @@ test("every address leads back to its page", () => {
 
 test("an address may be typed loosely", () => {
   assert.deepEqual(parse("/%40Wren/"), { page: "profile", userId: "wren", tab: "chirps" });
+  assert.deepEqual(parse("/@%7EPolls"), { page: "profile", userId: "~polls", tab: "chirps" });
 });
 
 test("anything else is missing", () => {

@@ -7,6 +7,11 @@ export function parseUserId(typed: string): string | undefined {
   return shape.test(bare(typed)) && !isReserved(typed) ? bare(typed).toLowerCase() : undefined;
 }
 
+/** The id of a service's own account, such as ~polls. Nobody can sign up with one. */
+export function parseServiceId(typed: string): string | undefined {
+  return /^~[a-z][a-z0-9]{0,28}$/i.test(bare(typed)) ? bare(typed).toLowerCase() : undefined;
+}
+
 export function isReserved(typed: string): boolean {
   return /^(live|history)$/i.test(bare(typed));
 }
