@@ -1049,12 +1049,13 @@ components:
       properties:
         name: {type: string, examples: [chirp/like-counts]}
         log: {type: string}
+        kind: {type: string, enum: [projection, reactor], description: Left out while unknown.}
         state: {type: string, enum: [running, catching-up, waiting, failing, paused, rebuilding, down]}
         lag: {type: integer, minimum: 0, description: In events. 0 while unknown.}
         offsets: {$ref: "#/components/schemas/Offsets"}
         heads: {$ref: "#/components/schemas/Offsets"}
         owners: {type: object, additionalProperties: {type: string}, description: By partition.}
-        controllable: {type: boolean, description: It takes orders.}
+        controllable: {type: boolean, description: It takes control commands.}
         generation: {type: integer, minimum: 0, description: Of the tables that serve.}
         rebuild:
           type: object

@@ -43,9 +43,9 @@ func consumersCommand() *cobra.Command {
 		if err := system.call(cmd.Context(), method, system.url, path, &list); err != nil {
 			return err
 		}
-		return report(*asJSON, list, "CONSUMER\tLOG\tSTATE\tLAG\tOFFSETS\tOWNER\t", func(c operator.Consumer) string {
+		return report(*asJSON, list, "CONSUMER\tLOG\tSTATE\tLAG\tOFFSETS\tOWNER\tKIND\t", func(c operator.Consumer) string {
 			owners := strings.Join(slices.Compact(slices.Sorted(maps.Values(c.Owners))), ",")
-			return fmt.Sprintf("%s\t%s\t%s\t%d\t%s\t%s\t%s", c.Name, c.Log, c.State, c.Lag, cmp.Or(c.Offsets.String(), "-"), cmp.Or(owners, "-"), remarks(c))
+			return fmt.Sprintf("%s\t%s\t%s\t%d\t%s\t%s\t%s\t%s", c.Name, c.Log, c.State, c.Lag, cmp.Or(c.Offsets.String(), "-"), cmp.Or(owners, "-"), cmp.Or(c.Kind, "-"), remarks(c))
 		})
 	}
 	return cmd

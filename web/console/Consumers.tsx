@@ -20,7 +20,7 @@ export function Consumers({ now }: { now: State }) {
     <>
       <Heading
         title="Consumers"
-        lead="Each folds a log into its service’s own tables, and stores how far it has come. Pause one: reads go on, and nothing is lost."
+        lead="A projection folds a log into its service’s own tables, and a reactor acts on its events. Each stores how far it has come. Pause one: reads go on, and nothing is lost."
       >
         <button type="button" class="button" aria-disabled={verifying} onClick={verify}>
           {verifying ? "Verifying…" : "Verify against the logs"}
@@ -78,6 +78,7 @@ function Row({ now, consumer }: { now: State; consumer: Consumer }) {
         </h2>
         <p class="note">
           <Named name={log}>{log} log</Named>
+          {details.kind && ` · ${details.kind}`}
           {Boolean(details.generation) && ` · generation ${details.generation}`}
         </p>
       </div>

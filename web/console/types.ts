@@ -61,6 +61,7 @@ export interface Consumer {
     skipped?: Failure[];
     lastError?: Failure;
     controllable?: boolean;
+    kind?: "projection" | "reactor";
   };
 }
 

@@ -44,7 +44,7 @@ func open(ctx context.Context, env *kit.Env) (*kit.Service, error) {
 
 // newItems is the projection. Its table has a row for each item, under the user's id.
 func newItems(store eventstore.Store, log eventstore.Source) (*eventstore.Consumer, *eventstore.Table[item]) {
-	projection := eventstore.NewConsumer(store, "items", log)
+	projection := eventstore.NewProjection(store, "items", log)
 	items := eventstore.NewTable[item](projection, "items")
 	eventstore.On(projection, func(_ context.Context, b *eventstore.Batch, e ItemWritten) error {
 		return items.Put(b, b.Event.Key, e.Item, item{Item: e.Item, Text: e.Text})
