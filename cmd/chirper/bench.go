@@ -54,14 +54,14 @@ that running system instead, with no baselines, and leaves its users and their c
 			return fmt.Errorf("--graph: %w", err)
 		}
 		if system.url != "" {
-			config.Running = &client.Client{URL: system.url, Token: system.token, MustAnswer: true}
+			config.Running = &client.Client{URL: system.url, Token: system.token, MustRespond: true}
 		} else if config.Store, err = parseStore(config.Store); err != nil {
 			return err
 		}
 		slog.SetLogLoggerLevel(slog.LevelWarn)
 
 		result, err := bench.Run(cmd.Context(), config)
-		if errors.Is(err, client.ErrNoAnswer) && config.Running != nil {
+		if errors.Is(err, client.ErrNoResponse) && config.Running != nil {
 			return system.unreachable(system.url, err)
 		} else if err != nil {
 			return err

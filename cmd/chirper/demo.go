@@ -50,7 +50,7 @@ and leaves it as it was, but for four demo accounts and one chirp.`,
 		}
 
 		result, err := demo.Run(cmd.Context(), demo.System{URL: system.url, Control: system.control, Token: system.token}, out)
-		if errors.Is(err, client.ErrNoAnswer) {
+		if errors.Is(err, client.ErrNoResponse) {
 			return system.unreachable(system.url, err)
 		} else if err != nil {
 			return err

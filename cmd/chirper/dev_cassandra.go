@@ -18,7 +18,7 @@ func (d *dev) addCassandra(ctx context.Context) (storeURL string, err error) {
 	for _, line := range cluster.Locations() {
 		d.cassandraSays(line)
 	}
-	d.supervisor.Add(cluster.Part())
+	d.supervisor.Add(cluster.Program())
 	return cluster.URL(), nil
 }
 

@@ -20,8 +20,8 @@ const readyTimeout = 30 * time.Second
 
 // addProcesses describes the system to the supervisor.
 func (d *dev) addProcesses(ctx context.Context, gateway net.Listener) error {
-	d.supervisor.Add(supervisor.Part{
-		Name: "gateway", Instances: 1, Port: supervisor.Share(gateway), Patience: readyTimeout,
+	d.supervisor.Add(supervisor.Program{
+		Name: "gateway", Instances: 1, Port: supervisor.Share(gateway), ReadyTimeout: readyTimeout,
 		Command: func(instance int) *exec.Cmd {
 			cmd := d.withFlags(d.serve("gateway"), instance, "--supervisor", d.urls.Control,
 				"--classic="+strconv.FormatBool(d.classic), "--write-rate", fmt.Sprint(d.writeRate))
@@ -49,8 +49,8 @@ func (d *dev) addProcesses(ctx context.Context, gateway net.Listener) error {
 }
 
 func (d *dev) addService(name, storeURL string, program func() *exec.Cmd, ready func(ctx context.Context, addr string) error) {
-	d.supervisor.Add(supervisor.Part{
-		Name: name, Instances: d.replicas, Port: supervisor.FreePorts{}, Patience: readyTimeout, Ready: ready,
+	d.supervisor.Add(supervisor.Program{
+		Name: name, Instances: d.replicas, Port: supervisor.FreePorts{}, ReadyTimeout: readyTimeout, Ready: ready,
 		Command: func(instance int) *exec.Cmd {
 			cmd := d.withFlags(program(), instance, "--gateway", d.urls.Gateway, "--partitions", strconv.Itoa(d.partitions))
 			cmd.Env = append(cmd.Env, "CHIRPER_STORE="+storeURL) // Arguments are public, and this may hold a password.

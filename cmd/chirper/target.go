@@ -109,7 +109,7 @@ func (t *target) send(ctx context.Context, method, server, path string, body, re
 		defer cancel()
 	}
 	err := client.Client{URL: server, Token: t.token}.Do(ctx, method, path, body, response)
-	if _, refused := errors.AsType[*problem.Error](err); err != nil && !refused && !errors.Is(err, client.ErrNoAnswer) {
+	if _, refused := errors.AsType[*problem.Error](err); err != nil && !refused && !errors.Is(err, client.ErrNoResponse) {
 		return fmt.Errorf("%s doesn't respond like Chirper (%w): check --url", server, err)
 	}
 	return t.unreachable(server, err)

@@ -52,7 +52,7 @@ func send(ctx context.Context, method, url, token string, header http.Header, bo
 	}
 	refusal := problem.Read(res)
 	_, _ = io.Copy(io.Discard, res.Body)
-	if client.Passing(refusal) && refusal.Code != problem.OutcomeUnknown {
+	if client.IsTransient(refusal) && refusal.Code != problem.OutcomeUnknown {
 		return fmt.Errorf("%w: %w", load.ErrRefused, refusal)
 	}
 	return fmt.Errorf("%s %s: %w", method, req.URL.Path, refusal)

@@ -83,7 +83,7 @@ func (b *bench) settle(ctx context.Context) (time.Duration, error) {
 	moved, said, before := begun, begun, int64(-1)
 	for {
 		var consumers []operator.Consumer
-		if err := b.operator.Insist(ctx, http.MethodGet, "/api/operator/consumers", nil, &consumers); err != nil {
+		if err := b.operator.Retry(ctx, http.MethodGet, "/api/operator/consumers", nil, &consumers); err != nil {
 			return 0, err
 		}
 		lag, behind := int64(0), ""

@@ -109,9 +109,9 @@ func (b *bench) populate(ctx context.Context) (err error) {
 // signUp goes through the API, which is all that a running system offers.
 func (b *bench) signUp(ctx context.Context) error {
 	p, password := b.newPeople("bench_"+strings.ToLower(rand.Text()[:4])+"_"), rand.Text()
-	gateway := client.Client{URL: b.operator.URL, MustAnswer: true}
+	gateway := client.Client{URL: b.operator.URL, MustRespond: true}
 	as := func(u *user) client.User {
-		return client.User{Client: client.Client{URL: gateway.URL, Token: u.token, MustAnswer: true}, ID: u.id}
+		return client.User{Client: client.Client{URL: gateway.URL, Token: u.token, MustRespond: true}, ID: u.id}
 	}
 	err := b.inParallel(ctx, "users signed up", len(p.users), 4, func(ctx context.Context, i int) error {
 		joined, err := gateway.Join(ctx, p.users[i].id, "Benchmark", password)
@@ -127,7 +127,7 @@ func (b *bench) signUp(ctx context.Context) error {
 	if err == nil {
 		err = b.inParallel(ctx, "chirps posted", p.chirpsEach*len(p.users), 64, func(ctx context.Context, i int) error {
 			u := p.users[i%len(p.users)]
-			return as(u).Insist(ctx, http.MethodPost, "/api/chirps/"+u.id, client.Fields{"uuid": chirpID(u.id, i/len(p.users)), "message": p.message(i)}, nil)
+			return as(u).Retry(ctx, http.MethodPost, "/api/chirps/"+u.id, client.Fields{"uuid": chirpID(u.id, i/len(p.users)), "message": p.message(i)}, nil)
 		})
 	}
 	b.people = p

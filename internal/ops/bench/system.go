@@ -60,7 +60,7 @@ func (b *bench) newSystem(ctx context.Context) (err error) {
 		}
 	})
 	add := func(part, name string, port supervisor.Port, flags ...string) {
-		s.parts.Add(supervisor.Part{Name: part, Instances: 1, Port: port, Patience: bootPatience, Ready: ready, Command: func(int) *exec.Cmd {
+		s.parts.Add(supervisor.Program{Name: part, Instances: 1, Port: port, ReadyTimeout: bootPatience, Ready: ready, Command: func(int) *exec.Cmd {
 			cmd := b.Serve(name, slices.Concat(flags, []string{"--listen-fd", "3", "--data", s.data})...)
 			cmd.Env = append(cmd.Env, "CHIRPER_STORE="+s.store) // Arguments are public, and this may hold a password.
 			return cmd
@@ -78,7 +78,7 @@ func (b *bench) newSystem(ctx context.Context) (err error) {
 		add(name, name, supervisor.FreePorts{}, "--gateway", strings.Join(s.gateways, ","))
 	}
 	b.own, b.people = s, nil
-	b.operator = client.Client{URL: s.gateways[0], Token: s.keys.Scoped(token.Operator, 24*time.Hour), MustAnswer: true}
+	b.operator = client.Client{URL: s.gateways[0], Token: s.keys.Scoped(token.Operator, 24*time.Hour), MustRespond: true}
 	return s.start(ctx, gatewayPart, secondGateway)
 }
 

@@ -31,7 +31,7 @@ func (s *ownSystem) addDatabase(ctx context.Context, run string, say func(string
 		if err != nil {
 			return store{}, err
 		}
-		program := cluster.Part()
+		program := cluster.Program()
 		s.processes.Add(program)
 		about, storeURL = fmt.Sprintf("a local Cassandra cluster of %d", program.Instances), cluster.URL()
 	default:

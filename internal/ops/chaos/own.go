@@ -126,8 +126,8 @@ func (s *ownSystem) addGateways() error {
 		s.userURLs, s.operatorURLs = append(s.userURLs, proxyAddr), append(s.operatorURLs, directURL)
 		s.shape.Links = append(s.shape.Links, slices.Repeat([][]string{{linkName("clients", instanceName(gatewayName, g))}}, 4)...)
 	}
-	s.processes.Add(supervisor.Part{
-		Name: gatewayName, Instances: gateways, Port: supervisor.FreePorts{}, Patience: stepTimeout, Ready: ready,
+	s.processes.Add(supervisor.Program{
+		Name: gatewayName, Instances: gateways, Port: supervisor.FreePorts{}, ReadyTimeout: stepTimeout, Ready: ready,
 		Command: func(instance int) *exec.Cmd { return s.serve(gatewayName, instance, "--write-rate", "0") },
 		Proxy: func(instance int, _ *exec.Cmd, addr string) (func(), error) {
 			s.gateways[instance-1].Store(addr)
@@ -162,8 +162,8 @@ func (s *ownSystem) addService(name string, store store) error {
 		gatewayURLs, storeURLs, inbound = append(gatewayURLs, strings.Join(urls, ",")), append(storeURLs, storeURL), append(inbound, s.link("all", self))
 	}
 	s.groupLinks(name)
-	s.processes.Add(supervisor.Part{
-		Name: name, Instances: s.Replicas, Port: supervisor.FreePorts{}, Patience: stepTimeout, Ready: ready,
+	s.processes.Add(supervisor.Program{
+		Name: name, Instances: s.Replicas, Port: supervisor.FreePorts{}, ReadyTimeout: stepTimeout, Ready: ready,
 		Command: func(instance int) *exec.Cmd {
 			cmd := s.serve(name, instance, "--gateway", gatewayURLs[instance-1])
 			cmd.Env = append(cmd.Env, "CHIRPER_STORE="+storeURLs[instance-1]) // Arguments are public, and this may hold a password.

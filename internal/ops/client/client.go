@@ -17,8 +17,8 @@ import (
 	"github.com/chirper/chirper/internal/retry"
 )
 
-// ErrNoAnswer is a request that got no whole response. If it was a write, it may have happened.
-var ErrNoAnswer = errors.New("no response")
+// ErrNoResponse is a request that got no whole response. If it was a write, it may have happened.
+var ErrNoResponse = errors.New("no response")
 
 // The default of two idle connections would cost a busy caller a new one for most requests.
 var pool = &http.Client{Transport: &http.Transport{Proxy: http.ProxyFromEnvironment, MaxIdleConnsPerHost: 256}}
@@ -33,8 +33,8 @@ type Client struct {
 	FriendToken string
 	Key         string // the Idempotency-Key
 
-	// MustAnswer makes Insist give up on ErrNoAnswer, for a caller that expects a healthy gateway.
-	MustAnswer bool
+	// MustRespond makes Retry give up on ErrNoResponse, for a caller that expects a healthy gateway.
+	MustRespond bool
 }
 
 // Do sends one request, with body as JSON unless it is nil, and decodes the response unless that is nil.
@@ -64,14 +64,14 @@ func (c Client) Do(ctx context.Context, method, path string, body, response any)
 
 	res, err := pool.Do(req)
 	if err != nil {
-		return fmt.Errorf("%w: %w", ErrNoAnswer, err)
+		return fmt.Errorf("%w: %w", ErrNoResponse, err)
 	}
 	defer res.Body.Close()
 	if res.StatusCode >= http.StatusBadRequest {
 		return problem.Read(res)
 	}
 	if content, err = io.ReadAll(res.Body); err != nil {
-		return fmt.Errorf("%w: %w", ErrNoAnswer, err)
+		return fmt.Errorf("%w: %w", ErrNoResponse, err)
 	}
 	if response == nil {
 		return nil
@@ -79,14 +79,14 @@ func (c Client) Do(ctx context.Context, method, path string, body, response any)
 	return json.Unmarshal(content, response)
 }
 
-// Insist is Do as a careful client does it: while the failure is [Passing] and ctx lasts, it sends
+// Retry is Do with retries: while the failure is transient and ctx lasts, it sends
 // the request again with the same Idempotency-Key. Its error names the request and its last failure.
-func (c Client) Insist(ctx context.Context, method, path string, body, response any) error {
+func (c Client) Retry(ctx context.Context, method, path string, body, response any) error {
 	c.Key = cmp.Or(c.Key, uuid.NewString())
 	var last error
 	err := retry.Forever(ctx, func(func()) error {
 		err := c.Do(ctx, method, path, body, response)
-		if !Passing(err) || (c.MustAnswer && errors.Is(err, ErrNoAnswer)) {
+		if !IsTransient(err) || (c.MustRespond && errors.Is(err, ErrNoResponse)) {
 			return retry.Final(err)
 		}
 		if ctx.Err() == nil {
@@ -103,8 +103,8 @@ func (c Client) Insist(ctx context.Context, method, path string, body, response 
 	return fmt.Errorf("%s %s: %w", method, path, err)
 }
 
-// Passing reports whether the same request may succeed later: it got no response, a 429 or a 503.
-func Passing(err error) bool {
-	return errors.Is(err, ErrNoAnswer) || problem.Is(err, problem.RateLimited) ||
+// IsTransient reports whether the same request may succeed later: it got no response, a 429 or a 503.
+func IsTransient(err error) bool {
+	return errors.Is(err, ErrNoResponse) || problem.Is(err, problem.RateLimited) ||
 		problem.Is(err, problem.Unavailable) || problem.Is(err, problem.Overloaded) || problem.Is(err, problem.OutcomeUnknown)
 }

@@ -35,7 +35,7 @@ func drop(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) }
 func TestInsistRepeatsWithOneKey(t *testing.T) {
 	c, keys := script(t, drop, refuse(problem.OutcomeUnknown), func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write([]byte(`7`)) })
 	var response int
-	if err := c.Insist(t.Context(), http.MethodPost, "/", nil, &response); err != nil || response != 7 {
+	if err := c.Retry(t.Context(), http.MethodPost, "/", nil, &response); err != nil || response != 7 {
 		t.Fatalf("got %d, %v", response, err)
 	}
 	if sent := []string{<-keys, <-keys, <-keys}; sent[0] == "" || len(slices.Compact(sent)) != 1 {
@@ -45,7 +45,7 @@ func TestInsistRepeatsWithOneKey(t *testing.T) {
 
 func TestInsistStopsAtARefusal(t *testing.T) {
 	c, _ := script(t, refuse(problem.NotFound))
-	if err := c.Insist(t.Context(), http.MethodGet, "/", nil, nil); !problem.Is(err, problem.NotFound) {
+	if err := c.Retry(t.Context(), http.MethodGet, "/", nil, nil); !problem.Is(err, problem.NotFound) {
 		t.Errorf("got %v", err)
 	}
 }
@@ -53,7 +53,7 @@ func TestInsistStopsAtARefusal(t *testing.T) {
 func TestInsistNamesTheLastFailureWhenTimeRunsOut(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	c, _ := script(t, refuse(problem.Unavailable), func(http.ResponseWriter, *http.Request) { cancel(); panic(http.ErrAbortHandler) })
-	if err := c.Insist(ctx, http.MethodPost, "/", nil, nil); !problem.Is(err, problem.Unavailable) || !errors.Is(err, context.Canceled) {
+	if err := c.Retry(ctx, http.MethodPost, "/", nil, nil); !problem.Is(err, problem.Unavailable) || !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
 	}
 }

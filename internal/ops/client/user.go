@@ -17,11 +17,11 @@ type User struct {
 // Join makes an account unless it exists, and signs in.
 func (c Client) Join(ctx context.Context, id, name, password string) (User, error) {
 	form := Fields{"userId": id, "name": name, "password": password}
-	if err := c.Insist(ctx, http.MethodPost, "/api/users", form, nil); err != nil && !problem.Is(err, problem.UserExists) {
+	if err := c.Retry(ctx, http.MethodPost, "/api/users", form, nil); err != nil && !problem.Is(err, problem.UserExists) {
 		return User{}, err
 	}
 	var session struct{ Token string }
-	err := c.Insist(ctx, http.MethodPost, "/api/login", form, &session)
+	err := c.Retry(ctx, http.MethodPost, "/api/login", form, &session)
 	if problem.Is(err, problem.WrongPassword) {
 		return User{}, fmt.Errorf("the id %s belongs to an account with another password", id)
 	}
@@ -32,6 +32,6 @@ func (c Client) Join(ctx context.Context, id, name, password string) (User, erro
 // Follow follows someone, and returns the friend token for liking their chirps.
 func (u User) Follow(ctx context.Context, friendID string) (friendToken string, err error) {
 	var response struct{ Token string }
-	err = u.Insist(ctx, http.MethodPut, "/api/users/"+u.ID+"/friends/"+friendID, nil, &response)
+	err = u.Retry(ctx, http.MethodPut, "/api/users/"+u.ID+"/friends/"+friendID, nil, &response)
 	return response.Token, err
 }

@@ -30,8 +30,8 @@ type admin struct{ gateway, control client.Client }
 
 func newAdmin(system System) admin {
 	return admin{
-		gateway: client.Client{URL: system.URL, Token: system.Token, MustAnswer: true},
-		control: client.Client{URL: cmp.Or(system.Control, system.URL), Token: system.Token, MustAnswer: true},
+		gateway: client.Client{URL: system.URL, Token: system.Token, MustRespond: true},
+		control: client.Client{URL: cmp.Or(system.Control, system.URL), Token: system.Token, MustRespond: true},
 	}
 }
 
@@ -95,7 +95,7 @@ func get(ctx context.Context, c client.Client, path string, response any) error 
 func command(ctx context.Context, c client.Client, method, path string, body any) error {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), stepTimeout)
 	defer cancel()
-	return c.Insist(ctx, method, path, body, nil)
+	return c.Retry(ctx, method, path, body, nil)
 }
 
 // await returns check's last error if that lasts for too long.

@@ -47,7 +47,7 @@ func (s *story) resume(ctx context.Context) (err error) {
 		id := uuid.NewString()
 		chirps = append(chirps, "/api/chirps/"+user.ID+"/"+id)
 		post := client.Fields{"uuid": id, "message": fmt.Sprintf("Demo chirp %d, to be liked while chirp is dead.", i+1)}
-		if err := user.Insist(waiting, http.MethodPost, "/api/chirps/"+user.ID, post, nil); err != nil {
+		if err := user.Retry(waiting, http.MethodPost, "/api/chirps/"+user.ID, post, nil); err != nil {
 			return err
 		}
 	}

@@ -2,7 +2,7 @@
 // three at replication 3. Apache publishes the server as a Maven artifact, so Java 17 and Maven are
 // all that it takes.
 //
-// After [PrepareCluster], either give [Cluster.Part] to a supervisor or call [Cluster.Launch].
+// After [PrepareCluster], either give [Cluster.Program] to a supervisor or call [Cluster.Launch].
 package localcassandra
 
 import (
@@ -72,10 +72,10 @@ func (c *Cluster) Locations() (lines []string) {
 	return lines
 }
 
-// Part describes the nodes to a supervisor, as the instances of "cassandra".
-func (c *Cluster) Part() supervisor.Part {
-	return supervisor.Part{
-		Name: "cassandra", Instances: len(c.nodes), Port: supervisor.OwnPorts(c.addrs()), Patience: startTimeout,
+// Program describes the nodes to a supervisor, as the instances of "cassandra".
+func (c *Cluster) Program() supervisor.Program {
+	return supervisor.Program{
+		Name: "cassandra", Instances: len(c.nodes), Port: supervisor.OwnPorts(c.addrs()), ReadyTimeout: startTimeout,
 		Command:  func(instance int) *exec.Cmd { return c.nodes[instance-1].command() },
 		Ready:    c.ready,
 		StopLast: true,

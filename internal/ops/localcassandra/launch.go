@@ -20,7 +20,7 @@ func (c *Cluster) Launch(ctx context.Context, progress func(string)) error {
 			firstErrors.LoadOrStore(instance, line)
 		}
 	})
-	c.processes.Add(c.Part())
+	c.processes.Add(c.Program())
 
 	ctx, cancel := context.WithTimeout(ctx, startTimeout)
 	defer cancel()

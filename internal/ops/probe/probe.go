@@ -108,7 +108,7 @@ func (a action) try(ctx context.Context) Result {
 	switch {
 	case errors.Is(err, context.DeadlineExceeded):
 		result.Late, result.Problem = true, "no response in "+probeTimeout.String()
-	case errors.Is(err, client.ErrNoAnswer):
+	case errors.Is(err, client.ErrNoResponse):
 		result.Problem = "the gateway doesn't respond"
 	case err != nil:
 		result.Problem = err.Error()

@@ -33,17 +33,17 @@ func (p *Prober) Prepare(ctx context.Context) error {
 	}
 	c := p.sessions.Load()
 	permanent := client.Fields{"uuid": permanentUUID, "message": "The probes read and like this chirp to see what works."}
-	if err := c.author.Insist(ctx, http.MethodPost, "/api/chirps/"+p.author.ID, permanent, nil); err != nil {
+	if err := c.author.Retry(ctx, http.MethodPost, "/api/chirps/"+p.author.ID, permanent, nil); err != nil {
 		return err
 	}
 
 	// A prober that was killed may have left a chirp behind.
 	var leftovers []struct{ UUID string }
-	if err := c.writer.Do(ctx, http.MethodGet, "/api/chirps/"+p.writer.ID, nil, &leftovers); err != nil && !client.Passing(err) {
+	if err := c.writer.Do(ctx, http.MethodGet, "/api/chirps/"+p.writer.ID, nil, &leftovers); err != nil && !client.IsTransient(err) {
 		return err
 	}
 	for _, postUUID := range leftovers {
-		err := c.writer.Insist(ctx, http.MethodDelete, "/api/chirps/"+p.writer.ID+"/"+postUUID.UUID, nil, nil)
+		err := c.writer.Retry(ctx, http.MethodDelete, "/api/chirps/"+p.writer.ID+"/"+postUUID.UUID, nil, nil)
 		if err != nil && !problem.Is(err, problem.NotFound) {
 			return err
 		}

@@ -29,14 +29,14 @@ const timeout = 30 * time.Second
 func Run(ctx context.Context, gatewayURL string, likeLog eventstore.Source) (present bool, err error) {
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
-	visitor := client.Client{URL: gatewayURL, MustAnswer: true}
+	visitor := client.Client{URL: gatewayURL, MustRespond: true}
 
 	finished, err := isFinished(ctx, likeLog)
 	if err != nil {
 		return false, err
 	}
 	if finished {
-		err := visitor.Insist(ctx, http.MethodGet, "/api/users/"+accounts[0].id, nil, nil)
+		err := visitor.Retry(ctx, http.MethodGet, "/api/users/"+accounts[0].id, nil, nil)
 		if problem.Is(err, problem.NotFound) {
 			return false, nil
 		}
@@ -108,7 +108,7 @@ func signUp(ctx context.Context, visitor client.Client) (map[string]*user, error
 func follow(ctx context.Context, users map[string]*user) error {
 	for _, a := range accounts {
 		u := users[a.id]
-		if err := u.Insist(ctx, http.MethodPatch, "/api/users/"+a.id, client.Fields{"name": a.name, "bio": a.bio}, nil); err != nil {
+		if err := u.Retry(ctx, http.MethodPatch, "/api/users/"+a.id, client.Fields{"name": a.name, "bio": a.bio}, nil); err != nil {
 			return err
 		}
 		for _, friend := range a.follows {
@@ -124,7 +124,7 @@ func follow(ctx context.Context, users map[string]*user) error {
 
 func post(ctx context.Context, users map[string]*user) error {
 	for _, c := range chirps {
-		if err := users[c.author].Insist(ctx, http.MethodPost, "/api/chirps/"+c.author, client.Fields{"uuid": c.uuid(), "message": c.message}, nil); err != nil {
+		if err := users[c.author].Retry(ctx, http.MethodPost, "/api/chirps/"+c.author, client.Fields{"uuid": c.uuid(), "message": c.message}, nil); err != nil {
 			return err
 		}
 	}
@@ -136,7 +136,7 @@ func like(ctx context.Context, users map[string]*user) error {
 		for _, id := range c.likers {
 			liker := users[id].Client
 			liker.FriendToken = users[id].friendTokens[c.author]
-			if err := liker.Insist(ctx, http.MethodPut, "/api/chirps/"+c.author+"/"+c.uuid()+"/likes/"+id, nil, nil); err != nil {
+			if err := liker.Retry(ctx, http.MethodPut, "/api/chirps/"+c.author+"/"+c.uuid()+"/likes/"+id, nil, nil); err != nil {
 				return err
 			}
 		}

@@ -62,7 +62,7 @@ func (in *instance) do(ctx context.Context, action Action) error {
 	if err := ctx.Err(); err != nil {
 		return err // A recycle stops at the first instance that fails.
 	}
-	ctx, cancel := context.WithTimeout(ctx, in.part.Patience)
+	ctx, cancel := context.WithTimeout(ctx, in.program.ReadyTimeout)
 	defer cancel()
 
 	in.print("was told to " + string(action))

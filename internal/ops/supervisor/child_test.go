@@ -89,25 +89,25 @@ type rig struct {
 	log []string
 }
 
-func newRig(t *testing.T, parts ...supervisor.Part) *rig {
+func newRig(t *testing.T, parts ...supervisor.Program) *rig {
 	r := &rig{t: t, dir: t.TempDir()}
 	r.Supervisor = supervisor.New(func(source, line string) {
 		r.mu.Lock()
 		defer r.mu.Unlock()
 		r.log = append(r.log, source+" "+line)
 	})
-	for _, part := range parts {
-		part.Patience = time.Minute
-		part.Command = func(int) *exec.Cmd {
+	for _, program := range parts {
+		program.ReadyTimeout = time.Minute
+		program.Command = func(int) *exec.Cmd {
 			cmd := exec.Command(os.Args[0])
 			cmd.Env = []string{"SUPERVISED_IN=" + r.dir, "GORACE=atexit_sleep_ms=0"}
 			return cmd
 		}
-		part.Ready = func(ctx context.Context, addr string) error {
+		program.Ready = func(ctx context.Context, addr string) error {
 			_, err := askPID(ctx, addr)
 			return err
 		}
-		r.Add(part)
+		r.Add(program)
 	}
 	t.Cleanup(r.Shutdown)
 	return r

@@ -17,10 +17,10 @@ const stableAfter = 10 * time.Second
 // An instance keeps one process running. Its lock is never held while waiting for a process, so a
 // kill gets through at once, whatever else is under way.
 type instance struct {
-	part   Part
-	number int
-	name   string
-	print  func(line string)
+	program Program
+	number  int
+	name    string
+	print   func(line string)
 
 	mu           sync.Mutex
 	current      *process   // the one that serves, or last did
@@ -29,14 +29,14 @@ type instance struct {
 	shuttingDown bool
 }
 
-func newInstance(part Part, number int, printLine func(source, line string)) *instance {
-	part.Port = portOf(part.Port, number)
-	name := part.Name
-	if part.Instances > 1 {
+func newInstance(program Program, number int, printLine func(source, line string)) *instance {
+	program.Port = portOf(program.Port, number)
+	name := program.Name
+	if program.Instances > 1 {
 		name = fmt.Sprintf("%s/%d", name, number)
 	}
 	return &instance{
-		part: part, number: number, name: name,
+		program: program, number: number, name: name,
 		print: func(line string) { printLine(name, line) },
 		restarts: backoff.NewExponentialBackOff(backoff.WithInitialInterval(100*time.Millisecond), backoff.WithMultiplier(2),
 			backoff.WithRandomizationFactor(0.2), backoff.WithMaxInterval(5*time.Second), backoff.WithMaxElapsedTime(0)),
@@ -48,7 +48,7 @@ func (in *instance) spawn() (*process, error) {
 	if in.shuttingDown {
 		return nil, errors.New("the system is shutting down")
 	}
-	p, err := startProcess(in.part, in.number, in.print)
+	p, err := startProcess(in.program, in.number, in.print)
 	if err != nil {
 		return nil, err
 	}
@@ -60,7 +60,7 @@ func (in *instance) spawn() (*process, error) {
 func (in *instance) spawnCurrent() (*process, error) {
 	p, err := in.spawn()
 	if err != nil {
-		in.part.Port.release()
+		in.program.Port.release()
 		return nil, err
 	}
 	in.promote(p)
@@ -89,7 +89,7 @@ func (in *instance) restart(dead *process) {
 	if !wanted() {
 		return
 	}
-	in.part.Port.release()
+	in.program.Port.release()
 	if time.Since(dead.started) > stableAfter {
 		in.restarts.Reset()
 	}
@@ -114,7 +114,7 @@ func (in *instance) restart(dead *process) {
 func (in *instance) takeDown(end func(*process)) {
 	in.mu.Lock()
 	ending := slices.Clone(in.running)
-	in.part.Port.release()
+	in.program.Port.release()
 	if in.current != nil {
 		ending = append(ending, in.current) // It may be dead already, with a restart to call off.
 	}

@@ -33,9 +33,9 @@ type process struct {
 	endRequested atomic.Bool // it was told to exit
 }
 
-func startProcess(part Part, instance int, printLine func(string)) (*process, error) {
-	cmd := part.Command(instance)
-	addr, inherit, err := part.Port.open()
+func startProcess(program Program, instance int, printLine func(string)) (*process, error) {
+	cmd := program.Command(instance)
+	addr, inherit, err := program.Port.open()
 	if err != nil {
 		return nil, err
 	}
@@ -48,8 +48,8 @@ func startProcess(part Part, instance int, printLine func(string)) (*process, er
 	}
 	cmd.Stderr, cmd.ExtraFiles = cmd.Stdout, inherit
 	removeProxy := func() {}
-	if part.Proxy != nil {
-		if removeProxy, err = part.Proxy(instance, cmd, addr); err != nil {
+	if program.Proxy != nil {
+		if removeProxy, err = program.Proxy(instance, cmd, addr); err != nil {
 			return nil, err
 		}
 	}

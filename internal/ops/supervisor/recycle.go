@@ -7,7 +7,7 @@ import (
 
 // recycle replaces the instance's process, with as little of a gap as its kind of port allows.
 func (in *instance) recycle(ctx context.Context) error {
-	switch in.part.Port.(type) {
+	switch in.program.Port.(type) {
 	case FreePorts:
 		return in.replaceSideBySide(ctx)
 	case *SharedPort:

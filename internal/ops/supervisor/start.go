@@ -112,7 +112,7 @@ func (in *instance) probe(ctx context.Context, p *process) error {
 		_ = p.await(ctx)
 		cancel()
 	}()
-	if err := in.part.Ready(ctx, p.addr); err != nil {
+	if err := in.program.Ready(ctx, p.addr); err != nil {
 		return err
 	}
 	if !p.up.Swap(true) {

@@ -62,7 +62,7 @@ func (in *instance) status() Status {
 	p := in.current
 	in.mu.Unlock()
 
-	status := Status{Service: in.part.Name, Instance: in.number, State: Down}
+	status := Status{Service: in.program.Name, Instance: in.number, State: Down}
 	if p == nil {
 		return status
 	}

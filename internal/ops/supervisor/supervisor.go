@@ -1,7 +1,7 @@
 // Package supervisor runs the programs of a system as child processes, and lets an operator kill,
 // freeze and restart them. A process that dies by itself is restarted; what an operator took down stays down.
 //
-// A [Part] has numbered instances. An instance keeps its number when its process is replaced.
+// A [Program] has numbered instances. An instance keeps its number when its process is replaced.
 package supervisor
 
 import (
@@ -15,8 +15,8 @@ import (
 	"github.com/chirper/chirper/internal/problem"
 )
 
-// A Part is a program to keep running.
-type Part struct {
+// A Program is a program to keep running.
+type Program struct {
 	Name      string
 	Instances int
 	Port      Port
@@ -28,8 +28,8 @@ type Part struct {
 	Proxy func(instance int, cmd *exec.Cmd, addr string) (remove func(), err error)
 	// Ready succeeds once the process at addr can serve, and otherwise says why it can't.
 	Ready func(ctx context.Context, addr string) error
-	// Patience is how long an operator's start or recycle waits for one process to be ready.
-	Patience time.Duration
+	// ReadyTimeout is how long an operator's start or recycle waits for one process to be ready.
+	ReadyTimeout time.Duration
 	// StopLast is for a program that the others need while they drain.
 	StopLast bool
 }
@@ -46,9 +46,9 @@ func New(printLine func(source, line string)) *Supervisor {
 }
 
 // Add registers a program. It must come before any other call.
-func (s *Supervisor) Add(part Part) {
-	for number := 1; number <= part.Instances; number++ {
-		s.instances = append(s.instances, newInstance(part, number, s.print))
+func (s *Supervisor) Add(program Program) {
+	for number := 1; number <= program.Instances; number++ {
+		s.instances = append(s.instances, newInstance(program, number, s.print))
 	}
 }
 
@@ -60,7 +60,7 @@ func (s *Supervisor) Shutdown() {
 	for _, last := range []bool{false, true} {
 		var stopping sync.WaitGroup
 		for _, in := range s.instances {
-			if in.part.StopLast == last {
+			if in.program.StopLast == last {
 				stopping.Go(func() { in.takeDown((*process).drain) })
 			}
 		}
@@ -77,9 +77,9 @@ func (s *Supervisor) find(target string) ([]*instance, error) {
 	var names []string
 	for _, in := range s.instances {
 		if in.number == 1 {
-			names = append(names, in.part.Name)
+			names = append(names, in.program.Name)
 		}
-		if in.part.Name == name {
+		if in.program.Name == name {
 			found = append(found, in)
 		}
 	}

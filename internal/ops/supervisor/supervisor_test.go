@@ -13,16 +13,16 @@ import (
 	"github.com/chirper/chirper/internal/testing/testenv"
 )
 
-func workers(n int) supervisor.Part {
-	return supervisor.Part{Name: "worker", Instances: n, Port: supervisor.FreePorts{}}
+func workers(n int) supervisor.Program {
+	return supervisor.Program{Name: "worker", Instances: n, Port: supervisor.FreePorts{}}
 }
 
-func door(t *testing.T) supervisor.Part {
+func door(t *testing.T) supervisor.Program {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
 		t.Fatal(err)
 	}
-	return supervisor.Part{Name: "door", Instances: 1, Port: supervisor.Share(listener)}
+	return supervisor.Program{Name: "door", Instances: 1, Port: supervisor.Share(listener)}
 }
 
 func TestBootFailsWithTheChildsOwnWords(t *testing.T) {
@@ -142,7 +142,7 @@ func TestKillGetsThroughWhileAStopHangs(t *testing.T) {
 }
 
 func TestShutdownDrainsFrozenPartsTooAndTheDatabaseLast(t *testing.T) {
-	database := supervisor.Part{Name: "database", Instances: 1, Port: supervisor.FreePorts{}, StopLast: true}
+	database := supervisor.Program{Name: "database", Instances: 1, Port: supervisor.FreePorts{}, StopLast: true}
 	r := newRig(t, database, workers(1))
 	if err := r.Boot(t.Context(), "database", "worker"); err != nil {
 		t.Fatal(err)
