@@ -19,7 +19,7 @@ func TestNoFileImportsAnInternalPackage(t *testing.T) {
 
 func TestACopyOfLikeBuildsAndPassesItsTestsInAnotherModule(t *testing.T) {
 	if testing.Short() {
-		t.Skip("it runs the compiler")
+		t.Skip("it runs the go tool")
 	}
 	checkout, err := filepath.Abs("..")
 	if err != nil {

@@ -7,10 +7,12 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/go-chi/chi/v5"
 
 	"github.com/chirper/chirper/eventstore"
+	"github.com/chirper/chirper/internal/testing/testenv"
 	"github.com/chirper/chirper/kit"
 	"github.com/chirper/chirper/kit/kittest"
 	"github.com/chirper/chirper/kit/run"
@@ -60,6 +62,17 @@ func TestAServicesOwnRejectionHasItsStatusEachTime(t *testing.T) {
 	s.as("wren").Do("DELETE", "/api/polls/wren", nil).Want(http.StatusNoContent)
 	for range 2 {
 		s.as("wren").With(kit.KeyHeader, "again").Do("DELETE", "/api/polls/wren", nil).WantProblem(http.StatusGone, "poll_closed")
+	}
+}
+
+func TestInstancesWithOneCassandraURLShareTheirEntities(t *testing.T) {
+	t.Parallel()
+	url := testenv.CassandraURL(t)
+	s := startSystem(t)
+	for _, status := range []int{http.StatusNoContent, http.StatusGone} {
+		instance := s.launch(run.Config{Name: "polls", Data: folderWith(t, secret), Store: url}, polls)
+		s.awaitReadiness(instance, http.StatusOK, `"listed":true`)
+		instance.With("Authorization", "Bearer "+keys.Session("wren", time.Now()).Token).Do("DELETE", "/api/polls/wren", nil).Want(status)
 	}
 }
 

@@ -15,8 +15,8 @@ const cachedRows = 3000
 
 type entry = eventstore.Entry[chirpapi.ChirpPosted]
 
-// A strand is what is left to merge of one author's timeline.
-type strand struct {
+// A cursor is what is left to merge of one author's timeline.
+type cursor struct {
 	rest    eventstore.Range // still to be read, unless its limit is 0
 	entries []entry
 }
@@ -25,20 +25,20 @@ type strand struct {
 // expects to want. Merging when read is what lets a follow show older chirps at once, and makes a
 // chirp cost the same whoever posts it.
 func (t *Timelines) merged(ctx context.Context, authors []string, r eventstore.Range) iter.Seq2[entry, error] {
-	order := func(a, b *strand) int { // The strand whose turn it is comes last.
+	order := func(a, b *cursor) int { // The cursor whose turn it is comes last.
 		if r.Descending {
 			a, b = b, a
 		}
 		return strings.Compare(b.entries[0].Sort, a.entries[0].Sort)
 	}
 	return func(yield func(entry, error) bool) {
-		strands, err := t.open(ctx, authors, r)
+		cursors, err := t.open(ctx, authors, r)
 		if err == nil {
-			slices.SortFunc(strands, order)
+			slices.SortFunc(cursors, order)
 		}
-		for err == nil && len(strands) > 0 {
-			s := strands[len(strands)-1]
-			strands = strands[:len(strands)-1]
+		for err == nil && len(cursors) > 0 {
+			s := cursors[len(cursors)-1]
+			cursors = cursors[:len(cursors)-1]
 			author := s.entries[0].Key
 			if !yield(s.entries[0], nil) {
 				return
@@ -46,11 +46,11 @@ func (t *Timelines) merged(ctx context.Context, authors []string, r eventstore.R
 			if s.entries = s.entries[1:]; len(s.entries) == 0 && s.rest.Limit > 0 {
 				s.rest.Limit = min(2*s.rest.Limit, r.Limit+1)
 				s.entries, err = t.chirps.Scan(ctx, author, s.rest)
-				s = newStrand(s.entries, s.rest)
+				s = newCursor(s.entries, s.rest)
 			}
 			if len(s.entries) > 0 {
-				i, _ := slices.BinarySearchFunc(strands, s, order)
-				strands = slices.Insert(strands, i, s)
+				i, _ := slices.BinarySearchFunc(cursors, s, order)
+				cursors = slices.Insert(cursors, i, s)
 			}
 		}
 		if err != nil {
@@ -61,7 +61,7 @@ func (t *Timelines) merged(ctx context.Context, authors []string, r eventstore.R
 
 // open reads the start of each timeline: less of each, the more there are. The first page is cached, so
 // there it pays to read deep.
-func (t *Timelines) open(ctx context.Context, authors []string, r eventstore.Range) (strands []*strand, err error) {
+func (t *Timelines) open(ctx context.Context, authors []string, r eventstore.Range) (cursors []*cursor, err error) {
 	rows := 3 * r.Limit
 	if r.After == "" && r.Before == "" {
 		rows = cachedRows
@@ -70,15 +70,15 @@ func (t *Timelines) open(ctx context.Context, authors []string, r eventstore.Ran
 	lists, err := t.chirps.ScanEach(ctx, authors, r)
 	for _, entries := range lists {
 		if len(entries) > 0 {
-			strands = append(strands, newStrand(entries, r))
+			cursors = append(cursors, newCursor(entries, r))
 		}
 	}
-	return strands, err
+	return cursors, err
 }
 
-func newStrand(entries []entry, read eventstore.Range) *strand {
+func newCursor(entries []entry, read eventstore.Range) *cursor {
 	if len(entries) < read.Limit {
-		return &strand{entries: entries}
+		return &cursor{entries: entries}
 	}
-	return &strand{entries: entries, rest: read.Past(entries[len(entries)-1].Sort)}
+	return &cursor{entries: entries, rest: read.Past(entries[len(entries)-1].Sort)}
 }

@@ -10,13 +10,13 @@ import (
 
 func (s *service) routes() kit.Router {
 	r := kit.NewRouter()
-	feed := r.With(kit.After(s.people.consumer, s.timelines.Chirps, s.timelines.Counts))
+	feed := r.With(kit.After(s.people.projection, s.timelines.Chirps, s.timelines.Counts))
 	feed.Get("/api/activity/{id}/feed", s.own(s.showFeed))
 	feed.Get("/api/activity/{id}/live", s.ownSocket(s.live))
 	feed.Get("/api/activity/{id}/history", s.ownSocket(s.history))
 	feed.Get("/api/activity/{id}/updates", s.ownSocket(s.keepPageCurrent))
 
-	r.With(kit.After(s.notifications.consumer)).Get("/api/activity/{id}/notifications", s.own(s.listNotifications))
+	r.With(kit.After(s.notifications.projection)).Get("/api/activity/{id}/notifications", s.own(s.listNotifications))
 	r.Post("/api/activity/{id}/notifications/read", s.own(s.markRead))
 	return r
 }

@@ -27,27 +27,27 @@ type notifiedAt struct {
 	Time time.Time `json:"time"`
 }
 
-// notifications is the read model of each user's list.
+// notifications is the projection of each user's list.
 type notifications struct {
-	consumer *eventstore.Consumer
-	people   people
-	lists    *eventstore.Table[notifiedAt]           // user, id
-	read     *eventstore.Table[int64]                // user
-	chirps   *eventstore.Table[chirpapi.ChirpPosted] // chirp
+	projection *eventstore.Consumer
+	people     people
+	lists      *eventstore.Table[notifiedAt]           // user, id
+	read       *eventstore.Table[int64]                // user
+	chirps     *eventstore.Table[chirpapi.ChirpPosted] // chirp
 }
 
 func sortByID(id int64) string { return fmt.Sprintf("%012d", id) }
 
-// newNotifications adds a table to the consumer of chirps, since a notification names its chirp by key
+// newNotifications adds a table to the projection of chirps, since a notification names its chirp by key
 // and timelines are ordered by time.
 func newNotifications(store eventstore.Store, log eventstore.Source, chirps *eventstore.Consumer, people people) notifications {
 	c := eventstore.NewProjection(store, "notifications", log)
 	n := notifications{
-		consumer: c,
-		people:   people,
-		lists:    eventstore.NewTable[notifiedAt](c, "notifications"),
-		read:     eventstore.NewTable[int64](c, "notifications_read"),
-		chirps:   eventstore.NewTable[chirpapi.ChirpPosted](chirps, "chirps"),
+		projection: c,
+		people:     people,
+		lists:      eventstore.NewTable[notifiedAt](c, "notifications"),
+		read:       eventstore.NewTable[int64](c, "notifications_read"),
+		chirps:     eventstore.NewTable[chirpapi.ChirpPosted](chirps, "chirps"),
 	}
 	eventstore.On(c, func(_ context.Context, b *eventstore.Batch, e activityapi.Notified) error {
 		return n.lists.Put(b, e.UserID, sortByID(e.ID), notifiedAt{e, b.Event.Time})

@@ -11,9 +11,9 @@ import (
 
 // people is this service's own copy of what a feed needs from the friend service.
 type people struct {
-	consumer *eventstore.Consumer
-	follows  *eventstore.Table[bool]   // user, friend
-	names    *eventstore.Table[string] // user
+	projection *eventstore.Consumer
+	follows    *eventstore.Table[bool]   // user, friend
+	names      *eventstore.Table[string] // user
 }
 
 func newPeople(store eventstore.Store, friendLog eventstore.Source) people {

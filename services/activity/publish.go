@@ -31,9 +31,9 @@ type update struct {
 func (s *service) listenForChanges() {
 	s.updates.Listen(s.timelines.Counts, s.publishLike)
 	s.updates.Listen(s.timelines.Chirps, s.publishChirp)
-	s.updates.Listen(s.people.consumer, s.publishName)
-	s.updates.Listen(s.notifications.consumer, s.publishNotification)
-	s.follows.Listen(s.people.consumer, func(e eventstore.Event) {
+	s.updates.Listen(s.people.projection, s.publishName)
+	s.updates.Listen(s.notifications.projection, s.publishNotification)
+	s.follows.Listen(s.people.projection, func(e eventstore.Event) {
 		if e.Type == (friendapi.FriendAdded{}).EventType() || e.Type == (friendapi.FriendRemoved{}).EventType() {
 			s.follows.Publish(e.Key, e.Time)
 		}

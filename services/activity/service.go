@@ -46,6 +46,6 @@ func (s *service) open(ctx context.Context, env *kit.Env) (*kit.Service, error) 
 	s.notifications = newNotifications(env.Store, log, s.timelines.Chirps, s.people)
 	s.listenForChanges()
 
-	projections := []*eventstore.Consumer{s.people.consumer, s.timelines.Chirps, s.timelines.Counts, s.notifications.consumer}
+	projections := []*eventstore.Consumer{s.people.projection, s.timelines.Chirps, s.timelines.Counts, s.notifications.projection}
 	return &kit.Service{Routes: s.routes(), Log: log, Consumers: append(projections, newNotifiers(env, s.inboxes)...)}, nil
 }

@@ -23,7 +23,7 @@ func (s *service) live(ctx context.Context, socket *kit.Socket, user string) err
 	opened, follows, stream := time.Now(), s.follows.Subscribe(user), s.timelines.NewStream(socket, user)
 	defer follows.Close()
 	defer stream.Close()
-	live.Freshen(ctx, s.people.consumer)
+	live.Freshen(ctx, s.people.projection)
 	authors, err := s.people.authors(ctx, user)
 	if err == nil {
 		err = stream.Start(ctx, authors)

@@ -8,11 +8,11 @@ import (
 	"github.com/chirper/chirper/services/friend/friendapi"
 )
 
-// followers is the read model of who follows each user.
+// followers is the projection of who follows each user.
 type followers struct {
-	consumer *eventstore.Consumer
-	table    *eventstore.Table[bool] // user, follower
-	totals   eventstore.Counter      // user. Their followers are in every partition.
+	projection *eventstore.Consumer
+	table      *eventstore.Table[bool] // user, follower
+	totals     eventstore.Counter      // user. Their followers are in every partition.
 }
 
 func newFollowers(store eventstore.Store, log eventstore.Source) followers {

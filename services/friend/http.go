@@ -19,7 +19,7 @@ func (s *service) routes() kit.Router {
 	r.Delete("/api/users/{id}/friends/{friendId}", s.unfollow)
 	r.Get("/api/users/{id}/friend-tokens", s.friendTokens)
 
-	lagging := r.With(kit.After(s.followers.consumer))
+	lagging := r.With(kit.After(s.followers.projection))
 	lagging.Get("/api/users/{id}", s.show)
 	lagging.Get("/api/users/{id}/followers", s.listFollowers)
 	return r

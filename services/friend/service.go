@@ -32,5 +32,5 @@ func New(ctx context.Context, env *kit.Env) (*kit.Service, error) {
 		hasher:    newHasher(),
 		failures:  kit.NewLimiter("failed sign-ins", 0.1, 10),
 	}
-	return &kit.Service{Routes: s.routes(), Log: log, Consumers: []*eventstore.Consumer{s.followers.consumer}}, nil
+	return &kit.Service{Routes: s.routes(), Log: log, Consumers: []*eventstore.Consumer{s.followers.projection}}, nil
 }

@@ -14,7 +14,7 @@ func (s *service) routes() kit.Router {
 	r := kit.NewRouter()
 	r.Put("/api/chirps/{id}/{uuid}/likes/{likerId}", s.like)
 	r.Delete("/api/chirps/{id}/{uuid}/likes/{likerId}", s.unlike)
-	r.With(kit.After(s.likers.consumer)).Get("/api/chirps/{id}/{uuid}/likes", s.listLikers)
+	r.With(kit.After(s.likers.projection)).Get("/api/chirps/{id}/{uuid}/likes", s.listLikers)
 	return r
 }
 

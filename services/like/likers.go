@@ -7,11 +7,11 @@ import (
 	"github.com/chirper/chirper/services/like/likeapi"
 )
 
-// likers is the read model of who likes each chirp. The entity knows too, but can't be read a page
+// likers is the projection of who likes each chirp. The entity knows too, but can't be read a page
 // at a time.
 type likers struct {
-	consumer *eventstore.Consumer
-	table    *eventstore.Table[bool] // chirp, liker
+	projection *eventstore.Consumer
+	table      *eventstore.Table[bool] // chirp, liker
 }
 
 func newLikers(store eventstore.Store, log eventstore.Source) likers {

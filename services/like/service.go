@@ -30,5 +30,5 @@ func (s *service) open(ctx context.Context, env *kit.Env) (*kit.Service, error) 
 	s.env, s.permit = env, s.checkFollower
 	s.likes = eventstore.NewEntities(log, entity)
 	s.likers = newLikers(env.Store, log)
-	return &kit.Service{Routes: s.routes(), Log: log, Consumers: []*eventstore.Consumer{s.likers.consumer}}, nil
+	return &kit.Service{Routes: s.routes(), Log: log, Consumers: []*eventstore.Consumer{s.likers.projection}}, nil
 }
