@@ -6,9 +6,10 @@ import (
 	"path/filepath"
 )
 
+// The Go programs must build with the Go that go.mod names.
 const (
-	natsVersion       = "v2.15.4"
-	composeVersion    = "v5.8.1"
+	natsVersion       = "v2.12.15"
+	composeVersion    = "v5.0.2"
 	websocketsVersion = "17.4"
 )
 
