@@ -9,6 +9,7 @@ import (
 	"testing/synctest"
 
 	"github.com/chirper/chirper/eventstore"
+	"github.com/chirper/chirper/eventstore/memory"
 	"github.com/chirper/chirper/internal/testing/testenv"
 )
 
@@ -84,7 +85,7 @@ func TestACachedTableShowsEachWriteOnEveryInstance(t *testing.T) {
 // On a real clock, a stall of the machine would empty the caches.
 func TestAWriteForgetsOnlyItsOwnKey(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		store := testenv.SQLite(t)(t, "store")
+		store := memory.New()
 		p := start(t, store, newConfig(1))
 		for name, v := range map[string]cachedView{"the owner": runCached(t, store, p, 1<<20, true), "another": runCached(t, store, p, 1<<20, false)} {
 			v.countAndAwait(t, p, "quiet")
@@ -100,7 +101,7 @@ func TestAWriteForgetsOnlyItsOwnKey(t *testing.T) {
 }
 
 func TestAReadThatAWriteOvertakesIsNotKept(t *testing.T) {
-	store := testenv.SQLite(t)(t, "store")
+	store := memory.New()
 	p := start(t, store, newConfig(1))
 	v := runCached(t, store, p, 1<<20, true)
 	v.scans.after.Store(new(func() { v.countAndAwait(t, p, "key") }))
@@ -117,17 +118,19 @@ func (silentSource) Follow(ctx context.Context, _ eventstore.Cursor, _ func([]ev
 }
 
 func TestAnInstanceThatHearsNoEventsStillForgets(t *testing.T) {
-	store := testenv.SQLite(t)(t, "store")
-	p := start(t, store, newConfig(1))
-	runCached(t, store, p, 1<<20, true)
-	deaf := runCached(t, store, silentSource{p}, 1<<20, false)
+	synctest.Test(t, func(t *testing.T) {
+		store := memory.New()
+		p := start(t, store, newConfig(1))
+		runCached(t, store, p, 1<<20, true)
+		deaf := runCached(t, store, silentSource{p}, 1<<20, false)
 
-	deaf.total(t, "key")
-	if want, got := deaf.countAndAwait(t, p, "key"), deaf.total(t, "key"); got != want {
-		t.Errorf("it reads %d after waiting for %d", got, want)
-	}
-	p.count(t, "key", "")
-	testenv.Eventually(t, "it reads the new total without waiting for it", func() bool { return deaf.total(t, "key") == 2 })
+		deaf.total(t, "key")
+		if want, got := deaf.countAndAwait(t, p, "key"), deaf.total(t, "key"); got != want {
+			t.Errorf("it reads %d after waiting for %d", got, want)
+		}
+		p.count(t, "key", "")
+		testenv.Eventually(t, "it reads the new total without waiting for it", func() bool { return deaf.total(t, "key") == 2 })
+	})
 }
 
 func TestGuaranteeBoundedCache(t *testing.T) {

@@ -234,6 +234,7 @@ func (c corrupting) Put(ctx context.Context, table eventstore.TableID, rows []ev
 }
 
 func TestVerifyOutlastsAWalkThatBreaksOff(t *testing.T) {
+	t.Parallel()
 	testenv.BothStores(t, func(t *testing.T, store eventstore.Store) {
 		p := start(t, store, newConfig(1))
 		p.count(t, "key", "id")
@@ -259,6 +260,7 @@ func (s *stumbling) Walk(ctx context.Context, table eventstore.TableID, visit fu
 }
 
 func TestVerifyAgreesWhileEventsKeepComing(t *testing.T) {
+	t.Parallel()
 	testenv.BothStores(t, func(t *testing.T, store eventstore.Store) {
 		p := start(t, store, newConfig(2))
 		v := newView(store, p, testenv.NewApart())

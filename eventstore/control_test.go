@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/chirper/chirper/eventstore"
+	"github.com/chirper/chirper/eventstore/memory"
 	"github.com/chirper/chirper/internal/testing/testenv"
 )
 
@@ -107,7 +108,7 @@ func TestASkippedEventIsOnRecordAndARebuildTriesItAgain(t *testing.T) {
 }
 
 func TestAnOutageIsNoEventToSkip(t *testing.T) {
-	store := testenv.SQLite(t)(t, "store")
+	store := memory.New()
 	p := start(t, store, newConfig(1))
 	p.count(t, "key", "one")
 	v := newView(store, p, testenv.NewApart())
@@ -162,7 +163,7 @@ func TestARebuildUnderLoadTakesNoReadBackInTimeAndDropsTheOldRows(t *testing.T) 
 
 func TestTheOldGenerationServesUntilTheNewHasCaughtUp(t *testing.T) {
 	t.Parallel()
-	store := testenv.SQLite(t)(t, "store")
+	store := memory.New()
 	p, corner := start(t, store, newConfig(1)), testenv.NewApart()
 	p.countMany(t, "key", "", 3)
 	v := newView(store, p, corner)

@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/chirper/chirper/eventstore"
+	"github.com/chirper/chirper/eventstore/memory"
 	"github.com/chirper/chirper/internal/testing/testenv"
 )
 
@@ -111,7 +112,7 @@ func TestALoadStartsFromASnapshotOfItsOwnVersion(t *testing.T) {
 
 // As after an import, there is no snapshot, and each load fails before it has read all.
 func TestALongHistoryLoadsInSteps(t *testing.T) {
-	store, config := testenv.SQLite(t)(t, "store"), newConfig(1)
+	store, config := memory.New(), newConfig(1)
 	writer := start(t, store, config)
 	for round := range 5 {
 		writer.countMany(t, "key", fmt.Sprint(round, " "), 500)
@@ -222,7 +223,7 @@ func TestOldPayloadsAreUpgradedWhenRead(t *testing.T) {
 }
 
 func TestABadCommandLeavesNoTrace(t *testing.T) {
-	p := start(t, testenv.SQLite(t)(t, "store"), newConfig(1))
+	p := start(t, memory.New(), newConfig(1))
 	emit := func(err error, events ...eventstore.Payload) eventstore.Decision[int, int] {
 		return func(int) (int, []eventstore.Payload, error) { return 0, events, err }
 	}

@@ -7,6 +7,7 @@ import (
 	"go.opentelemetry.io/otel/propagation"
 
 	"github.com/chirper/chirper/eventstore"
+	"github.com/chirper/chirper/eventstore/memory"
 	"github.com/chirper/chirper/internal/testing/testenv"
 )
 
@@ -35,7 +36,7 @@ func TestHistoryIsTheStateAsOfAnEventWithNothingPrivate(t *testing.T) {
 
 func TestATraceGoesFromACommandThroughAStreamIntoTheCommandsThatItCauses(t *testing.T) {
 	const parent = "00-0123456789abcdef0123456789abcdef-0123456789abcdef-01"
-	store := testenv.SQLite(t)(t, "store")
+	store := memory.New()
 	source, target := start(t, store, newConfig(1)), start(t, store, newConfig(1))
 	ctx := propagation.TraceContext{}.Extract(t.Context(), propagation.MapCarrier{"traceparent": parent})
 	_, err := eventstore.Execute(ctx, source.counters, eventstore.Command{Key: "key"}, count("traced"))

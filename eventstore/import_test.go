@@ -8,12 +8,13 @@ import (
 	"testing"
 
 	"github.com/chirper/chirper/eventstore"
+	"github.com/chirper/chirper/eventstore/memory"
 	"github.com/chirper/chirper/internal/testing/testenv"
 )
 
 // exported returns a process and the lines of its export: a header, four commits and the end.
 func exported(t *testing.T) (process, []string) {
-	store := testenv.SQLite(t)(t, "source")
+	store := memory.New()
 	p := start(t, store, newConfig(2))
 	for i, id := range []string{"a", "b", "c"} {
 		p.count(t, keyIn(i/2), id)
@@ -68,7 +69,7 @@ func TestABadFileIsNamedAndLeavesNothingThatOpens(t *testing.T) {
 		"line 7: it comes after the end":       append(slices.Clone(lines), lines[1]),
 	} {
 		t.Run(want, func(t *testing.T) {
-			store := testenv.SQLite(t)(t, "target")
+			store := memory.New()
 			if err := importInto(t, store, source.Name(), strings.Join(damaged, "\n")); err == nil || !strings.Contains(err.Error(), want) {
 				t.Errorf("got %v", err)
 			}
@@ -84,7 +85,7 @@ func TestABadFileIsNamedAndLeavesNothingThatOpens(t *testing.T) {
 
 func TestImportRefusesBeforeItWrites(t *testing.T) {
 	source, lines := exported(t)
-	store := testenv.SQLite(t)(t, "target")
+	store := memory.New()
 	refused := func(log, file, want string) {
 		if err := importInto(t, store, log, file); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v; want %q", err, want)

@@ -14,6 +14,7 @@ import (
 	"testing/synctest"
 
 	"github.com/chirper/chirper/eventstore"
+	"github.com/chirper/chirper/eventstore/memory"
 	"github.com/chirper/chirper/internal/testing/testenv"
 )
 
@@ -57,7 +58,7 @@ func TestGuaranteeGapless(t *testing.T) {
 // Time is simulated and stands still, so no poll can help.
 func TestAProcessThatWatchesItsPeerLearnsOfCommitsAtOnce(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		store, config := testenv.SQLite(t)(t, "store"), newConfig(1)
+		store, config := memory.New(), newConfig(1)
 		writer, watcher := start(t, store, config), start(t, store, config)
 		var seen atomic.Int32
 		go watcher.Watch(t.Context(), writer)
@@ -76,7 +77,7 @@ func TestCommandsThatWaitShareACommit(t *testing.T) {
 	var commits atomic.Int32
 	var sent sync.WaitGroup
 	sent.Add(100)
-	p := start(t, faultyStore{Store: testenv.SQLite(t)(t, "store"), append: func(real func() ([]byte, error)) ([]byte, error) {
+	p := start(t, faultyStore{Store: memory.New(), append: func(real func() ([]byte, error)) ([]byte, error) {
 		sent.Wait()
 		commits.Add(1)
 		return real()
@@ -94,6 +95,7 @@ func TestCommandsThatWaitShareACommit(t *testing.T) {
 }
 
 func TestASlowCommitIsDeliveredThoughNothingFollowsIt(t *testing.T) {
+	t.Parallel()
 	testenv.BothStores(t, func(t *testing.T, store eventstore.Store) {
 		config, land := newConfig(1), make(chan struct{})
 		ctx, giveUp := context.WithCancel(t.Context())
@@ -145,6 +147,7 @@ func TestAWriteThatFailsAndIsAppliedMakesOneEvent(t *testing.T) {
 }
 
 func TestAReaderWaitsForACommitThatIsBrieflyInvisible(t *testing.T) {
+	t.Parallel()
 	testenv.BothStores(t, func(t *testing.T, store eventstore.Store) {
 		config := newConfig(1)
 		writer := start(t, store, config)

@@ -74,6 +74,9 @@ func TestWritersOnOnePartitionOverAnAmbiguousStore(t *testing.T) {
 	const writers, clients, commands = 3, 6, 12
 	for seed := range uint64(8) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
+			if seed > 1 {
+				testenv.Slow(t)
+			}
 			synctest.Test(t, func(t *testing.T) {
 				var late sync.WaitGroup
 				d := &dice{rand: rand.New(rand.NewPCG(seed, 0))}

@@ -17,6 +17,7 @@ import (
 	"github.com/coder/websocket"
 
 	"github.com/chirper/chirper/eventstore"
+	"github.com/chirper/chirper/eventstore/memory"
 	"github.com/chirper/chirper/internal/testing/testenv"
 )
 
@@ -30,7 +31,7 @@ type streamFrame struct {
 // Whatever the query, a stream is refused with a 4xx or is exactly the events that were asked for.
 func FuzzStreamQuery(f *testing.F) {
 	const events = 3 // in each of two partitions
-	log, err := eventstore.OpenLog(f.Context(), testenv.SQLite(f)(f, "store"), newConfig(2))
+	log, err := eventstore.OpenLog(f.Context(), memory.New(), newConfig(2))
 	if err != nil {
 		f.Fatal(err)
 	}

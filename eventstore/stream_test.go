@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/chirper/chirper/eventstore"
+	"github.com/chirper/chirper/eventstore/memory"
 	"github.com/chirper/chirper/internal/testing/apitest"
 	"github.com/chirper/chirper/internal/testing/testenv"
 )
@@ -31,7 +32,8 @@ func serve(t *testing.T, p process) *eventstore.Remote {
 }
 
 func TestFrames(t *testing.T) {
-	p := start(t, testenv.SQLite(t)(t, "store"), newConfig(2))
+	t.Parallel()
+	p := start(t, memory.New(), newConfig(2))
 	p.countMany(t, keyIn(0), "", 2)
 	p.count(t, keyIn(1), "other")
 	first := collect(t, p, eventstore.Cursor{Only: []int{0}}, 2)[1]
@@ -92,7 +94,7 @@ func TestAnInstanceThatIsBehindAcceptsAnOffsetFromAnother(t *testing.T) {
 // default frame limit.
 func TestASlowReaderSlowsOnlyItselfAndMissesNothing(t *testing.T) {
 	const events = 200
-	p := start(t, testenv.SQLite(t)(t, "store"), newConfig(1))
+	p := start(t, memory.New(), newConfig(1))
 	source := serve(t, p)
 	resume, done := make(chan struct{}), make(chan error)
 	go func() {
@@ -123,6 +125,7 @@ func TestASlowReaderSlowsOnlyItselfAndMissesNothing(t *testing.T) {
 }
 
 func TestHeartbeatsEndAConnectionThatIsBlackHoled(t *testing.T) {
+	t.Parallel()
 	testenv.BothStores(t, func(t *testing.T, store eventstore.Store) {
 		p := start(t, store, newConfig(1))
 		p.count(t, "key", "before")
@@ -177,7 +180,7 @@ func proxy(t *testing.T, target string) (url string, blackHole func()) {
 }
 
 func TestARemoteAsksAgainWhenItIsGivenTheAddressOfAProcessThatHasGone(t *testing.T) {
-	p := start(t, testenv.SQLite(t)(t, "store"), newConfig(1))
+	p := start(t, memory.New(), newConfig(1))
 	gone := listen(t, p)
 	urls := []string{gone.URL, listen(t, p).URL}
 	gone.Close()
@@ -191,7 +194,7 @@ func TestARemoteAsksAgainWhenItIsGivenTheAddressOfAProcessThatHasGone(t *testing
 
 // The server stays well, so nothing else would end the stream.
 func TestARemoteLeavesAServerThatItIsToldHasFailed(t *testing.T) {
-	p := start(t, testenv.SQLite(t)(t, "store"), newConfig(1))
+	p := start(t, memory.New(), newConfig(1))
 	p.count(t, "key", "one")
 	remote, failed := serve(t, p), make(chan struct{})
 	remote.Outlive = func(context.Context, string) { <-failed }

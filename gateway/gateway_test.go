@@ -121,6 +121,7 @@ func TestAnInstanceServesThroughEveryGatewayAndAsAStaticEntry(t *testing.T) {
 }
 
 func TestAWriteIsTriedAgainWithTheSameKey(t *testing.T) {
+	t.Parallel()
 	for name, misbehave := range map[string]http.HandlerFunc{
 		"hangs": func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() },
 		"dies":  func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) },
@@ -154,6 +155,7 @@ func TestAWriteIsTriedAgainWithTheSameKey(t *testing.T) {
 
 // The slow request survives the gateway's patience, while both instances keep answering others.
 func TestAnInstanceThatIsOnlyBusyKeepsItsRequests(t *testing.T) {
+	t.Parallel()
 	c, _ := startGateway(t, gateway.Config{})
 	var tries atomic.Int32
 	handler := func(_ http.ResponseWriter, r *http.Request) {

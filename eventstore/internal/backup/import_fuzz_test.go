@@ -9,6 +9,7 @@ import (
 
 	"github.com/chirper/chirper/eventstore"
 	"github.com/chirper/chirper/eventstore/internal/backup"
+	"github.com/chirper/chirper/eventstore/memory"
 	"github.com/chirper/chirper/internal/testing/testenv"
 )
 
@@ -23,7 +24,7 @@ const exportWithoutChecks = `{"logs":{"log":{"format":1,"epoch":"e","partitions"
 // A file is either refused and leaves no events that can be read, or becomes a sound log.
 func FuzzImport(f *testing.F) {
 	sound := backup.WithChecks([]byte(exportWithoutChecks))
-	if err := importBytes(f, testenv.SQLite(f)(f, "store"), sound); err != nil {
+	if err := importBytes(f, memory.New(), sound); err != nil {
 		f.Fatal(err)
 	}
 	f.Add(sound, false)
@@ -48,7 +49,7 @@ func FuzzImport(f *testing.F) {
 		if fixChecks {
 			file = backup.WithChecks(file)
 		}
-		store := testenv.SQLite(t)(t, "store")
+		store := memory.New()
 		refusal := importBytes(t, store, file)
 		log, err := eventstore.OpenLog(t.Context(), store, eventstore.LogConfig{Name: "log"})
 		if err != nil {
@@ -62,7 +63,7 @@ func FuzzImport(f *testing.F) {
 			t.Fatalf("it was refused (%v) and left %d events", refusal, events)
 		}
 
-		first, again := exportBytes(t, store), testenv.SQLite(t)(t, "again")
+		first, again := exportBytes(t, store), memory.New()
 		check(t, importBytes(t, again, first))
 		if second := exportBytes(t, again); !bytes.Equal(first, second) {
 			t.Errorf("the export\n%s\ncame back as\n%s", first, second)
