@@ -28,23 +28,28 @@ func TestGuaranteeBoundedASlowSubscriberGetsAGapAndHoldsUpNobody(t *testing.T) {
 	}
 }
 
-func TestOnlyACrowdHasItsCountsCoalescedAndItGetsTheLast(t *testing.T) {
-	for subscribers, want := range map[int][]int{crowd - 1: {1, 2, 3, 4}, crowd: {1, 4}} {
+func TestOnlyACrowdHasItsCountsCoalescedAndAllGetTheLast(t *testing.T) {
+	for _, n := range []int{crowd - 1, crowd, 25*crowd + 1} {
 		synctest.Test(t, func(t *testing.T) {
 			var hub Hub[int]
-			var s *Subscriber[int]
-			for range subscribers {
-				s = hub.Subscribe("wren")
+			var subscribers []*Subscriber[int]
+			for range n {
+				subscribers = append(subscribers, hub.Subscribe("wren"))
 			}
-			var left []int
-			for count := 1; count <= 4; count++ {
-				if replaced, dropped := hub.PublishLatest("wren", "chirp", count); dropped {
-					left = append(left, replaced)
+			hub.PublishLatest("wren", "another chirp", 0)
+			for count := 1; count <= 400; count++ {
+				if coalesced := hub.PublishLatest("wren", "chirp", count); coalesced != (n >= crowd) {
+					t.Fatalf("with %d subscribers, coalesced is %t", n, coalesced)
 				}
+				time.Sleep(5 * time.Millisecond)
 			}
 			time.Sleep(time.Second)
-			if got, _ := s.Take(); !slices.Equal(got, want) || len(got)+len(left) != 4 {
-				t.Errorf("one of %d got %v, and %v were dropped; want %v", subscribers, got, left, want)
+			for _, s := range subscribers {
+				got, _ := s.Take()
+				counts := slices.DeleteFunc(slices.Clone(got), func(count int) bool { return count == 0 })
+				if len(got) != len(counts)+1 || !slices.IsSorted(counts) || counts[len(counts)-1] != 400 || (len(counts) == 400) != (n < crowd) {
+					t.Fatalf("one of %d got %v", n, got)
+				}
 			}
 		})
 	}

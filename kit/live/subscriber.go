@@ -59,10 +59,14 @@ func (s *Subscriber[M]) Take() (messages []M, gap bool) {
 	return messages, gap
 }
 
-func (s *Subscriber[M]) offer(messages []M, gap bool) {
-	if s.queue, s.gap = append(s.queue, messages...), s.gap || gap; len(s.queue) > maxQueued {
+func (s *Subscriber[M]) offer(message M) {
+	if s.queue = append(s.queue, message); len(s.queue) > maxQueued {
 		s.queue, s.gap = nil, true
 	}
+	s.wake()
+}
+
+func (s *Subscriber[M]) wake() {
 	select {
 	case s.Ready <- struct{}{}:
 	default:

@@ -22,12 +22,6 @@ func private(user string) string { return "only " + user }
 // A frame is an Update of web/src/api/types.ts.
 type frame = map[string]any
 
-// An update is a frame on its way to sockets.
-type update struct {
-	live.Frame
-	liker string // of a like or an unlike
-}
-
 func (s *service) listenForChanges() {
 	s.updates.Listen(s.timelines.Counts, s.publishLike)
 	s.updates.Listen(s.timelines.Chirps, s.publishChirp)
@@ -47,32 +41,32 @@ func (s *service) publishLike(e eventstore.Event) {
 	} else if !liked {
 		return
 	}
-	count := frame{"kind": "likes", "userId": like.UserID, "uuid": like.UUID, "likes": like.Likes, "likesOffset": e.Offset, "likerId": like.LikerID, "liked": liked}
-	if replaced, dropped := s.updates.PublishLatest(like.UserID, like.UUID, update{live.JSON(count), like.LikerID}); dropped {
-		s.updates.Publish(private(replaced.liker), replaced) // A later count doesn't tell them that their own like landed.
+	count := live.JSON(frame{"kind": "likes", "userId": like.UserID, "uuid": like.UUID, "likes": like.Likes, "likesOffset": e.Offset, "likerId": like.LikerID, "liked": liked})
+	if coalesced := s.updates.PublishLatest(like.UserID, like.UUID, count); coalesced {
+		s.updates.Publish(private(like.LikerID), count) // A later count doesn't tell them that their own like landed.
 	}
 }
 
 func (s *service) publishChirp(e eventstore.Event) {
 	if posted, ok := live.As[chirpapi.ChirpPosted](e); ok {
 		wrap := func(c timeline.Chirp) any { return frame{"kind": "chirp", "chirp": c} }
-		s.updates.Publish(posted.UserID, update{Frame: s.timelines.Frame(posted, wrap)})
+		s.updates.Publish(posted.UserID, s.timelines.Frame(posted, wrap))
 	}
 	if deleted, ok := live.As[chirpapi.ChirpDeleted](e); ok {
-		s.updates.Publish(deleted.UserID, update{Frame: live.JSON(frame{"kind": "deleted", "userId": deleted.UserID, "uuid": deleted.UUID})})
+		s.updates.Publish(deleted.UserID, live.JSON(frame{"kind": "deleted", "userId": deleted.UserID, "uuid": deleted.UUID}))
 	}
 }
 
 func (s *service) publishName(e eventstore.Event) {
 	if changed, ok := live.As[friendapi.ProfileChanged](e); ok {
-		s.updates.Publish(changed.UserID, update{Frame: live.JSON(frame{"kind": "name", "userId": changed.UserID, "name": changed.Name})})
+		s.updates.Publish(changed.UserID, live.JSON(frame{"kind": "name", "userId": changed.UserID, "name": changed.Name}))
 	}
 }
 
 func (s *service) publishNotification(e eventstore.Event) {
 	changed := live.JSON(frame{"kind": "notifications", "after": kit.Offset(activityapi.Log, e.Partition, e.Offset)})
-	s.updates.Publish(private(e.Key), update{Frame: func(ctx context.Context, reader string) ([]byte, error) {
+	s.updates.Publish(private(e.Key), func(ctx context.Context, reader string) ([]byte, error) {
 		live.Freshen(ctx, s.timelines.Chirps) // The list hides a notification until its chirp is in the tables.
 		return changed(ctx, reader)
-	}})
+	})
 }

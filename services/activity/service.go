@@ -26,7 +26,7 @@ type service struct {
 	feed          func(ctx context.Context, user string, page eventstore.Range) ([]timeline.Chirp, string, error)
 
 	// Open sockets subscribe to these.
-	updates live.Hub[update]
+	updates live.Hub[live.Frame]
 	follows live.Hub[time.Time] // by user, when their follows changed
 }
 

@@ -20,7 +20,7 @@ type page struct {
 	*service
 	socket  *kit.Socket
 	user    string
-	changes *live.Subscriber[update]
+	changes *live.Subscriber[live.Frame]
 	wanted  struct {
 		Oldest time.Time // of the chirps that the page holds
 		Watch  []string  // authors on the screen, followed or not
@@ -83,11 +83,7 @@ func (p *page) sendFeed(ctx context.Context) error {
 }
 
 func (p *page) sendUpdates(ctx context.Context) error {
-	updates, gap := p.changes.Take()
-	frames := make([]live.Frame, len(updates))
-	for i, u := range updates {
-		frames[i] = u.Frame
-	}
+	frames, gap := p.changes.Take()
 	if err := live.Send(ctx, p.socket, p.user, frames); err != nil || !gap {
 		return err
 	}
