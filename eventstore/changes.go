@@ -37,13 +37,18 @@ type feed struct {
 	speaking  sync.Mutex // is held for each change, until all listeners have it
 	moved     broadcast.Signal
 
-	mu           sync.Mutex
-	at           map[place]int64
-	serving      int // the generation that this process reads
-	trustedUntil time.Time
+	mu      sync.Mutex
+	at      map[place]int64
+	serving int // the generation that this process reads
 }
 
 func (f *feed) hasListeners() bool { return len(f.listeners) > 0 }
+
+func (f *feed) generation() int {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	return f.serving
+}
 
 // publish reports a batch whose rows are stored, less any events that are repeats.
 func (f *feed) publish(p place, events []Event, b *Batch) {

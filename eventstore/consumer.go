@@ -24,12 +24,13 @@ type Consumer struct {
 	schema     control.Schema
 	linger     time.Duration
 
-	control   control.Log[Failure]
-	feed      feed
-	received  atomic.Pointer[func() map[int]int64] // the heads of the subscription
-	origins   *lru.Cache[rowID, origin]            // of the rows that were written last
-	failures  sync.Map                             // of each place that is held up, its Failure
-	lastError atomic.Pointer[Failure]
+	control      control.Log[Failure]
+	feed         feed
+	trustedUntil atomic.Pointer[time.Time]            // when to read the control log again before a query
+	received     atomic.Pointer[func() map[int]int64] // the heads of the subscription
+	origins      *lru.Cache[rowID, origin]            // of the rows that were written last
+	failures     sync.Map                             // of each place that is held up, its Failure
+	lastError    atomic.Pointer[Failure]
 }
 
 // NewProjection returns a consumer that folds a log into tables. Give it tables with [NewTable] and
@@ -87,13 +88,6 @@ func Tell[S, A any](ctx context.Context, b *Batch, es *Entities[S], cmd Command,
 	}
 	b.commands = append(b.commands, func() error { return blame(cause, writer.Await(ctx, req).Err) })
 	return nil
-}
-
-// Version sets a projection's version, which is 0 at first. Change it when its handlers would write other
-// rows, and the projection rebuilds itself while the old rows serve. A new table does that too.
-func (c *Consumer) Version(version int) *Consumer {
-	c.schema.Version = version
-	return c
 }
 
 // Linger makes the consumer wait for d after a small batch, so that a trickle of events shares commits.
