@@ -75,14 +75,14 @@ func TestLinksLeadSomewhereAndTheReadmeHasOneToEveryPage(t *testing.T) {
 
 func TestThePathsAndTestsThatTheDocsNameExist(t *testing.T) {
 	var tests strings.Builder
-	for _, pattern := range []string{"*/*_test.go", "*/*/*_test.go"} {
+	for _, pattern := range []string{"*/*_test.go", "*/*/*_test.go", "*/*/*/*_test.go"} {
 		files, _ := fs.Glob(os.DirFS(checkout), pattern)
 		for _, file := range files {
 			tests.WriteString(read(t, file))
 		}
 	}
 	for _, page := range pages(t) {
-		for _, path := range find("`((?:cmd|contracts|deploy|e2e|eventstore|examples|internal|services|web)/[\\w/.*]*)`", read(t, page)) {
+		for _, path := range find("`((?:cmd|contracts|deploy|e2e|eventstore|examples|internal|kit|services|web)/[\\w/.*]*)`", read(t, page)) {
 			if !exists(path) {
 				t.Errorf("%s names the path %s", page, path)
 			}
@@ -92,15 +92,5 @@ func TestThePathsAndTestsThatTheDocsNameExist(t *testing.T) {
 				t.Errorf("%s names the test %s", page, name)
 			}
 		}
-	}
-}
-
-func TestTheTutorialsBlocksAddUpToItsShortExample(t *testing.T) {
-	example := read(t, "examples/bookmarks/bookmarks.go") + "\n" + read(t, "examples/bookmarks/main.go")
-	if strings.Join(blocks("go", read(t, "docs/tutorial.md")), "\n") != example {
-		t.Error("the Go in docs/tutorial.md differs from examples/bookmarks")
-	}
-	if lines := strings.Count(example, "\n"); lines >= 150 {
-		t.Errorf("the example has %d lines: improve the API", lines)
 	}
 }

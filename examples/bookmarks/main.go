@@ -1,4 +1,4 @@
-// Bookmarks is the service that docs/tutorial.md builds. It joins a running "chirper dev".
+// Bookmarks is a service that keeps its own copy of the chirps. It joins a running "chirper dev".
 package main
 
 import (
