@@ -63,7 +63,9 @@ channels:
 
   updates:
     address: /api/activity/{id}/updates
-    description: All that keeps an open page current.
+    description: >-
+      All that keeps an open page current. A change is sent after its projection has stored it, so a paused
+      projection holds frames back.
     parameters: {id: {$ref: "#/components/parameters/id"}}
     messages:
       Wish: {$ref: "#/components/messages/Wish"}
@@ -334,7 +336,10 @@ components:
           oldest: {type: string, format: date-time, description: Of its oldest chirp.}
           watch: {type: array, maxItems: 5000, items: {$ref: "#/components/schemas/TypedId"}, description: Authors besides its friends.}
     Feed:
-      summary: The feed as it is now, after each wish and each change of follows.
+      summary: The feed as it is now, after each client frame, each change of follows, and each gap.
+      description: >-
+        A gap means that frames were not sent, because a rebuild ended or the client was 4,096 frames behind.
+        So treat this frame like a reconnect, and read again whatever else is shown.
       payload:
         type: object
         required: [kind, friends, chirps, next]
@@ -362,6 +367,10 @@ components:
           uuid: {$ref: "#/components/schemas/Uuid"}
     Likes:
       summary: Someone liked a chirp, or took a like back.
+      description: >-
+        When 100 or more sockets on one instance watch an author, these frames are coalesced. Each socket gets
+        the latest count of each chirp. It also gets its own user's likes, possibly twice or after a newer count.
+        Keep the count with the highest likesOffset.
       payload:
         type: object
         required: [kind, userId, uuid, likes, likesOffset, likerId, liked]

@@ -13,7 +13,7 @@ import (
 	"github.com/chirper/chirper/eventstore/memory"
 )
 
-// PhotoAdded is no longer written. It stays for the upgrade to read.
+// PhotoAdded is no longer written. It stays for the upcaster to read.
 type PhotoAdded struct {
 	URL string `json:"url"`
 }
