@@ -28,7 +28,7 @@ import (
 
 const secret = "the secret of these tests"
 
-// background runs a part on a free port until stop is called or the test ends.
+// background runs a server on a free port until stop is called or the test ends.
 func background(t *testing.T, run func(context.Context, net.Listener) error) (url string, stop func()) {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
@@ -100,7 +100,7 @@ func TestAServiceThatIsDownIs503AndAnUnknownRouteIs404(t *testing.T) {
 	}
 }
 
-func TestAnOrderForAServiceThatTheGatewayHasNotSeenYetIs503(t *testing.T) {
+func TestAControlCommandForAServiceThatTheGatewayHasNotSeenYetIs503(t *testing.T) {
 	c, _ := startGateway(t, gateway.Config{})
 	operator := c.Bearer(token.NewKeys([]byte(secret)).Scoped(token.Operator, time.Minute))
 	operator.Do("POST", "/api/operator/consumers/resume/echo/any", nil).WantProblem(t, 503, problem.Unavailable)
@@ -242,8 +242,8 @@ func TestGuaranteeBoundedWhatDoesNotFitIsRefusedAndTheRestFinishes(t *testing.T)
 }
 
 func TestSocketsCloseWithGoingAway(t *testing.T) {
-	for _, part := range []string{"instance", "gateway"} {
-		t.Run("when the "+part+" stops", func(t *testing.T) {
+	for _, process := range []string{"instance", "gateway"} {
+		t.Run("when the "+process+" stops", func(t *testing.T) {
 			c, stopGateway := startGateway(t, gateway.Config{})
 			sizes := []int{0, 1, 123, 124, 65533, 65534, 200_000} // around each form of a frame's length
 			_, stopInstance := join(t, func(w http.ResponseWriter, r *http.Request) {
@@ -262,7 +262,7 @@ func TestSocketsCloseWithGoingAway(t *testing.T) {
 					t.Errorf("a frame of %d came as %d", sizes[i], len(frame))
 				}
 			}
-			go map[string]func(){"instance": stopInstance, "gateway": stopGateway}[part]()
+			go map[string]func(){"instance": stopInstance, "gateway": stopGateway}[process]()
 			apitest.Rest[string](t, s, websocket.StatusGoingAway)
 		})
 	}

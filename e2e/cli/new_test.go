@@ -11,6 +11,7 @@ import (
 
 	"github.com/chirper/chirper/internal/testing/apitest"
 	"github.com/chirper/chirper/internal/testing/systemtest"
+	"github.com/chirper/chirper/internal/testing/testenv"
 )
 
 func in(dir string, cmd *exec.Cmd) *exec.Cmd {
@@ -19,9 +20,7 @@ func in(dir string, cmd *exec.Cmd) *exec.Cmd {
 }
 
 func TestANewServiceRunsFromAnEmptyFolder(t *testing.T) {
-	if testing.Short() {
-		t.Skip("it builds a module and runs a system")
-	}
+	testenv.Slow(t)
 	folder := t.TempDir()
 	notes := filepath.Join(folder, "notes")
 	// With no proxy, go.mod and go.sum must be complete. Without cgo, other tests have filled the build cache.
@@ -80,9 +79,7 @@ func TestANewServiceRunsFromAnEmptyFolder(t *testing.T) {
 }
 
 func TestNewAndWithNameTheirMistakes(t *testing.T) {
-	if testing.Short() {
-		t.Skip("it runs the go command")
-	}
+	testenv.Slow(t)
 	folder := t.TempDir()
 	for name, source := range map[string]string{"like": "package main", "broken": "package main\nfunc main() { misspelled() }", "library": "package library"} {
 		if err := os.Mkdir(filepath.Join(folder, name), 0o700); err != nil {

@@ -17,18 +17,18 @@ func workers(n int) supervisor.Program {
 	return supervisor.Program{Name: "worker", Instances: n, Port: supervisor.FreePorts{}}
 }
 
-func door(t *testing.T) supervisor.Program {
+func gateway(t *testing.T) supervisor.Program {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
 		t.Fatal(err)
 	}
-	return supervisor.Program{Name: "door", Instances: 1, Port: supervisor.Share(listener)}
+	return supervisor.Program{Name: "gateway", Instances: 1, Port: supervisor.Share(listener)}
 }
 
 func TestBootFailsWithTheChildsOwnWords(t *testing.T) {
-	r := newRig(t, workers(1), door(t))
+	r := newRig(t, workers(1), gateway(t))
 	r.misbehave("refuse")
-	for _, name := range []string{"worker", "door"} {
+	for _, name := range []string{"worker", "gateway"} {
 		err := r.Boot(t.Context(), name)
 		if want := name + " did not start: the configuration is wrong"; err == nil || err.Error() != want {
 			t.Errorf("Boot returned %v, want %s", err, want)
@@ -84,8 +84,8 @@ func TestAFailedRecycleLeavesTheOriginalsServing(t *testing.T) {
 }
 
 func TestRecyclingASharedPortRefusesNoConnection(t *testing.T) {
-	r := newRig(t, door(t))
-	addr := r.do(supervisor.Start, "door")[0].Addr
+	r := newRig(t, gateway(t))
+	addr := r.do(supervisor.Start, "gateway")[0].Addr
 
 	ctx, stopKnocking := context.WithCancel(t.Context())
 	failed := make(chan error, 1)
@@ -97,7 +97,7 @@ func TestRecyclingASharedPortRefusesNoConnection(t *testing.T) {
 		failed <- err
 	}()
 	for range 5 {
-		want := r.do(supervisor.Recycle, "door")[0].PID
+		want := r.do(supervisor.Recycle, "gateway")[0].PID
 		if got, err := askPID(t.Context(), addr); got != want {
 			t.Errorf("after a recycle pid %d answered (%v), want %d", got, err, want)
 		}
@@ -109,14 +109,14 @@ func TestRecyclingASharedPortRefusesNoConnection(t *testing.T) {
 }
 
 func TestASharedPortIsClosedWhileItsPartIsDown(t *testing.T) {
-	r := newRig(t, door(t))
-	addr := r.do(supervisor.Start, "door")[0].Addr
+	r := newRig(t, gateway(t))
+	addr := r.do(supervisor.Start, "gateway")[0].Addr
 	for _, action := range []supervisor.Action{supervisor.Kill, supervisor.Stop} {
-		r.do(action, "door")
+		r.do(action, "gateway")
 		if conn, err := net.Dial("tcp", addr); !errors.Is(err, syscall.ECONNREFUSED) {
 			t.Fatalf("after %s, dialling gave %v and %v", action, conn, err)
 		}
-		if again := r.do(supervisor.Start, "door")[0].Addr; again != addr {
+		if again := r.do(supervisor.Start, "gateway")[0].Addr; again != addr {
 			t.Errorf("the address changed from %s to %s", addr, again)
 		}
 	}
