@@ -101,7 +101,7 @@ func (g *gateway) contractOf(service locator.Registration) locator.Contract {
 	}
 	contract, err := locator.FetchContract(context.Background(), service.Instance, g.token())
 	if err != nil {
-		slog.Warn("could not fetch a service's contract", "instance", service.Instance.String(), "error", err)
+		slog.Warn("could not fetch a service's contract", "instance", service.String(), "error", err)
 		return locator.Contract{}
 	}
 	d.mu.Lock()

@@ -38,9 +38,9 @@ func (c *Client) Refusal() (err error) {
 func (c *Client) record(gateway string, v verdict) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	switch last := c.verdicts[gateway]; {
-	case v.refusal == last.refusal:
-	case v.refusal == "":
+	switch v.refusal {
+	case c.verdicts[gateway].refusal: // Only a change is logged.
+	case "":
 		slog.Info("the gateway accepts this instance now", "gateway", gateway)
 	default:
 		slog.Error(Refused, "gateway", gateway, "reason", v.refusal)

@@ -20,7 +20,7 @@ export function Consumers({ now }: { now: State }) {
     <>
       <Heading
         title="Consumers"
-        lead="A projection folds a log into its service’s own tables, and a reactor acts on its events. Each stores how far it has come. Pause one: reads go on, and nothing is lost."
+        lead="A projection folds a log into tables, and a reactor acts on its events. Pause one: reads go on, and nothing is lost."
       >
         <button type="button" class="button" aria-disabled={verifying} onClick={verify}>
           {verifying ? "Verifying…" : "Verify against the logs"}

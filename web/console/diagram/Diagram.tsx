@@ -39,7 +39,7 @@ export function Diagram({ now, onOpen }: { now: State; onOpen(process: string): 
           ))}
           {logs(now).map((log) => (
             <p key={log} class={`lane-name ${hue(log)}`} style={placed(layout.laneName(log))}>
-              {log} log <span class="muted">{length(now, log)}</span>
+              <span class="lane-title">{log} log</span> <span class="muted">{length(now, log)}</span>
             </p>
           ))}
           {now.database.instances.length > 0 && (

@@ -47,7 +47,7 @@ func newItems(store eventstore.Store, log eventstore.Source) (*eventstore.Consum
 	projection := eventstore.NewProjection(store, "items", log)
 	items := eventstore.NewTable[item](projection, "items")
 	eventstore.On(projection, func(_ context.Context, b *eventstore.Batch, e ItemWritten) error {
-		return items.Put(b, b.Event.Key, e.Item, item{Item: e.Item, Text: e.Text})
+		return items.Put(b, b.Event.Key, e.Item, item(e))
 	})
 	return projection, items
 }
