@@ -100,10 +100,10 @@ func choose(ctx context.Context, args []string) (packages []string, jobs []job, 
 	return packages, []job{{race, args}}, nil
 }
 
-// testAll runs more jobs at once than there are cores, because suites often wait.
+// testAll runs one more job than there are cores, because suites often wait. With more, requests time out.
 func (r *runner) testAll(ctx context.Context, jobs []job) error {
 	var running errgroup.Group
-	running.SetLimit(runtime.NumCPU() + 2)
+	running.SetLimit(runtime.NumCPU() + 1)
 	errs := make([]error, len(jobs))
 	for i, j := range jobs {
 		running.Go(func() error {
