@@ -2,6 +2,7 @@ package tools
 
 import (
 	"context"
+	"os"
 	"os/exec"
 	"path/filepath"
 )
@@ -29,10 +30,10 @@ var Chromium = Tool{
 
 // Compose only reads the Compose file, so it needs no Docker engine. Version 1 fails the probe.
 var Compose = Tool{
-	Name: "docker-compose-" + composeVersion, Suite: "deploy",
+	Name: "docker-compose", Suite: "deploy",
 	installed: []string{"docker compose", "docker-compose"},
 	probe:     []string{"version", "--format", "json"},
-	program:   "cmd", fetch: goInstall("github.com/docker/compose/v5/cmd@" + composeVersion),
+	program:   "bin/docker-compose", fetch: fetchCompose,
 }
 
 // NATS is its server. Debian's is not on a user's PATH.
@@ -57,6 +58,21 @@ func goInstall(pkg string) func(context.Context, string) error {
 		install.Env = append(install.Environ(), "GOBIN="+folder, "CGO_ENABLED=0")
 		return run(install)
 	}
+}
+
+// fetchCompose takes conda-forge's build if it can, because compiling Compose takes minutes.
+func fetchCompose(ctx context.Context, folder string) error {
+	if _, err := exec.LookPath("micromamba"); err == nil {
+		if err := os.Remove(folder); err != nil { // It wants to make the folder itself.
+			return err
+		}
+		return run(exec.CommandContext(ctx, "micromamba", "create", "--yes", "--prefix", folder, "--channel", "conda-forge", "docker-compose"))
+	}
+	bin := filepath.Join(folder, "bin")
+	if err := goInstall("github.com/docker/compose/v5/cmd@"+composeVersion)(ctx, bin); err != nil {
+		return err
+	}
+	return os.Rename(filepath.Join(bin, "cmd"), filepath.Join(bin, "docker-compose"))
 }
 
 func makeVenv(ctx context.Context, folder string) error {
