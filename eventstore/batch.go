@@ -69,12 +69,15 @@ func (b *Batch) put(id rowID, value []byte) error {
 	}
 	pending, known := b.rows[id]
 	earlier, own := pending.origin, origin{b.Event.Partition, b.Event.Partition, crc32.ChecksumIEEE(value)}
-	if !b.fold {
+	if conflict, found := b.consumer.conflicts.Load(id); found && !b.fold {
+		earlier, known = conflict.(origin), true
+	} else if !b.fold {
 		earlier, known, _ = b.consumer.origins.PeekOrAdd(id, own)
 	}
 	if known {
 		own.low, own.high = min(own.low, earlier.low), max(own.high, earlier.high)
 		if own.low != own.high && own.checksum != earlier.checksum {
+			b.consumer.conflicts.Store(id, earlier) // So the event goes on failing, however many rows follow.
 			return errTwoPartitions(id, own.low, own.high)
 		} else if !b.fold {
 			b.consumer.origins.Add(id, own)

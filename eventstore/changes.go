@@ -28,6 +28,9 @@ type Change struct {
 //
 // Listeners are called one at a time. They hold up the projection, so they must not wait for anything.
 func (c *Consumer) Listen(listener func(Change)) {
+	if c.kind == "reactor" {
+		panic("eventstore: the reactor " + c.name + " has no change feed: listen to a projection")
+	}
 	c.feed.listeners = append(c.feed.listeners, listener)
 }
 
@@ -81,7 +84,9 @@ func (f *feed) advance(p place, to int64, change func(from int64) Change) {
 
 func (f *feed) tell(change Change) {
 	for _, listener := range f.listeners {
-		_ = panics.Catch(func() error { listener(change); return nil }) // It has been logged.
+		if panics.Catch(func() error { listener(change); return nil }) != nil {
+			_ = panics.Catch(func() error { listener(Change{Gap: true}); return nil }) // It has missed the rest.
+		}
 	}
 }
 

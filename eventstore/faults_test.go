@@ -119,6 +119,28 @@ func TestARowThatTwoPartitionsFeedIsALoudError(t *testing.T) {
 	}
 }
 
+func TestARowFromTwoPartitionsGoesOnFailingHoweverManyRowsFollow(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		store := memory.New()
+		p := start(t, store, newConfig(2))
+		c := eventstore.NewProjection(store, "names", p)
+		table := eventstore.NewTable[string](c, "names")
+		eventstore.On(c, func(_ context.Context, b *eventstore.Batch, e counted) error {
+			return table.Put(b, e.By, "", b.Event.Key)
+		})
+		run(t, c)
+		for partition := range 2 {
+			p.count(t, keyIn(partition), "shared")
+			settle()
+		}
+		p.countMany(t, keyIn(0), "a", 600)
+		p.countMany(t, keyIn(0), "b", 600)
+		if settle(); c.Status(t.Context()).State != "failing" {
+			t.Errorf("%+v", c.Status(t.Context()))
+		}
+	})
+}
+
 // No process sees both writes, so only a fold of the whole log can tell.
 func TestVerifyFindsARowThatTwoPartitionsPut(t *testing.T) {
 	store := memory.New()

@@ -294,3 +294,23 @@ func (r repeating) Follow(ctx context.Context, from eventstore.Cursor, receive f
 		return errors.Join(receive(slices.Concat(events, events)), receive(events))
 	})
 }
+
+func TestAListenerThatPanicsIsToldOfAGap(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		store := memory.New()
+		p := start(t, store, newConfig(1))
+		c, _ := newTotals(store, "totals", p, nil)
+		var gaps atomic.Int32
+		c.Listen(func(change eventstore.Change) {
+			if !change.Gap {
+				panic("a bug")
+			}
+			gaps.Add(1)
+		})
+		run(t, c)
+		p.count(t, "key", "one")
+		if settle(); gaps.Load() != 1 || c.Status(t.Context()).State != "running" {
+			t.Errorf("it was told of %d gaps: %+v", gaps.Load(), c.Status(t.Context()))
+		}
+	})
+}

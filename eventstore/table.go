@@ -23,7 +23,8 @@ const (
 //
 // Offsets of different partitions can't be compared, so each row must be written by events of one
 // partition only. Keep what comes from elsewhere in rows of its own, and join them when reading, as a
-// [Counter] does. A handler that breaks this rule fails, and so does [Consumer.Verify].
+// [Counter] does. [Consumer.Verify] reports a row that two partitions gave different values. The handler
+// fails too: always in Update, and in Put if its process wrote the other value among its last 1,024 rows.
 type Table[V any] struct {
 	consumer *Consumer
 	name     string

@@ -62,7 +62,7 @@ func (c *Consumer) declareSchema(ctx context.Context) error {
 	}
 	return c.control.Append(ctx, func(s controlState) (controlCommand, bool) {
 		if !s.Schema.Covers(&c.schema) && len(c.schema.Tables) > 0 {
-			return controlCommand{Kind: "rebuild", Generation: s.Newest + 1, Schema: &c.schema}, true
+			return controlCommand{Kind: "upgrade", Generation: s.Newest + 1, Schema: &c.schema}, true
 		}
 		return controlCommand{Kind: "schema", Schema: &c.schema}, !c.schema.Covers(s.Schema)
 	})

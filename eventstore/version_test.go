@@ -127,3 +127,22 @@ func TestInARollingUpgradeOldCodeKeepsTheOldRowsCurrentAndWritesNoNewOnes(t *tes
 		}
 	})
 }
+
+func TestAProjectionTakesItsTablesBackFromAVersionThatHasGone(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		store := memory.New()
+		p := start(t, store, newConfig(1))
+		staying := newRelease(store, p, 2, "a")
+		run(t, staying.Consumer)
+		p.count(t, "key", "before")
+		settle()
+		stop := run(t, newRelease(store, p, 3, "a").Consumer)
+		testenv.Eventually(t, "the other version's rows serve", func() bool { return staying.Status(t.Context()).Generation > 0 })
+		stop()
+		p.count(t, "key", "after")
+		settle()
+		if verdict := staying.Verify(t.Context()); !verdict.OK || totalIn(t, staying.tables["a"], "key") != 4 {
+			t.Errorf("%+v", verdict)
+		}
+	})
+}

@@ -3,6 +3,8 @@ package eventstore
 import (
 	"context"
 	"errors"
+	"maps"
+	"slices"
 	"strconv"
 	"sync"
 
@@ -31,6 +33,9 @@ func (c *Consumer) Run(ctx context.Context, owns func(partition int) bool) {
 	flusher, release := flushers.Use(c.store, func() *flush.Flusher[write] { return flush.New(putWrites(c.store)) })
 	defer release()
 
+	if owns == nil {
+		owns = func(int) bool { return true }
+	}
 	var heads Cursor
 	_ = retry.Forever(ctx, func(func()) (err error) {
 		if err = c.declareSchema(ctx); err == nil {
@@ -44,14 +49,18 @@ func (c *Consumer) Run(ctx context.Context, owns func(partition int) bool) {
 		changed, state := c.control.Changed.Next(), c.control.Known()
 		for _, generation := range c.writable(state) {
 			for partition := range heads.Offsets {
-				w := &worker{Consumer: c, place: place{generation, partition}, owner: owns == nil || owns(partition), flusher: flusher}
+				w := &worker{Consumer: c, place: place{generation, partition}, owner: owns(partition), flusher: flusher}
 				if w.owner || c.feed.hasListeners() {
 					workers.Go(func() { w.run(working) })
 				}
 			}
 		}
-		if owns == nil || owns(0) {
+		if owns(0) {
 			workers.Go(func() { c.finishRebuild(working, state) })
+		}
+		if !state.Rebuilding() && !c.schema.Covers(state.Schema) && slices.ContainsFunc(slices.Collect(maps.Keys(heads.Offsets)), owns) {
+			// Another version has taken over the tables, and nobody would apply this process's partitions.
+			workers.Go(func() { _ = retry.Forever(working, func(func()) error { return c.declareSchema(working) }) })
 		}
 		select {
 		case <-changed:

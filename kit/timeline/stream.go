@@ -96,7 +96,7 @@ func (s *Stream) SendNew(ctx context.Context) error {
 	}
 	var frames []live.Frame
 	for _, p := range posts {
-		if !s.fromTables[p.key] {
+		if !s.fromTables[p.key] && p.offset > s.fromPosts[p.author] {
 			s.fromPosts[p.author], frames = p.offset, append(frames, p.frame)
 		}
 	}

@@ -2,6 +2,7 @@ package activity
 
 import (
 	"context"
+	"time"
 
 	"github.com/chirper/chirper/eventstore"
 	"github.com/chirper/chirper/kit"
@@ -65,7 +66,10 @@ func (s *service) publishName(e eventstore.Event) {
 
 func (s *service) publishNotification(e eventstore.Event) {
 	changed := live.JSON(frame{"kind": "notifications", "after": kit.Offset(activityapi.Log, e.Partition, e.Offset)})
+	latest := time.Now().Add(time.Second) // Waits that began one after another would add up.
 	s.updates.Publish(private(e.Key), func(ctx context.Context, reader string) ([]byte, error) {
+		ctx, cancel := context.WithDeadline(ctx, latest)
+		defer cancel()
 		live.Freshen(ctx, s.timelines.Chirps) // The list hides a notification until its chirp is in the tables.
 		return changed(ctx, reader)
 	})

@@ -19,7 +19,7 @@ import (
 
 // A Command is an entry of a control log. An F describes an event that a handler failed on.
 type Command[F any] struct {
-	Kind       string    `json:"kind"` // pause, resume, skip, rebuild, built, dropped or schema
+	Kind       string    `json:"kind"` // pause, resume, skip, rebuild, upgrade, built, dropped or schema
 	Generation int       `json:"generation,omitempty"`
 	Skip       []F       `json:"skip,omitempty"`
 	Schema     *Schema   `json:"schema,omitempty"`
@@ -60,7 +60,7 @@ func (s State[F]) with(next Command[F]) State[F] {
 		s.Paused = next.Kind == "pause"
 	case "skip":
 		s.Skipped = slices.Concat(s.Skipped, next.Skip)
-	case "rebuild":
+	case "rebuild", "upgrade": // The first release knows no schemas. It ignores an upgrade, and so stays out of that generation.
 		s.Newest, s.Schema = next.Generation, next.Schema
 	case "schema":
 		s.Schema = next.Schema

@@ -116,8 +116,14 @@ func (s *Subscription[E]) Follow(ctx context.Context, epoch string, partition in
 	if err := s.await(ctx, s.started); err != nil {
 		return err
 	}
-	b := s.buffers[partition]
-	if b == nil || epoch != "" && epoch != s.epoch || !s.exists(ctx, partition, offset) {
+	b, heads := s.buffers[partition], s.Heads()
+	if offset > heads[partition] { // Another process may have seen more of the log.
+		var err error
+		if _, heads, err = s.log.Heads(ctx); err != nil {
+			return err
+		}
+	}
+	if b == nil || epoch != "" && epoch != s.epoch || offset > heads[partition] {
 		return s.log.Follow(ctx, epoch, map[int]int64{partition: offset}, receive) // It says what is wrong.
 	}
 	deliver := func(events []E) error {
@@ -146,15 +152,6 @@ func (s *Subscription[E]) Follow(ctx context.Context, epoch string, partition in
 			return err
 		}
 	}
-}
-
-// exists reports whether the log has come as far as an offset. Another process may have seen more of it.
-func (s *Subscription[E]) exists(ctx context.Context, partition int, offset int64) bool {
-	heads := s.Heads()
-	if offset > heads[partition] {
-		_, heads, _ = s.log.Heads(ctx)
-	}
-	return offset <= heads[partition]
 }
 
 func (s *Subscription[E]) await(ctx context.Context, signal <-chan struct{}) error {
