@@ -59,7 +59,7 @@ func (e *Env) Call(ctx context.Context, request Request, result any) error {
 		if err != nil {
 			return err
 		}
-		res, err := calls.Do(req) //nolint:bodyclose // readResult does.
+		res, err := calls.Do(req)
 		if err == nil {
 			return readResult(res, request, result)
 		}

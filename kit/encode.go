@@ -11,7 +11,8 @@ import (
 var suitsFastJSON sync.Map // reflect.Type to bool
 
 // encoderFor picks a faster library where it can, because encoding is much of what a page costs. That
-// library gets embedded pointers wrong, so a type that may hold one takes the standard encoder.
+// library gets omitempty wrong behind an embedded pointer, so a type that may hold one takes the
+// standard encoder.
 func encoderFor[T any]() func(any) ([]byte, error) {
 	t := reflect.TypeFor[T]()
 	suits, known := suitsFastJSON.Load(t)

@@ -68,9 +68,9 @@ func TestParamCleansWhatIsTypedOrSaysWhatIsWrong(t *testing.T) {
 		}
 		return kit.JSON(w, http.StatusOK, item)
 	})
-	for typed, want := range map[string]string{" Cafe\u0301 ": "Café", "a/b": "a/b", "100%": "100%"} {
+	for typed, want := range map[string]string{"Cafe\u0301": "Café", "a/b": "a/b", "100%": "100%"} {
 		var got string
-		if s.Get("/"+url.PathEscape(typed), &got); got != want {
+		if s.Get("/"+url.PathEscape(" "+typed+" "), &got); got != want {
 			t.Errorf("%q became %q", typed, got)
 		}
 	}
@@ -79,7 +79,9 @@ func TestParamCleansWhatIsTypedOrSaysWhatIsWrong(t *testing.T) {
 	}
 }
 
-type named struct{ Name string }
+type named struct {
+	Name string `json:",omitempty"`
+}
 
 func (named) EventType() string { return "Named" }
 
@@ -91,10 +93,13 @@ func TestPagesLeadThroughAnySortKeysAndKeepTheQuery(t *testing.T) {
 		eventstore.On(consumer, func(_ context.Context, b *eventstore.Batch, e named) error { return table.Put(b, "all", e.Name, e) })
 		log.Run(consumer)
 
-		type item struct{ *named } // The fast encoder can't take this.
+		type item struct { // The fast encoder would leave out its name.
+			*named
+			Rank int
+		}
 		routes := kit.NewRouter()
 		routes.Get("/birds", func(w http.ResponseWriter, r *http.Request) error {
-			return kit.PageOf(w, r, kit.NewestFirst, table, r.URL.Query().Get("of"), func(e eventstore.Entry[named]) item { return item{&e.Value} })
+			return kit.PageOf(w, r, kit.NewestFirst, table, r.URL.Query().Get("of"), func(e eventstore.Entry[named]) item { return item{named: &e.Value} })
 		})
 		return &kit.Service{Routes: routes}, nil
 	})

@@ -119,7 +119,7 @@ func TestFaultsReachAServiceOnPackageMember(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if m.Stream("polls") != m.Stream("polls") { //nolint:staticcheck // That the two are equal is the point.
+	if m.Stream("polls") != m.Stream("polls") {
 		t.Error("one log has two sources, which would not share a subscription")
 	}
 	var delivered atomic.Int32
