@@ -69,7 +69,7 @@ func reaches(at, heads eventstore.Cursor) bool {
 func (x *index) Status(ctx context.Context) eventstore.Status {
 	at, fileErr := x.stored(ctx)
 	heads, sourceErr := x.heads(ctx)
-	s := eventstore.Status{Name: x.table, Log: x.source.Name(), State: "running", Offsets: at.Offsets, Heads: heads.Offsets}
+	s := eventstore.Status{Name: x.table, Log: x.source.Name(), Kind: "projection", State: "running", Offsets: at.Offsets, Heads: heads.Offsets}
 	if err := errors.Join(fileErr, sourceErr); err != nil {
 		s.State, s.Error = "waiting", err.Error()
 		return s
