@@ -122,6 +122,7 @@ func TestAnOutageIsNoEventToSkip(t *testing.T) {
 
 // One process writes and another only reads, so the reader learns of the switch late.
 func TestARebuildUnderLoadTakesNoReadBackInTimeAndDropsTheOldRows(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	testenv.BothStores(t, func(t *testing.T, store eventstore.Store) {
 		p, corner := start(t, store, newConfig(1)), testenv.NewApart()

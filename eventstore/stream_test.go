@@ -125,6 +125,7 @@ func TestASlowReaderSlowsOnlyItselfAndMissesNothing(t *testing.T) {
 }
 
 func TestHeartbeatsEndAConnectionThatIsBlackHoled(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	testenv.BothStores(t, func(t *testing.T, store eventstore.Store) {
 		p := start(t, store, newConfig(1))

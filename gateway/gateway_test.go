@@ -121,6 +121,7 @@ func TestAnInstanceServesThroughEveryGatewayAndAsAStaticEntry(t *testing.T) {
 }
 
 func TestAWriteIsTriedAgainWithTheSameKey(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	for name, misbehave := range map[string]http.HandlerFunc{
 		"hangs": func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() },
@@ -155,6 +156,7 @@ func TestAWriteIsTriedAgainWithTheSameKey(t *testing.T) {
 
 // The slow request survives the gateway's patience, while both instances keep answering others.
 func TestAnInstanceThatIsOnlyBusyKeepsItsRequests(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	c, _ := startGateway(t, gateway.Config{})
 	var tries atomic.Int32

@@ -15,7 +15,6 @@ import (
 
 // The file's name puts this test first, so that its sockets idle while all the others run.
 func TestAFeedSocketThatIdledForMinutesGetsTheNextChirp(t *testing.T) {
-	testenv.Slow(t)
 	const twoMinutes = 8 // pings
 	var wake []func()
 	for _, store := range testenv.Stores() {

@@ -11,7 +11,7 @@ import (
 	"github.com/chirper/chirper/internal/testing/testenv"
 )
 
-var systems = systemtest.Shared{Args: []string{"--no-seed", "--write-rate", "0"}, Quick: true}
+var systems = systemtest.Shared{Args: []string{"--no-seed", "--write-rate", "0"}}
 
 func TestMain(m *testing.M) { systems.Main(m) }
 

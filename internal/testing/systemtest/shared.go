@@ -15,8 +15,7 @@ import (
 // Shared is one system on each store for all tests of a package, started when first used. A test that
 // breaks something must fix it.
 type Shared struct {
-	Args  []string
-	Quick bool // The tests are quick enough to run under -short too, on SQLite.
+	Args []string
 
 	folder  string
 	mu      sync.Mutex
@@ -53,9 +52,7 @@ func (s *Shared) Each(t *testing.T, test func(*testing.T, *System)) {
 // On returns the system on "sqlite" or "cassandra". If the test fails, it shows what was logged meanwhile.
 func (s *Shared) On(t *testing.T, store string) *System {
 	t.Helper()
-	if !s.Quick {
-		testenv.Slow(t)
-	}
+	testenv.Slow(t)
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.systems[store] == nil {

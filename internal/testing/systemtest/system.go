@@ -6,8 +6,8 @@
 //
 // Subtests may share a system. To share one among all tests of a package, use [Shared].
 //
-// Under "go test -short", a test that starts a system or spawns a process is skipped, unless its system is
-// [Shared] and Quick. One that only runs a [Command] calls [testenv.Slow] itself.
+// Under "go test -short", a test that starts a system or spawns a process is skipped. One that only runs
+// a [Command] calls [testenv.Slow] itself.
 package systemtest
 
 import (
