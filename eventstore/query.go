@@ -46,6 +46,15 @@ func (t *Table[V]) Get(ctx context.Context, keys, sorts []string) (entries []Ent
 	return entries, err
 }
 
+// Find returns the value of one row, if there is such a row.
+func (t *Table[V]) Find(ctx context.Context, key, sort string) (value V, found bool, err error) {
+	entries, err := t.Get(ctx, []string{key}, []string{sort})
+	if len(entries) == 0 {
+		return value, false, err
+	}
+	return entries[0].Value, true, err
+}
+
 // Lookup is for a table with one row a key. A key that has none is left out.
 func (t *Table[V]) Lookup(ctx context.Context, keys ...string) (map[string]Entry[V], error) {
 	lists, err := t.ScanEach(ctx, keys, Range{Limit: 2}) // Asking for two shows that a deleted row is the only one.

@@ -38,6 +38,10 @@ type Entry[V any] struct {
 	Version   int64 // the offset of the event that wrote it
 }
 
+// SortKey returns a sort key that orders rows by a number from 0 up, such as an event's offset. Sort
+// keys are compared as text, in which 10 would come before 9.
+func SortKey(n int64) string { return fmt.Sprintf("%019d", n) }
+
 // NewTable adds a table to a projection. Its name is the table's in the store.
 func NewTable[V any](c *Consumer, name string) *Table[V] {
 	if c.kind == "reactor" {

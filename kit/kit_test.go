@@ -124,11 +124,11 @@ func TestASocketSaysWhyItCloses(t *testing.T) {
 			if err := socket.Receive(ctx, &ending); err != nil {
 				return err
 			}
-			return []error{nil, kit.Invalid.Errorf("no"), errors.New("broken")}[ending]
+			return []error{nil, kit.Invalid.Errorf("no"), errors.New("broken"), kit.NotFound.Errorf("gone"), kit.Unavailable.Errorf("later")}[ending]
 		})
 	})
 	s.Do("GET", "/", nil).WantProblem(http.StatusBadRequest, "invalid_request")
-	for frame, want := range map[any]int{0: 1000, 1: 1008, 2: 1013, "not a number": 1008} {
+	for frame, want := range map[any]int{0: 1000, 1: 1008, 2: 1013, 3: 1008, 4: 1013, "not a number": 1008} {
 		socket := s.Dial("/")
 		socket.Send(frame)
 		if code, _ := socket.Closed(); code != want {

@@ -2,6 +2,7 @@ package kit
 
 import (
 	"net/http"
+	"slices"
 	"strings"
 
 	"github.com/go-chi/chi/v5"
@@ -44,8 +45,27 @@ func NewRouter() Router {
 	return Router{mux}
 }
 
-// Get adds a route for GET, which is also how a WebSocket starts.
+// Get adds a route for GET.
 func (r Router) Get(pattern string, h Handler) { r.Chi.Get(pattern, Handle(h)) }
+
+// Socket is Get for a route that upgrades to a WebSocket. The gateway lists it in AsyncAPI, and not in OpenAPI.
+func (r Router) Socket(pattern string, h Handler) {
+	r.Chi.Method(http.MethodGet, pattern, socketRoute{Handle(h)})
+}
+
+type socketRoute struct{ http.Handler }
+
+// Sockets returns the patterns that were added with [Router.Socket], in order.
+func (r Router) Sockets() (patterns []string) {
+	_ = chi.Walk(r.Chi, func(_, pattern string, h http.Handler, _ ...func(http.Handler) http.Handler) error {
+		if _, isSocket := h.(socketRoute); isSocket {
+			patterns = append(patterns, pattern)
+		}
+		return nil
+	})
+	slices.Sort(patterns)
+	return patterns
+}
 
 // Post adds a route for POST.
 func (r Router) Post(pattern string, h Handler) { r.Chi.Post(pattern, Handle(h)) }

@@ -23,7 +23,7 @@ type Socket = socket.Conn
 //
 //	1000  talk returned nil: there is no more to send
 //	1001  the service is stopping: connect again
-//	1008  talk returned [Invalid]: the client made a mistake, which the close reason names
+//	1008  talk returned a [Problem] with a 4xx status, which the close reason names: don't connect again
 //	1013  talk returned any other error: connect again
 func ServeSocket(w http.ResponseWriter, r *http.Request, talk func(context.Context, *Socket) error) error {
 	if !IsSocket(r) {

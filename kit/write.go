@@ -15,9 +15,12 @@ var validKey = regexp.MustCompile(`^[ -~]{1,255}$`)
 
 // A Write is a command as a route sees it.
 type Write struct {
-	Actor   string // whose Idempotency-Key it is
-	Entity  string // its key
-	Request []any  // what is asked for, in clean form and without secrets
+	Actor  string // who asks. Two users may send the same Idempotency-Key
+	Entity string // the key of the entity that decides
+
+	// Request tells a repeat from another request with the same Idempotency-Key, which gets a 422. List the
+	// operation's name and its cleaned arguments. Only a hash is stored, but leave out secrets.
+	Request []any
 }
 
 // Execute runs a decision on an entity, once for the request's Idempotency-Key: a repeat gets the first

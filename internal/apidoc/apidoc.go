@@ -10,6 +10,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -50,9 +51,10 @@ func Merge(services []Service) (merged Documents, err error) {
 		}
 		add("AsyncAPI", s.Contract.AsyncAPI, &asyncAPI, mergeAsyncAPI)
 		addStream(asyncAPI, s)
+		addSockets(asyncAPI, s)
 		add("OpenAPI", s.Contract.OpenAPI, &openAPI, mergeOpenAPI)
 		addRoutes(openAPI, asyncAPI, s)
-		addTag(openAPI, object{"name": s.Name, "description": "The " + s.Name + " service responds."})
+		addTag(openAPI, object{"name": s.Name, "description": describe(s)})
 	}
 	if len(services) > 0 {
 		widen(openAPI)
@@ -61,6 +63,18 @@ func Merge(services []Service) (merged Documents, err error) {
 	merged.OpenAPI, errs[0] = render("openapi.yaml", openAPI, len(services) > 0)
 	merged.AsyncAPI, errs[1] = render("asyncapi.yaml", asyncAPI, len(services) > 0)
 	return merged, errors.Join(errs[:]...)
+}
+
+func describe(s Service) string {
+	description := "The " + s.Name + " service responds."
+	var codes []string
+	for _, code := range slices.Sorted(maps.Keys(s.Contract.Problems)) {
+		codes = append(codes, fmt.Sprintf("`%s` (%d)", code, s.Contract.Problems[code]))
+	}
+	if len(codes) > 0 {
+		description += " Its own problem codes are " + strings.Join(codes, ", ") + "."
+	}
+	return description
 }
 
 // IsBuiltIn reports whether the built-in documents have a route of this [Shape].

@@ -182,3 +182,15 @@ func TestTheBuiltInDocumentsAreValidFragments(t *testing.T) {
 		}
 	}
 }
+
+func TestASocketAndAProblemCodeAreListedWithNoFragment(t *testing.T) {
+	s := notes("", "")
+	s.Contract.Sockets, s.Contract.Problems = []string{"/api/notes/{id}/live"}, map[string]int{"list_full": 409}
+	openAPI, asyncAPI, _ := merge(t, s)
+	if socket := "GET /api/notes/{id}/live"; !slices.Contains(channelRoutes(asyncAPI), socket) || slices.Contains(operationRoutes(openAPI), socket) {
+		t.Errorf("the sockets are %q, and the operations %q", channelRoutes(asyncAPI), operationRoutes(openAPI))
+	}
+	if tags := fmt.Sprint(openAPI["tags"]); !strings.Contains(tags, "`list_full` (409)") {
+		t.Errorf("the tags are %s", tags)
+	}
+}

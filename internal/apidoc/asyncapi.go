@@ -81,6 +81,28 @@ func addStream(document object, s Service) {
 	}
 }
 
+// addSockets lists the service's sockets that its fragment doesn't describe.
+func addSockets(document object, s Service) {
+	for _, path := range s.Contract.Sockets {
+		route := template("GET " + path)
+		if checkServed(s, route) != nil || hasChannel(document, route) {
+			continue
+		}
+		channels, operations := child(document, "channels"), child(document, "operations")
+		key, address := unusedKey(channels, s.Name+".socket"), strings.TrimPrefix(route, "GET ")
+		channel := object{"address": address, "description": "A WebSocket. The service gives no description of its frames.", "messages": object{"Frame": object{}}}
+		for _, name := range parameterNames(address) {
+			child(child(channel, "parameters"), name)
+		}
+		channels[key] = channel
+		operations[unusedKey(operations, key+".send")] = object{"action": "send", "channel": ref("channels/" + key)}
+	}
+}
+
+func hasChannel(document object, route string) bool {
+	return slices.ContainsFunc(channelRoutes(document), func(socket string) bool { return Shape(socket) == Shape(route) })
+}
+
 func unusedKey(in object, key string) string {
 	for key == "" || in[key] != nil {
 		key += "_"

@@ -66,8 +66,7 @@ func addRoutes(openAPI, asyncAPI object, s Service) {
 	for _, route := range s.Routes {
 		route = template(route)
 		method, _, _ := strings.Cut(route, " ")
-		isSocket := slices.ContainsFunc(channelRoutes(asyncAPI), func(socket string) bool { return Shape(socket) == Shape(route) })
-		if isSocket || !slices.Contains(methods, strings.ToLower(method)) {
+		if hasChannel(asyncAPI, route) || !slices.Contains(methods, strings.ToLower(method)) {
 			continue
 		}
 		// It fails only on a route that is described already.

@@ -55,7 +55,7 @@ func (h *Host) adopt(ctx context.Context, service *kit.Service) error {
 	if service.Log != nil {
 		events = service.Log.EventTypes()
 	}
-	s.contract = locator.NewContract([]byte(service.OpenAPI), []byte(service.AsyncAPI), events)
+	s.contract = locator.NewContract([]byte(service.OpenAPI), []byte(service.AsyncAPI), events, service.Routes.Sockets()...)
 	h.Faults.Arm()
 	h.state.Store(s)
 	h.locator.Announce()

@@ -9,6 +9,7 @@ import (
 	"reflect"
 
 	"github.com/chirper/chirper/eventstore"
+	"github.com/chirper/chirper/internal/problem"
 	"github.com/chirper/chirper/internal/rest"
 	"github.com/chirper/chirper/internal/typeschema"
 )
@@ -18,19 +19,21 @@ type Contract struct {
 	OpenAPI  string         `json:"openapi,omitempty"`  // a fragment, in YAML or JSON
 	AsyncAPI string         `json:"asyncapi,omitempty"` // likewise
 	Events   map[string]any `json:"events,omitempty"`   // the JSON Schema of each event type's data
+	Sockets  []string       `json:"sockets,omitempty"`  // the paths of those routes that are WebSockets
+	Problems map[string]int `json:"problems,omitempty"` // its own codes, with their statuses
 
 	hash string
 }
 
-// NewContract takes two fragments and a value of each event type. Any of them may be empty.
-func NewContract(openAPI, asyncAPI []byte, events []eventstore.Payload) *Contract {
-	c := &Contract{OpenAPI: string(openAPI), AsyncAPI: string(asyncAPI), Events: map[string]any{}}
+// NewContract takes two fragments, a value of each event type, and the sockets' paths. Any of them may be empty.
+func NewContract(openAPI, asyncAPI []byte, events []eventstore.Payload, sockets ...string) *Contract {
+	c := &Contract{OpenAPI: string(openAPI), AsyncAPI: string(asyncAPI), Events: map[string]any{}, Sockets: sockets, Problems: problem.Declared()}
 	for _, event := range events {
 		if _, private := event.(eventstore.Private); !private {
 			c.Events[event.EventType()] = typeschema.Of(reflect.TypeOf(event))
 		}
 	}
-	content, _ := json.Marshal(c) // It holds only strings, and maps and lists of them.
+	content, _ := json.Marshal(c) // It holds only strings and numbers, and maps and lists of them.
 	c.hash = fmt.Sprintf("%.16x", sha256.Sum256(content))
 	return c
 }

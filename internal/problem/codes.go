@@ -74,6 +74,17 @@ func Declare(code string, status int) error {
 	return nil
 }
 
+// Declared returns the codes that this program has added, with their statuses.
+func Declared() map[string]int {
+	own := map[string]int{}
+	for code, status := range declared.Range {
+		if statuses[code.(string)] == 0 {
+			own[code.(string)] = status.(int)
+		}
+	}
+	return own
+}
+
 func (e *Error) status() int {
 	if status, found := declared.Load(e.Code); found {
 		return status.(int)

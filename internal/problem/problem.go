@@ -33,8 +33,10 @@ func New(code, format string, args ...any) *Error {
 
 func (e *Error) Error() string { return e.Detail }
 
-// Invalid reports whether the client sent something wrong. A socket closes with 1008 for such an error.
-func (e *Error) Invalid() bool { return e.Code == Invalid }
+// Invalid reports whether the same request would be refused again. A socket closes with 1008 for such an error.
+func (e *Error) Invalid() bool {
+	return e.status()/100 == 4 && e.status() != http.StatusTooManyRequests
+}
 
 // UnknownOutcome is the response to a write that may have happened.
 func UnknownOutcome() *Error {

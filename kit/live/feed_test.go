@@ -4,6 +4,7 @@ import (
 	"context"
 	"net/http"
 	"slices"
+	"sync"
 	"sync/atomic"
 	"testing"
 
@@ -35,7 +36,7 @@ func startPolls(t *testing.T, afterRead func()) (*eventtest.Log, *kittest.Server
 		feed := NewFeed(projection)
 		On(feed, func(e eventstore.Event, v voted) (string, any) { return e.Key, result{"change", v.Total} })
 		routes := kit.NewRouter()
-		routes.Get("/{poll}", func(w http.ResponseWriter, r *http.Request) error {
+		routes.Socket("/{poll}", func(w http.ResponseWriter, r *http.Request) error {
 			poll := r.PathValue("poll")
 			return feed.Serve(w, r, poll, func(ctx context.Context) (any, error) {
 				rows, err := totals.Lookup(ctx, poll)
@@ -79,10 +80,45 @@ func TestWhatChangesDuringASnapshotComesAsFramesOrAsAnotherSnapshot(t *testing.T
 				<-resume
 			}
 		})
-		socket := s.Dial("/owls")
-		<-read
-		log.Given("owls", slices.Repeat(eventtest.Events{voted{5}}, changes)...)
-		close(resume)
-		want(t, socket, result{"snapshot", 0}, then)
+		go func() {
+			defer close(resume)
+			<-read
+			log.Given("owls", slices.Repeat(eventtest.Events{voted{5}}, changes)...)
+		}()
+		want(t, s.Dial("/owls"), result{"snapshot", 0}, then)
 	}
+}
+
+// The handler is held up until a snapshot has found nothing.
+func TestATopicThatWasJustCreatedIsFoundAndOneThatNeverWasIs404(t *testing.T) {
+	var polls *eventstore.Entities[int]
+	missed := make(chan struct{})
+	release := sync.OnceFunc(func() { close(missed) })
+	s := kittest.Start(t, "polls", func(ctx context.Context, env *kit.Env) (*kit.Service, error) {
+		log, err := env.OpenLog(ctx)
+		polls = eventstore.NewEntities(log, eventstore.Entity[int]{Events: eventtest.Events{voted{}}, Apply: func(n int, _ eventstore.Payload) int { return n }})
+		projection := eventstore.NewProjection(env.Store, "totals", log)
+		totals := eventstore.NewTable[int](projection, "totals")
+		eventstore.On(projection, func(_ context.Context, b *eventstore.Batch, e voted) error {
+			<-missed
+			return totals.Put(b, b.Event.Key, "", e.Total)
+		})
+		feed, routes := NewFeed(projection), kit.NewRouter()
+		routes.Socket("/{poll}", func(w http.ResponseWriter, r *http.Request) error {
+			return feed.Serve(w, r, r.PathValue("poll"), func(ctx context.Context) (any, error) {
+				total, found, err := totals.Find(ctx, r.PathValue("poll"), "")
+				if release(); err == nil && !found {
+					err = kit.NotFound.Errorf("there is no such poll")
+				}
+				return result{"snapshot", total}, err
+			})
+		})
+		return &kit.Service{Routes: routes, Log: log, Consumers: []*eventstore.Consumer{projection}}, err
+	})
+	_, err := eventstore.Execute(t.Context(), polls, eventstore.Command{Key: "owls"}, func(int) (int, eventtest.Events, error) { return 0, eventtest.Events{voted{1}}, nil })
+	if err != nil {
+		t.Fatal(err)
+	}
+	want(t, s.Dial("/owls"), result{"snapshot", 1})
+	s.Do("GET", "/larks", nil).WantProblem(http.StatusNotFound, "not_found")
 }
