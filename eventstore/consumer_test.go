@@ -121,10 +121,10 @@ func TestAFailingEventBlocksOnlyItsPartitionAndIsShown(t *testing.T) {
 		for _, id := range []string{"good", "bad", "behind"} {
 			p.count(t, keyIn(0), id)
 		}
-		var mended atomic.Bool
+		var fixed atomic.Bool
 		v := newView(store, p, testenv.NewApart())
 		eventstore.On(v.Consumer, func(_ context.Context, _ *eventstore.Batch, e counted) error {
-			if e.By == "bad" && !mended.Load() {
+			if e.By == "bad" && !fixed.Load() {
 				return errors.New("a bug")
 			}
 			return nil
@@ -142,13 +142,13 @@ func TestAFailingEventBlocksOnlyItsPartitionAndIsShown(t *testing.T) {
 		}
 		v.wantTotal(t, keyIn(0), 1)
 
-		mended.Store(true)
+		fixed.Store(true)
 		catchUp(t, v.Consumer)
 		v.wantTotal(t, keyIn(0), 3)
 	})
 }
 
-func TestAWipedProducerIsALoudErrorThatARebuildMends(t *testing.T) {
+func TestAWipedProducerIsALoudErrorThatARebuildFixes(t *testing.T) {
 	testenv.BothStores(t, func(t *testing.T, store eventstore.Store) {
 		old, corner := start(t, store, newConfig(2)), testenv.NewApart()
 		old.count(t, keyIn(0), "one")

@@ -63,11 +63,11 @@ func TestASkippedEventIsOnRecordAndARebuildTriesItAgain(t *testing.T) {
 		for _, key := range []string{"good", "bad", "behind"} {
 			p.count(t, key, key)
 		}
-		var mended atomic.Bool
+		var fixed atomic.Bool
 		buggy := func() view {
 			v := newView(store, p, corner)
 			eventstore.On(v.Consumer, func(_ context.Context, _ *eventstore.Batch, e counted) error {
-				if e.By == "bad" && !mended.Load() {
+				if e.By == "bad" && !fixed.Load() {
 					return errors.New("a bug")
 				}
 				return nil
@@ -98,7 +98,7 @@ func TestASkippedEventIsOnRecordAndARebuildTriesItAgain(t *testing.T) {
 			t.Errorf("%+v", verdict)
 		}
 
-		mended.Store(true)
+		fixed.Store(true)
 		check(t, v.Rebuild(t.Context()))
 		if verdict := v.Verify(t.Context()); !verdict.OK || verdict.Rows != 6 {
 			t.Errorf("%+v", verdict)

@@ -15,7 +15,7 @@ import (
 	"github.com/chirper/chirper/internal/testing/testenv"
 )
 
-// The first command's receipt is found in the log's tail, in the index, and behind a snapshot in turn.
+// The first command's idempotency record is found in the log's tail, in the index, and behind a snapshot in turn.
 func TestGuaranteeOnce(t *testing.T) {
 	testenv.BothStores(t, func(t *testing.T, store eventstore.Store) {
 		config := newConfig(1)

@@ -112,10 +112,10 @@ func TestAnInstanceServesThroughEveryGatewayAndAsAStaticEntry(t *testing.T) {
 	second, _ := startGateway(t, gateway.Config{})
 	url, stop := join(t, ok, first.URL, second.URL)
 	static, _ := startGateway(t, gateway.Config{Static: map[string][]string{"echo": {url}}})
-	first.Insist(t, "GET", "/api/echo", nil).Want(t, 200)
+	first.Retry(t, "GET", "/api/echo", nil).Want(t, 200)
 	stopFirst()
-	second.Insist(t, "GET", "/api/echo", nil).Want(t, 200)
-	static.Insist(t, "GET", "/api/echo", nil).Want(t, 200)
+	second.Retry(t, "GET", "/api/echo", nil).Want(t, 200)
+	static.Retry(t, "GET", "/api/echo", nil).Want(t, 200)
 	stop()
 	awaitInstances(t, static, 0)
 }
@@ -169,7 +169,7 @@ func TestAnInstanceThatIsOnlyBusyKeepsItsRequests(t *testing.T) {
 	join(t, handler, c.URL)
 	join(t, handler, c.URL)
 	awaitInstances(t, c, 2)
-	slow := make(chan apitest.Answer, 1)
+	slow := make(chan apitest.Response, 1)
 	go func() { slow <- c.Do("POST", "/api/echo", nil) }()
 	testenv.Eventually(t, "the slow response", func() bool { c.Do("GET", "/api/echo", nil); return len(slow) > 0 })
 	if answer := <-slow; answer.Status != 200 || tries.Load() != 1 {

@@ -16,7 +16,7 @@ import (
 	"github.com/chirper/chirper/kit/text"
 )
 
-// A gateway answers within ten seconds, so one that takes longer is stuck.
+// A gateway responds within ten seconds, so one that takes longer is stuck.
 var calls = &http.Client{Timeout: 12 * time.Second}
 
 // Account returns the user id under which this service acts: its name after a tilde, such as "~polls".
@@ -38,7 +38,7 @@ type Request struct {
 }
 
 // Call sends a request through a gateway, and decodes the response into result unless that is nil. It
-// fails with a [*CallError] if the request is refused or no gateway answers.
+// fails with a [*CallError] if the request is refused or no gateway responds.
 //
 // The request is signed in as [Env.Account]. So it may do what any user may do with their own account,
 // under the same rate limit, and nothing else. Its token is good for that method and path alone, for a
@@ -104,7 +104,7 @@ func readResult(res *http.Response, request Request, result any) error {
 	return json.NewDecoder(res.Body).Decode(result)
 }
 
-// A CallError is the problem with which [Env.Call] was answered. [Problem.Is] tests its code.
+// A CallError is the problem that [Env.Call] got in response. [Problem.Is] tests its code.
 type CallError struct {
 	Method, Path string
 	Status       int

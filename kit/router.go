@@ -10,7 +10,7 @@ import (
 	"github.com/chirper/chirper/internal/problem"
 )
 
-// A Handler answers a request, or returns the error to answer with. The client sees a [Problem], a
+// A Handler responds to a request, or returns the error to respond with. The client sees a [Problem], a
 // rejection or one of the event store's errors with the right status. Any other error is logged, and
 // the client gets a 500.
 type Handler func(http.ResponseWriter, *http.Request) error

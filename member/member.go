@@ -70,7 +70,7 @@ func New(config Config) (*Member, error) {
 	return &Member{h, h.Env()}, nil
 }
 
-// Run serves until ctx ends. It answers health checks at once, and calls open until that gives a
+// Run serves until ctx ends. It serves health checks at once, and calls open until that gives a
 // service or an error other than [eventstore.ErrUnavailable], so the database may come later. A nil
 // listener means a free port of 127.0.0.1.
 //

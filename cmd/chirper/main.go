@@ -1,6 +1,6 @@
 // Chirper is a small event-sourced social network, and the tools to run it, break it and check it.
 //
-// Start with "chirper dev". In the source, parts.go wires the services and serve.go runs one. The other
+// Start with "chirper dev". In the source, services.go wires the services and serve.go runs one. The other
 // files are commands and their flags, with the work itself in internal/ops.
 package main
 

@@ -40,7 +40,7 @@ func TestAFeedSocketThatIdledForMinutesGetsTheNextChirp(t *testing.T) {
 				select {
 				case <-pings:
 					if seen++; seen == twoMinutes {
-						s.wren.Insist(t, "POST", "/api/chirps/"+s.wren.ID, apitest.JSON{"message": "good morning"})
+						s.wren.Retry(t, "POST", "/api/chirps/"+s.wren.ID, apitest.JSON{"message": "good morning"})
 					}
 				case frame := <-frames:
 					if !strings.Contains(frame, "good morning") {

@@ -19,9 +19,9 @@ func TestAChirpOnTheWire(t *testing.T) {
 		want := fmt.Sprintf(`{"userId":%q,"uuid":%q,"message":"🐦 @Robin #Dawn https://example.org","timestamp":%s,`+
 			`"mentions":[{"value":"robin","start":5,"end":11}],"hashtags":[{"value":"dawn","start":12,"end":17}],`+
 			`"urls":[{"value":"https://example.org","start":18,"end":37}],"likes":0}`, s.wren.ID, posted.UUID, timestamp)
-		equal(t, "the chirp", strings.TrimSpace(string(s.anyone.Insist(t, "GET", posted.Path(), nil).Body)), want)
-		equal(t, "the list", strings.TrimSpace(string(s.anyone.Insist(t, "GET", "/api/chirps/"+s.wren.ID, nil).Body)), "["+want+"]")
-		equal(t, "an empty list", strings.TrimSpace(string(s.anyone.Insist(t, "GET", "/api/chirps/"+s.finch.ID, nil).Body)), "[]")
+		equal(t, "the chirp", strings.TrimSpace(string(s.anyone.Retry(t, "GET", posted.Path(), nil).Body)), want)
+		equal(t, "the list", strings.TrimSpace(string(s.anyone.Retry(t, "GET", "/api/chirps/"+s.wren.ID, nil).Body)), "["+want+"]")
+		equal(t, "an empty list", strings.TrimSpace(string(s.anyone.Retry(t, "GET", "/api/chirps/"+s.finch.ID, nil).Body)), "[]")
 	})
 }
 
@@ -31,9 +31,9 @@ func TestThirtyChirpsInPagesOfTwenty(t *testing.T) {
 		for i := range 30 {
 			want = slices.Insert(want, 0, []apitest.User{s.wren, s.finch}[i%2].Post(t, fmt.Sprint(i)).Message)
 		}
-		first := s.finch.Insist(t, "GET", "/api/activity/"+s.finch.ID+"/feed", nil)
+		first := s.finch.Retry(t, "GET", "/api/activity/"+s.finch.ID+"/feed", nil)
 		s.wren.Post(t, "between two pages")
-		second := s.finch.Insist(t, "GET", first.Next(), nil)
+		second := s.finch.Retry(t, "GET", first.Next(), nil)
 		equal(t, "the first page", apitest.Messages(apitest.As[[]Chirp](t, first)), want[:20])
 		equal(t, "the second page", apitest.Messages(apitest.As[[]Chirp](t, second)), want[20:])
 		equal(t, "the link after the last page", second.Next(), "")
@@ -57,8 +57,8 @@ func TestAFollowShowsOlderChirpsAndAnUnfollowRemovesThem(t *testing.T) {
 func TestCreateDeleteCreateStaysDeleted(t *testing.T) {
 	play(t, func(t *testing.T, s scene) {
 		id := uuid.NewString()
-		post := func(id, message string) apitest.Answer {
-			return s.wren.Insist(t, "POST", "/api/chirps/"+s.wren.ID, JSON{"uuid": id, "message": message})
+		post := func(id, message string) apitest.Response {
+			return s.wren.Retry(t, "POST", "/api/chirps/"+s.wren.ID, JSON{"uuid": id, "message": message})
 		}
 		first := post(id, "hello").Want(t, 201)
 		equal(t, "the same uuid", string(post(strings.ToUpper(id), "hello ").Want(t, 201).Body), string(first.Body))
@@ -67,8 +67,8 @@ func TestCreateDeleteCreateStaysDeleted(t *testing.T) {
 		chirp := apitest.As[Chirp](t, first)
 		s.wren.Delete(t, chirp)
 		post(id, "hello").Want(t, 201)
-		s.wren.Insist(t, "GET", chirp.Path(), nil).WantProblem(t, 404, "not_found")
-		s.wren.Insist(t, "DELETE", chirp.Path(), nil).WantProblem(t, 404, "not_found")
+		s.wren.Retry(t, "GET", chirp.Path(), nil).WantProblem(t, 404, "not_found")
+		s.wren.Retry(t, "DELETE", chirp.Path(), nil).WantProblem(t, 404, "not_found")
 		equal(t, "the timeline", len(apitest.Get[[]Chirp](t, s.anyone, "/api/chirps/"+s.wren.ID)), 0)
 		equal(t, "the feed", len(s.finch.Feed(t)), 0)
 		s.MustRun(t, "verify")
@@ -79,14 +79,14 @@ func TestARetryBesideTheFirstTryMakesOneChirp(t *testing.T) {
 	play(t, func(t *testing.T, s scene) {
 		keyed, bodies := s.wren.With("Idempotency-Key", "the same for both users"), make([]string, 8)
 		atOnce(len(bodies), func(i int) {
-			answer := keyed.Insist(t, "POST", "/api/chirps/"+s.wren.ID, JSON{"message": "once"})
+			answer := keyed.Retry(t, "POST", "/api/chirps/"+s.wren.ID, JSON{"message": "once"})
 			bodies[i] = fmt.Sprint(answer.Status, answer.Header.Get("Chirper-Offset"), string(answer.Body))
 		})
 		if distinct := slices.Compact(bodies); len(distinct) != 1 || !strings.HasPrefix(distinct[0], "201chirp:") {
 			t.Errorf("the answers are %q", distinct)
 		}
-		keyed.Insist(t, "POST", "/api/chirps/"+s.wren.ID, JSON{"message": "another"}).WantProblem(t, 422, "idempotency_key_reused")
-		keyed.Bearer(s.finch.Token).Insist(t, "POST", "/api/chirps/"+s.finch.ID, JSON{"message": "mine"}).Want(t, 201)
+		keyed.Retry(t, "POST", "/api/chirps/"+s.wren.ID, JSON{"message": "another"}).WantProblem(t, 422, "idempotency_key_reused")
+		keyed.Bearer(s.finch.Token).Retry(t, "POST", "/api/chirps/"+s.finch.ID, JSON{"message": "mine"}).Want(t, 201)
 		equal(t, "the feed", apitest.Messages(s.finch.Feed(t)), []string{"mine", "once"})
 	})
 }
@@ -97,9 +97,9 @@ func TestALateRetryUndoesNothing(t *testing.T) {
 		s.finch.Like(t, chirp)
 		keyed := s.finch.With("Idempotency-Key", "k").With("Friend-Token", s.finch.FriendToken(s.wren.ID))
 		like, follow := chirp.Path()+"/likes/"+s.finch.ID, "/api/users/"+s.finch.ID+"/friends/"+s.wren.ID
-		liked, followed := keyed.Insist(t, "PUT", like, nil).Want(t, 200), keyed.Insist(t, "PUT", follow, nil).Want(t, 200)
+		liked, followed := keyed.Retry(t, "PUT", like, nil).Want(t, 200), keyed.Retry(t, "PUT", follow, nil).Want(t, 200)
 		edit := func() string {
-			return string(s.wren.With("Idempotency-Key", "k").Insist(t, "PATCH", "/api/users/"+s.wren.ID, JSON{"bio": "sings"}).Want(t, 200).Body)
+			return string(s.wren.With("Idempotency-Key", "k").Retry(t, "PATCH", "/api/users/"+s.wren.ID, JSON{"bio": "sings"}).Want(t, 200).Body)
 		}
 		edited := edit()
 		s.finch.Unlike(t, chirp)
@@ -107,9 +107,9 @@ func TestALateRetryUndoesNothing(t *testing.T) {
 		equal(t, "followers", apitest.Get[apitest.Profile](t, s.anyone, "/api/users/"+s.wren.ID).FollowerCount, 0)
 
 		equal(t, "the edit again", edit(), edited)
-		equal(t, "the like again", string(keyed.With("Friend-Token", "").Insist(t, "PUT", like, nil).Body), string(liked.Body))
-		equal(t, "the follow again", string(keyed.Insist(t, "PUT", follow, nil).Body), string(followed.Body))
-		keyed.Insist(t, "DELETE", like, nil).WantProblem(t, 422, "idempotency_key_reused")
+		equal(t, "the like again", string(keyed.With("Friend-Token", "").Retry(t, "PUT", like, nil).Body), string(liked.Body))
+		equal(t, "the follow again", string(keyed.Retry(t, "PUT", follow, nil).Body), string(followed.Body))
+		keyed.Retry(t, "DELETE", like, nil).WantProblem(t, 422, "idempotency_key_reused")
 		equal(t, "likes with the author's own", s.wren.Like(t, chirp), 1)
 		equal(t, "friends", apitest.Get[apitest.Profile](t, s.anyone, "/api/users/"+s.finch.ID).Friends, []string{})
 	})
@@ -173,7 +173,7 @@ func TestNotifications(t *testing.T) {
 		}
 		equal(t, "kinds", slices.Sorted(slices.Values(kinds)), []string{"follow", "like", "mention"})
 
-		s.wren.Insist(t, "POST", path+"/read", JSON{"upTo": all[1].ID}).Want(t, 204)
+		s.wren.Retry(t, "POST", path+"/read", JSON{"upTo": all[1].ID}).Want(t, 204)
 		all = s.wren.Notifications(t)
 		equal(t, "read", []bool{all[0].Read, all[1].Read, all[2].Read}, []bool{false, true, true})
 	})
@@ -188,7 +188,7 @@ func TestAPileOfHiddenNotificationsIsPassedInSteps(t *testing.T) {
 		}
 	})
 	testenv.Eventually(t, "an empty page with a link", func() bool {
-		first := s.wren.Insist(t, "GET", "/api/activity/"+s.wren.ID+"/notifications", nil)
+		first := s.wren.Retry(t, "GET", "/api/activity/"+s.wren.ID+"/notifications", nil)
 		return first.Next() != "" && len(apitest.As[[]any](t, first)) == 0
 	})
 	equal(t, "what lies behind", s.wren.Notifications(t)[0].Kind, "follow")
@@ -221,7 +221,7 @@ func TestBadInputIsNamed(t *testing.T) {
 		{"GET", "/api/chirps/a%2Fb", nil, 400, "not a user id"},
 		{"GET", "/api/chirpstream/live", nil, 400, "WebSocket"},
 	} {
-		if answer := s.wren.Insist(t, c.method, c.path, c.body); answer.Status != c.status || !strings.Contains(string(answer.Body), c.detail) {
+		if answer := s.wren.Retry(t, c.method, c.path, c.body); answer.Status != c.status || !strings.Contains(string(answer.Body), c.detail) {
 			t.Errorf("%s; want %d and %q", answer, c.status, c.detail)
 		}
 	}

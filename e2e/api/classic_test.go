@@ -11,17 +11,17 @@ import (
 func TestLagomsClientsNeedNoPasswordWithClassic(t *testing.T) {
 	system := systemtest.Start(t, "--no-seed", "--classic", "--write-rate", "0.01")
 	c := apitest.New(system.URL)
-	c.Insist(t, "POST", "/api/users", JSON{"userId": "wren", "name": "Test Wren"}).Want(t, 201)
-	c.Insist(t, "POST", "/api/users", JSON{"userId": "finch", "name": "Test Finch", "friends": []string{}}).Want(t, 201)
-	c.Insist(t, "POST", "/api/users/finch/friends", JSON{"friendId": "wren"}).Want(t, 200)
-	chirp := apitest.As[Chirp](t, c.Insist(t, "POST", "/api/chirps/live/wren", JSON{"userId": "wren", "message": "hello"}).Want(t, 201))
-	c.Insist(t, "PUT", chirp.Path()+"/likes/finch", nil).Want(t, 200)
+	c.Retry(t, "POST", "/api/users", JSON{"userId": "wren", "name": "Test Wren"}).Want(t, 201)
+	c.Retry(t, "POST", "/api/users", JSON{"userId": "finch", "name": "Test Finch", "friends": []string{}}).Want(t, 201)
+	c.Retry(t, "POST", "/api/users/finch/friends", JSON{"friendId": "wren"}).Want(t, 200)
+	chirp := apitest.As[Chirp](t, c.Retry(t, "POST", "/api/chirps/live/wren", JSON{"userId": "wren", "message": "hello"}).Want(t, 201))
+	c.Retry(t, "PUT", chirp.Path()+"/likes/finch", nil).Want(t, 200)
 
 	seen := apitest.Next[Chirp](t, c.Dial(t, "/api/activity/finch/live", nil), 1)[0]
 	equal(t, "the feed", []any{seen.Message, seen.Likes}, []any{"hello", 1})
 
 	for _, password := range []string{"", apitest.Password} {
-		c.Insist(t, "POST", "/api/login", JSON{"userId": "wren", "password": password}).WantProblem(t, 401, "wrong_password")
+		c.Retry(t, "POST", "/api/login", JSON{"userId": "wren", "password": password}).WantProblem(t, 401, "wrong_password")
 	}
 	_, answer := c.TryDial(t, "/api/streams/friend")
 	answer.WantProblem(t, 401, "unauthorized")

@@ -45,9 +45,9 @@ func TestNobodyActsAsAnother(t *testing.T) {
 	} {
 		method, path, _ := strings.Cut(route, " ")
 		body := JSON{"message": "forged", "name": "forged", "friendId": s.finch.ID, "upTo": 1}
-		s.finch.Insist(t, method, path, body).WantProblem(t, 403, "forbidden")
+		s.finch.Retry(t, method, path, body).WantProblem(t, 403, "forbidden")
 		for _, bad := range badTokens {
-			s.anyone.Bearer(bad).Insist(t, method, path, body).WantProblem(t, 401, "unauthorized")
+			s.anyone.Bearer(bad).Retry(t, method, path, body).WantProblem(t, 401, "unauthorized")
 		}
 	}
 }
@@ -64,7 +64,7 @@ func TestALikeNeedsTheRightFriendToken(t *testing.T) {
 		token.NewKeys([]byte("another secret")).Friend(s.finch.ID, s.wren.ID, time.Now()).Token: "friend_token_invalid",
 		keys.Friend(s.finch.ID, s.wren.ID, time.Now().Add(-61*time.Minute)).Token:               "friend_token_expired",
 	} {
-		s.finch.With("Idempotency-Key", "k").With("Friend-Token", bad).Insist(t, "PUT", chirp.Path()+"/likes/"+s.finch.ID, nil).WantProblem(t, 403, code)
+		s.finch.With("Idempotency-Key", "k").With("Friend-Token", bad).Retry(t, "PUT", chirp.Path()+"/likes/"+s.finch.ID, nil).WantProblem(t, 403, code)
 	}
 	// A refusal of the token is not remembered under the key, so a client can fetch a new one and retry.
 	s.finch.Client = s.finch.With("Idempotency-Key", "k")
@@ -74,7 +74,7 @@ func TestALikeNeedsTheRightFriendToken(t *testing.T) {
 func TestStreamsAndInternalRoutesNeedTheirTokens(t *testing.T) {
 	s := newScene(t, systems.On(t, "sqlite"))
 	streams, operator := s.Token(t, "streams"), s.Token(t, "operator")
-	instance := apitest.New("http://" + s.Part(t, "like", 1).Addr)
+	instance := apitest.New("http://" + s.Instance(t, "like", 1).Addr)
 
 	for _, c := range []apitest.Client{s.anyone, instance} {
 		for _, bad := range []string{"", s.wren.Token, keysOf(t, s).Scoped(token.Streams, -time.Minute)} {
@@ -109,13 +109,13 @@ func TestOtherSitesCanNotUseTheCookie(t *testing.T) {
 		_, answer := browser.With("Origin", origin).TryDial(t, live)
 		answer.WantProblem(t, 403, "cross_origin")
 	}
-	browser.With("Origin", s.URL).Insist(t, "POST", post, JSON{"message": "hi"}).Want(t, 201)
+	browser.With("Origin", s.URL).Retry(t, "POST", post, JSON{"message": "hi"}).Want(t, 201)
 	browser.With("Origin", s.URL).Dial(t, live, nil)
 }
 
 func TestNoPasswordOrHashShows(t *testing.T) {
 	play(t, func(t *testing.T, s scene) {
-		s.anyone.Insist(t, "POST", "/api/login", JSON{"userId": s.wren.ID, "password": apitest.Password + "?"})
+		s.anyone.Retry(t, "POST", "/api/login", JSON{"userId": s.wren.ID, "password": apitest.Password + "?"})
 		stream := s.MustRun(t, "tail", "friend", "--no-follow")
 		if !strings.Contains(stream, `"data":{"userId":"`+s.wren.ID+`","name":"Test `+s.wren.ID+`"}`) {
 			t.Fatalf("the stream lacks the sign-up: %.500s", stream)

@@ -141,7 +141,7 @@ func TestUpdates(t *testing.T) {
 
 		s.wren.Delete(t, chirps[44])
 		equal(t, "deleted", nextUpdate(t, socket, "deleted").UUID, chirps[44].UUID)
-		s.wren.Insist(t, "PATCH", "/api/users/"+s.wren.ID, JSON{"name": "Renamed"})
+		s.wren.Retry(t, "PATCH", "/api/users/"+s.wren.ID, JSON{"name": "Renamed"})
 		equal(t, "renamed", nextUpdate(t, socket, "name").Name, "Renamed")
 		s.finch.Unfollow(t, s.wren.ID)
 		equal(t, "the feed after an unfollow", len(nextUpdate(t, socket, "feed").Chirps), 0)

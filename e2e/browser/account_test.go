@@ -20,7 +20,7 @@ func newAccount(t *testing.T, bird string) apitest.User {
 
 func setProfile(t *testing.T, u apitest.User, name, bio string) {
 	t.Helper()
-	u.Insist(t, http.MethodPatch, "/api/users/"+u.ID, apitest.JSON{"name": name, "bio": bio}).Want(t, http.StatusOK)
+	u.Retry(t, http.MethodPatch, "/api/users/"+u.ID, apitest.JSON{"name": name, "bio": bio}).Want(t, http.StatusOK)
 }
 
 // awaitLikes waits until the server, not just a page, has this count.

@@ -132,7 +132,7 @@ func (l lab) killsLike() {
 	l.see(heading("like is down, and the failure stops there"))
 	l.failing("Like", "List likers")
 	l.see(box("chirp", "up").saying("fine without like"))
-	if state := l.system.Part(l.t, "like", 1).State; state != "down" {
+	if state := l.system.Instance(l.t, "like", 1).State; state != "down" {
 		l.t.Errorf("ps says that like is %s", state)
 	}
 	l.check("overview")
@@ -191,7 +191,7 @@ func (l lab) remembers() {
 	const markup = `<img src=x onerror="throw 1"> & <b>bold</b>`
 	user := apitest.New(l.system.URL).SignUp(l.t, "auk")
 	l.system.MustRun(l.t, "consumers", "pause", "activity/people")
-	user.Insist(l.t, "PATCH", "/api/users/auk", apitest.JSON{"name": "Test Auk", "bio": markup}).Want(l.t, 200)
+	user.Retry(l.t, "PATCH", "/api/users/auk", apitest.JSON{"name": "Test Auk", "bio": markup}).Want(l.t, 200)
 
 	l.click(navLink("History"))
 	l.click(css(".events button").saying("ProfileChanged"))

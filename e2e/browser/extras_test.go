@@ -46,7 +46,7 @@ func TestSearchTagsAndTrends(t *testing.T) {
 	for n := range 24 {
 		lark.Post(t, fmt.Sprintf("Verse %d #%s", n, tag))
 	}
-	lark.Insist(t, "GET", "/api/search/trending", nil)
+	lark.Retry(t, "GET", "/api/search/trending", nil)
 
 	line := newLine(t)
 	b := newBrowser(t, line.URL) // A visitor, who has none of them in a feed.

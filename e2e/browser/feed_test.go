@@ -48,7 +48,7 @@ func TestThirtyChirpsWhileAwayAreAllShownOnce(t *testing.T) {
 	lark.Like(t, liked)
 	lark.Delete(t, deleted)
 	lark.Follow(t, heron.ID)
-	line.mend()
+	line.restore()
 
 	b.seeMessages(append(missed, "Will be liked"))
 	b.seeLikes("Will be liked", 1, false)

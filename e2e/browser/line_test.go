@@ -33,7 +33,7 @@ func newLine(t *testing.T) *line {
 	gateway.ErrorHandler = func(http.ResponseWriter, *http.Request, error) { panic(http.ErrAbortHandler) }
 
 	l := &line{}
-	l.mend()
+	l.restore()
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		l.mu.Lock()
 		up, intercept := l.up, l.intercept
@@ -59,14 +59,14 @@ func newLine(t *testing.T) *line {
 	return l
 }
 
-// sever drops every connection, and all new ones until mend.
+// sever drops every connection, and all new ones until restore.
 func (l *line) sever() {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.cut()
 }
 
-func (l *line) mend() {
+func (l *line) restore() {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.up, l.cut = context.WithCancel(context.Background())

@@ -94,7 +94,7 @@ func takeDown(t *testing.T, command, undo string, parts ...string) (restart func
 			for _, part := range parts {
 				system.MustRun(t, undo, part)
 			}
-			apitest.New(system.URL).Insist(t, http.MethodGet, "/api/status", nil).Want(t, http.StatusOK)
+			apitest.New(system.URL).Retry(t, http.MethodGet, "/api/status", nil).Want(t, http.StatusOK)
 		}
 	}
 	t.Cleanup(restart)

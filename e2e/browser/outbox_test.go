@@ -84,8 +84,8 @@ func TestARefusedPostSaysWhyAndKeepsItsText(t *testing.T) {
 	b.post("Too good to lose")
 	b.see(unsent("Too good to lose"))
 	uuid := eval[string](b, `JSON.parse(Object.entries(localStorage).find(([key]) => key.includes(".outbox."))[1]).write.chirp.uuid`)
-	lark.Insist(t, http.MethodPost, "/api/chirps/"+lark.ID, apitest.JSON{"uuid": uuid, "message": "A cuckoo"}).Want(t, http.StatusCreated)
-	line.mend()
+	lark.Retry(t, http.MethodPost, "/api/chirps/"+lark.ID, apitest.JSON{"uuid": uuid, "message": "A cuckoo"}).Want(t, http.StatusCreated)
+	line.restore()
 
 	b.click(css(".notice.refused a"))
 	b.reload()

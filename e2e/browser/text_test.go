@@ -54,7 +54,7 @@ func TestTheComposerCountsAsTheServerDoes(t *testing.T) {
 	for _, message := range messages {
 		b.fill(composer, message)
 		b.await("%s[0].textContent === %s", css(".counter .left"), quote(strconv.Itoa(280-serverCount(message))))
-		accepted := lark.Insist(t, http.MethodPost, "/api/chirps/"+lark.ID, apitest.JSON{"message": message}).Status == http.StatusCreated
+		accepted := lark.Retry(t, http.MethodPost, "/api/chirps/"+lark.ID, apitest.JSON{"message": message}).Status == http.StatusCreated
 		b.see(css(fmt.Sprintf(".composer [type=submit][aria-disabled=%t]", !accepted)))
 	}
 }

@@ -73,7 +73,7 @@ func TestARunningSystemIsLeftWhole(t *testing.T) {
 			t.Errorf("the run claims faults of the kind %q", kind.Name)
 		}
 	}
-	for _, part := range system.Parts(t) {
+	for _, part := range system.Instances(t) {
 		if part.State != "up" {
 			t.Errorf("%s is %s", part.Service, part.State)
 		}

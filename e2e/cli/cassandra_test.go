@@ -22,8 +22,8 @@ func TestALocalCassandraIsAPartLikeAnyOther(t *testing.T) {
 	system := systemtest.Start(t, "--no-seed", "--store", "cassandra")
 	signUp(t, system.URL, "auk")
 
-	parts := system.Parts(t)
-	node := system.Part(t, "cassandra", 1)
+	parts := system.Instances(t)
+	node := system.Instance(t, "cassandra", 1)
 	if node.State != "up" || !strings.HasPrefix(node.Addr, "127.0.0.1:") {
 		t.Fatalf("ps lists %+v", node)
 	}
@@ -33,7 +33,7 @@ func TestALocalCassandraIsAPartLikeAnyOther(t *testing.T) {
 
 	system.Restart(t)
 	wantGet(t, http.StatusOK, system.URL, "/api/users/auk")
-	parts = system.Parts(t)
+	parts = system.Instances(t)
 	if err := system.Stop(); err != nil {
 		t.Errorf("dev ended with %v", err)
 	}

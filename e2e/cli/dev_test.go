@@ -50,8 +50,8 @@ func TestDevRefusesWhatTheDataFolderRulesOut(t *testing.T) {
 
 func TestCtrlCStopsEverythingCleanly(t *testing.T) {
 	system := systemtest.Start(t, "--no-seed")
-	parts := system.Parts(t)
-	stream := apitest.New("http://"+system.Part(t, "chirp", 1).Addr).Bearer(system.Token(t, "streams")).Dial(t, "/api/streams/chirp", nil)
+	parts := system.Instances(t)
+	stream := apitest.New("http://"+system.Instance(t, "chirp", 1).Addr).Bearer(system.Token(t, "streams")).Dial(t, "/api/streams/chirp", nil)
 	system.MustRun(t, "freeze", "chirp")
 
 	ended := make(chan error, 1)
@@ -71,7 +71,7 @@ func TestCtrlCStopsEverythingCleanly(t *testing.T) {
 func TestKillingDevLeavesNoOrphans(t *testing.T) {
 	system := systemtest.Start(t, "--no-seed")
 	signUp(t, system.URL, "auk")
-	parts := system.Parts(t)
+	parts := system.Instances(t)
 	system.MustRun(t, "freeze", "chirp")
 
 	_ = system.End(syscall.SIGKILL)
@@ -108,16 +108,16 @@ func TestAProcessThatDiesIsRestartedButOneTakenDownStaysDown(t *testing.T) {
 
 	// These die later than the two above, so a restart of those would have come first.
 	for _, name := range []string{"friend", "gateway"} {
-		pid := system.Part(t, name, 1).PID
+		pid := system.Instance(t, name, 1).PID
 		_ = syscall.Kill(pid, syscall.SIGKILL)
 		testenv.Eventually(t, name+" to be restarted", func() bool {
-			part := system.Part(t, name, 1)
+			part := system.Instance(t, name, 1)
 			return part.State == "up" && part.PID != pid
 		})
 	}
 	signUp(t, system.URL, "auk")
 	for _, name := range []string{"like", "chirp"} {
-		if part := system.Part(t, name, 1); part.State != "down" || part.PID != 0 {
+		if part := system.Instance(t, name, 1); part.State != "down" || part.PID != 0 {
 			t.Errorf("ps lists %+v, want it down", part)
 		}
 	}

@@ -69,7 +69,7 @@ func processState(t *testing.T, pid int) string {
 	return ""
 }
 
-func awaitGone(t *testing.T, parts []systemtest.Part) {
+func awaitGone(t *testing.T, parts []systemtest.Instance) {
 	t.Helper()
 	for _, part := range parts {
 		testenv.Eventually(t, part.Service+" to be gone", func() bool { return processState(t, part.PID) == "" })
@@ -78,7 +78,7 @@ func awaitGone(t *testing.T, parts []systemtest.Part) {
 
 func signUp(t *testing.T, url, id string) {
 	t.Helper()
-	apitest.New(url).Insist(t, "POST", "/api/users", apitest.JSON{"userId": id, "name": "Test", "password": apitest.Password}).Want(t, http.StatusCreated)
+	apitest.New(url).Retry(t, "POST", "/api/users", apitest.JSON{"userId": id, "name": "Test", "password": apitest.Password}).Want(t, http.StatusCreated)
 }
 
 // wantGet tries once: the commands under test promise that the system serves when they return.

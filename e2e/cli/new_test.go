@@ -56,8 +56,8 @@ func TestANewServiceRunsFromAnEmptyFolder(t *testing.T) {
 	if report := system.MustRun(t, "verify"); !strings.Contains(report, "notes/items") {
 		t.Errorf("verify says\n%s", report)
 	}
-	first := system.Part(t, "notes", 1)
-	if system.MustRun(t, "recycle", "notes"); system.Part(t, "notes", 1).PID == first.PID {
+	first := system.Instance(t, "notes", 1)
+	if system.MustRun(t, "recycle", "notes"); system.Instance(t, "notes", 1).PID == first.PID {
 		t.Error("recycle kept the process")
 	}
 

@@ -19,22 +19,22 @@ func TestOperatorCommands(t *testing.T) {
 	signUp(t, system.URL, "auk")
 
 	t.Run("freeze and thaw", func(t *testing.T) {
-		pid := system.Part(t, "like", 2).PID
+		pid := system.Instance(t, "like", 2).PID
 		system.MustRun(t, "freeze", " Like/2 ")
 		testenv.Eventually(t, "the process to stop", func() bool { return processState(t, pid) == "T" })
-		if one, two := system.Part(t, "like", 1).State, system.Part(t, "like", 2).State; one != "up" || two != "frozen" {
+		if one, two := system.Instance(t, "like", 1).State, system.Instance(t, "like", 2).State; one != "up" || two != "frozen" {
 			t.Errorf("the instances are %s and %s", one, two)
 		}
 		system.MustRun(t, "thaw", "like")
-		if part := system.Part(t, "like", 2); part.State != "up" || part.PID != pid || processState(t, pid) == "T" {
+		if part := system.Instance(t, "like", 2); part.State != "up" || part.PID != pid || processState(t, pid) == "T" {
 			t.Errorf("after thaw ps lists %+v, and its state is %s", part, processState(t, pid))
 		}
 	})
 
 	t.Run("recycle replaces every instance", func(t *testing.T) {
 		for _, name := range []string{"friend", "gateway"} {
-			var replaced []systemtest.Part
-			for _, part := range system.Parts(t) {
+			var replaced []systemtest.Instance
+			for _, part := range system.Instances(t) {
 				if part.Service == name {
 					replaced = append(replaced, part)
 				}
@@ -67,7 +67,7 @@ func TestOperatorCommands(t *testing.T) {
 			if _, err := systemtest.Output(systemtest.Command(remote("operator", action, "like/1")...)); err != nil {
 				t.Fatal(err)
 			}
-			if got := system.Part(t, "like", 1).State; got != want {
+			if got := system.Instance(t, "like", 1).State; got != want {
 				t.Errorf("after %s the state is %s", action, got)
 			}
 		}

@@ -58,12 +58,12 @@ func TestWatchRecyclesOnAChangeAndServesOnThroughABuildError(t *testing.T) {
 	url := awaitBanner(t, system.Process)
 	signUp(t, url, "auk")
 	system.MustRun(t, "kill", "like")
-	before := system.Parts(t)
+	before := system.Instances(t)
 
 	edited := filepath.Join(source, "cmd", "chirper", "edited.go")
 	writeFile(t, edited, "package main\n\nfunc init() { misspelled() }\n")
 	awaitLog(t, system.Process, `(?s)undefined: misspelled.*the build failed`)
-	if after := system.Parts(t); !slices.Equal(before, after) {
+	if after := system.Instances(t); !slices.Equal(before, after) {
 		t.Errorf("a build error changed the processes from %v to %v", before, after)
 	}
 	wantGet(t, http.StatusOK, url, "/api/users/auk")

@@ -43,7 +43,7 @@ func newOpenAPI(document node) *openAPI {
 }
 
 // call makes a request such as "GET /api/status", which must get this status.
-func (o *openAPI) call(t *testing.T, c apitest.Client, request string, body any, status int) apitest.Answer {
+func (o *openAPI) call(t *testing.T, c apitest.Client, request string, body any, status int) apitest.Response {
 	t.Helper()
 	method, target, _ := strings.Cut(request, " ")
 	address, _ := url.Parse(target)
@@ -53,11 +53,11 @@ func (o *openAPI) call(t *testing.T, c apitest.Client, request string, body any,
 		t.Fatalf("%s isn't described", request)
 	}
 
-	var answer apitest.Answer
+	var answer apitest.Response
 	if status == http.StatusServiceUnavailable {
 		answer = c.Do(method, target, body).Want(t, status)
 	} else {
-		answer = c.Insist(t, method, target, body).Want(t, status)
+		answer = c.Retry(t, method, target, body).Want(t, status)
 	}
 	response := operation.at("responses", strconv.Itoa(status))
 	delete(o.unseen, method+" "+path+" "+strconv.Itoa(status))
@@ -87,7 +87,7 @@ func checkRequest(t *testing.T, operation node, address *url.URL, body any) {
 	}
 }
 
-func checkAnswer(t *testing.T, response node, answer apitest.Answer) {
+func checkAnswer(t *testing.T, response node, answer apitest.Response) {
 	t.Helper()
 	for _, name := range []string{"Chirper-Offset", "Chirper-Stale", "Link", "Retry-After"} {
 		header, value := response.at("headers", name), answer.Header.Get(name)

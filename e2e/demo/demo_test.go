@@ -147,13 +147,13 @@ func TestCtrlC(t *testing.T) {
 		system := shared.On(t, "sqlite")
 		operator := apitest.New(system.URL).Bearer(system.Token(t, "operator"))
 		broken := func() bool {
-			parts := apitest.Get[[]systemtest.Part](t, operator, "/api/operator/processes")
-			return slices.ContainsFunc(parts, func(p systemtest.Part) bool { return p.State != "up" })
+			parts := apitest.Get[[]systemtest.Instance](t, operator, "/api/operator/processes")
+			return slices.ContainsFunc(parts, func(p systemtest.Instance) bool { return p.State != "up" })
 		}
 		p := systemtest.Spawn(t, system.Command("demo", "--data", system.Data))
 		interrupt(t, p, func() { testenv.Eventually(t, "a kill", broken) })
 		if settings := apitest.Get[struct{ Values map[string]string }](t, operator, "/api/operator/settings"); len(settings.Values) > 0 || broken() {
-			t.Errorf("it left %v and %v", settings, system.Parts(t))
+			t.Errorf("it left %v and %v", settings, system.Instances(t))
 		}
 	})
 

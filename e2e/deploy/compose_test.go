@@ -48,9 +48,9 @@ func TestComposeAsLocalProcesses(t *testing.T) {
 	url := "http://" + network.addrs["gateway:9000"]
 	asOperator := []string{"--url", url, "--token", inGateway("token", "--scope", "operator")}
 	testenv.Eventually(t, "the gateway to list two of each service", func() bool {
-		var parts []systemtest.Part
+		var parts []systemtest.Instance
 		_ = json.Unmarshal([]byte(inGateway(append([]string{"ps", "--json"}, asOperator...)...)), &parts)
-		return len(slices.DeleteFunc(parts, func(p systemtest.Part) bool { return p.Service == "gateway" || p.State != "up" })) == 12
+		return len(slices.DeleteFunc(parts, func(p systemtest.Instance) bool { return p.Service == "gateway" || p.State != "up" })) == 12
 	})
 
 	auk, bunting := apitest.New(url).SignUp(t, "auk"), apitest.New(url).SignUp(t, "bunting")

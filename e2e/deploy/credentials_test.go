@@ -65,7 +65,7 @@ func TestAClusterThatWantsAPassword(t *testing.T) {
 			t.Errorf("the node lists the clients %v (%v), want all on TLS", clients, err)
 		}
 
-		arguments, err := exec.Command("ps", "-ww", "-o", "args=", "-p", strconv.Itoa(system.Part(t, "friend", 1).PID)).Output()
+		arguments, err := exec.Command("ps", "-ww", "-o", "args=", "-p", strconv.Itoa(system.Instance(t, "friend", 1).PID)).Output()
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -25,7 +25,7 @@ func TestBookmarksJoinTheSystemAndCatchUpAfterAKill(t *testing.T) {
 	path := func(c apitest.Chirp) string { return "/api/bookmarks/wren/" + c.UserID + "/" + c.UUID }
 	save := func(client apitest.Client, c apitest.Chirp, wantAdded bool) {
 		t.Helper()
-		if got := apitest.As[struct{ Added bool }](t, client.Insist(t, "PUT", path(c), nil).Want(t, http.StatusOK)); got.Added != wantAdded {
+		if got := apitest.As[struct{ Added bool }](t, client.Retry(t, "PUT", path(c), nil).Want(t, http.StatusOK)); got.Added != wantAdded {
 			t.Errorf("saving %q answered %+v", c.Message, got)
 		}
 	}
@@ -64,6 +64,6 @@ func TestBookmarksJoinTheSystemAndCatchUpAfterAKill(t *testing.T) {
 	wren.Do("GET", "/api/bookmarks/wren", nil).WantProblem(t, http.StatusServiceUnavailable, "unavailable")
 	system.MustRun(t, "set", "bookmarks.fail-store", "off")
 	system.MustRun(t, "kill", "chirp")
-	wren.Insist(t, "GET", "/api/bookmarks/wren", nil).Want(t, http.StatusOK)
+	wren.Retry(t, "GET", "/api/bookmarks/wren", nil).Want(t, http.StatusOK)
 	wantShelf("missed", "first")
 }

@@ -77,12 +77,12 @@ func whileLiking(t *testing.T, system *systemtest.System, during func()) (totals
 		all.Go(func() {
 			for round, likes := 1, 0; ; round++ {
 				path := "/api/chirps/" + u.ID + "/" + uuid.NewString() + "/likes/" + u.ID
-				answers := []apitest.Answer{u.Insist(t, http.MethodPut, path, nil)}
+				answers := []apitest.Response{u.Retry(t, http.MethodPut, path, nil)}
 				if likes++; round%3 == 0 {
-					answers = append(answers, u.Insist(t, http.MethodDelete, path, nil))
+					answers = append(answers, u.Retry(t, http.MethodDelete, path, nil))
 					likes--
 				}
-				if slices.ContainsFunc(answers, func(a apitest.Answer) bool { return a.Status != http.StatusOK }) {
+				if slices.ContainsFunc(answers, func(a apitest.Response) bool { return a.Status != http.StatusOK }) {
 					t.Error(answers)
 				}
 				totals[i] = fmt.Sprint(u.ID, "=", likes)

@@ -31,7 +31,7 @@ func (s scene) signUp(t *testing.T, name string) apitest.User {
 }
 
 func (s scene) urlOf(t *testing.T, service string, instance int) string {
-	return "http://" + s.Part(t, service, instance).Addr
+	return "http://" + s.Instance(t, service, instance).Addr
 }
 
 func TestServeRefusesTooShortAnInterval(t *testing.T) {

@@ -41,7 +41,7 @@ func TestPresence(t *testing.T) {
 
 		wren.Do("GET", presencePath+"?users=a,b!", nil).WantProblem(t, 400, "invalid_request")
 		want := `[{"userId":"nobody","online":false,"lastSeen":null}]`
-		if got := wren.Insist(t, "GET", presencePath+"?users=%40Nobody,+nobody,", nil); strings.TrimSpace(string(got.Body)) != want {
+		if got := wren.Retry(t, "GET", presencePath+"?users=%40Nobody,+nobody,", nil); strings.TrimSpace(string(got.Body)) != want {
 			t.Errorf("got %s; want %s", got, want)
 		}
 		apitest.Rest[any](t, owl.Dial(t, presencePath, apitest.JSON{"watch": "wren"}), websocket.StatusPolicyViolation)

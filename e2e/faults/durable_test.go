@@ -24,8 +24,8 @@ func TestGuaranteeDurable(t *testing.T) {
 func TestGuaranteeOnceAcrossACrash(t *testing.T) {
 	systems.Each(t, func(t *testing.T, system *System) {
 		s := newScene(t, system)
-		post := func() apitest.Answer {
-			return s.finch.With("Idempotency-Key", "k").Insist(t, "POST", "/api/chirps/"+s.finch.ID, JSON{"message": "once"}).Want(t, 201)
+		post := func() apitest.Response {
+			return s.finch.With("Idempotency-Key", "k").Retry(t, "POST", "/api/chirps/"+s.finch.ID, JSON{"message": "once"}).Want(t, 201)
 		}
 		first := post()
 		kill(t, system, "chirp")()

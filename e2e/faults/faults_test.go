@@ -40,8 +40,8 @@ func newScene(t *testing.T, system *System) scene {
 	s.chirp = s.wren.Post(t, "hello")
 	s.wren.Like(t, s.chirp)
 	s.finch.Feed(t)
-	s.anyone.Insist(t, "GET", s.chirp.Path(), nil)
-	s.anyone.Insist(t, "GET", "/api/search/chirps?q=hello", nil)
+	s.anyone.Retry(t, "GET", s.chirp.Path(), nil)
+	s.anyone.Retry(t, "GET", "/api/search/chirps?q=hello", nil)
 	return s
 }
 

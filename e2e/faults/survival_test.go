@@ -38,9 +38,9 @@ func (s scene) acts() map[string]act {
 }
 
 // try takes a stale answer from presence, which is new, and from search, which can't know how far behind it is.
-func (a act) try(t *testing.T) (answer apitest.Answer) {
+func (a act) try(t *testing.T) (answer apitest.Response) {
 	if a.needs != "presence" && a.needs != "search" {
-		return a.client.Insist(t, a.method, a.path, a.body)
+		return a.client.Retry(t, a.method, a.path, a.body)
 	}
 	testenv.Eventually(t, "an answer from "+a.needs, func() bool {
 		answer = a.client.Do(a.method, a.path, a.body)
@@ -99,7 +99,7 @@ func TestGuaranteeIsolated(t *testing.T) {
 		startAll := kill(t, system, services...)
 		for _, alone := range []string{"search", "presence", "activity", "chirp", "like", "friend"} {
 			system.MustRun(t, "start", alone)
-			apitest.New("http://"+system.Part(t, alone, 1).Addr).Do("GET", "/readyz", nil).Want(t, 200)
+			apitest.New("http://"+system.Instance(t, alone, 1).Addr).Do("GET", "/readyz", nil).Want(t, 200)
 			s.wantOnlyToWork(t, alone)
 			system.MustRun(t, "kill", alone)
 		}
@@ -115,8 +115,8 @@ func TestStreamsFlowWhileTheGatewayIsDown(t *testing.T) {
 		if answer := s.anyone.Do("GET", "/healthz", nil); answer.Status != 0 {
 			t.Errorf("the dead gateway answered: %s", answer)
 		}
-		s.finch.At("http://"+system.Part(t, "like", 1).Addr).Like(t, s.chirp)
-		if likes := apitest.Get[apitest.Chirp](t, s.finch.At("http://"+system.Part(t, "chirp", 1).Addr).Client, s.chirp.Path()).Likes; likes != 2 {
+		s.finch.At("http://"+system.Instance(t, "like", 1).Addr).Like(t, s.chirp)
+		if likes := apitest.Get[apitest.Chirp](t, s.finch.At("http://"+system.Instance(t, "chirp", 1).Addr).Client, s.chirp.Path()).Likes; likes != 2 {
 			t.Errorf("the chirp service shows %d likes", likes)
 		}
 		start()

@@ -72,7 +72,7 @@ func wantWhole(t *testing.T, sample string, system *systemtest.System) {
 
 	// A command of long ago comes again, and must change nothing.
 	wren := apitest.New(system.URL).SignIn(t, "wren", apitest.Password)
-	wren.With("Idempotency-Key", "early").Insist(t, "PUT", earlyLike, nil).Want(t, http.StatusOK)
+	wren.With("Idempotency-Key", "early").Retry(t, "PUT", earlyLike, nil).Want(t, http.StatusOK)
 	for what, now := range answers(t, system) {
 		if !includes(now, then[what]) {
 			t.Errorf("%s is\n%v\nand was\n%v", what, now, then[what])

@@ -53,21 +53,21 @@ func answers(t *testing.T, system *systemtest.System) map[string]any {
 func makeSample(t *testing.T, path string) {
 	system := systemtest.Start(t, "--no-seed", "--write-rate", "0")
 	wren, finch := apitest.New(system.URL).SignUp(t, "wren"), apitest.New(system.URL).SignUp(t, "finch")
-	wren.Insist(t, "PATCH", "/api/users/wren", apitest.JSON{"bio": "<b>Small</b> & loud 🐦"}).Want(t, http.StatusOK)
+	wren.Retry(t, "PATCH", "/api/users/wren", apitest.JSON{"bio": "<b>Small</b> & loud 🐦"}).Want(t, http.StatusOK)
 	finch.Follow(t, "wren")
 	finch.Unfollow(t, "wren")
 	finch.Follow(t, "wren")
 	wren.Follow(t, "finch")
 	finch.Post(t, "Café at #dawn with @wren <3 東京")
 	wren.Delete(t, wren.Post(t, "deleted"))
-	liked := apitest.As[apitest.Chirp](t, wren.Insist(t, "POST", "/api/chirps/wren", apitest.JSON{"uuid": likedUUID, "message": "liked"}).Want(t, http.StatusCreated))
-	wren.With("Idempotency-Key", "early").Insist(t, "PUT", earlyLike, nil).Want(t, http.StatusOK)
+	liked := apitest.As[apitest.Chirp](t, wren.Retry(t, "POST", "/api/chirps/wren", apitest.JSON{"uuid": likedUUID, "message": "liked"}).Want(t, http.StatusCreated))
+	wren.With("Idempotency-Key", "early").Retry(t, "PUT", earlyLike, nil).Want(t, http.StatusOK)
 	for range 80 {
 		wren.Unlike(t, liked)
 	}
 	finch.Like(t, liked)
 	system.MustRun(t, "verify")
-	wren.Insist(t, "POST", "/api/activity/wren/notifications/read", apitest.JSON{"upTo": 1}).Want(t, http.StatusNoContent)
+	wren.Retry(t, "POST", "/api/activity/wren/notifications/read", apitest.JSON{"upTo": 1}).Want(t, http.StatusNoContent)
 	system.MustRun(t, "consumers", "rebuild", "like/likers")
 
 	shown, err := json.Marshal(answers(t, system))

@@ -125,7 +125,7 @@ func TestARebuildUnderLoadFailsNoReadAndDuplicatesNoNotification(t *testing.T) {
 
 		before := slices.DeleteFunc(runJSON[[]consumer](t, system, "consumers"), func(c consumer) bool { return !c.Controllable })
 		for _, c := range before {
-			s.operator.Insist(t, "POST", "/api/operator/consumers/rebuild/"+c.Name, nil).Want(t, 200)
+			s.operator.Retry(t, "POST", "/api/operator/consumers/rebuild/"+c.Name, nil).Want(t, 200)
 		}
 		for _, old := range before {
 			awaitConsumer(t, system, old.Name, func(c consumer) bool { return c.Generation == old.Generation+1 })

@@ -15,7 +15,7 @@ type span struct {
 	Attributes                map[string]string
 }
 
-func (s scene) trace(t *testing.T, answer apitest.Answer) []span {
+func (s scene) trace(t *testing.T, answer apitest.Response) []span {
 	return apitest.Get[[]span](t, s.operator, "/api/operator/traces/"+answer.Header.Get("Chirper-Trace"))
 }
 

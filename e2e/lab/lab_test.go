@@ -77,7 +77,7 @@ func TestEveryOperatorRouteNeedsTheOperatorsToken(t *testing.T) {
 	if tried < 13 {
 		t.Errorf("the gateway lists only %d such routes", tried)
 	}
-	instance := apitest.New("http://" + system.Part(t, "like", 1).Addr)
+	instance := apitest.New("http://" + system.Instance(t, "like", 1).Addr)
 	for _, path := range []string{"/internal/consumers", "/internal/events", "/internal/state?key=a", "/internal/traces/1"} {
 		instance.Do("GET", path, nil).WantProblem(t, 401, "unauthorized")
 	}

@@ -19,7 +19,7 @@ func TestBothDesignsGiveTheSameAnswersWhileAllIsUp(t *testing.T) {
 	read := func() (pages []any) {
 		for _, path := range []string{"/api/activity/" + s.finch.ID + "/feed?limit=3", "/api/chirps/" + s.wren.ID + "?limit=2", s.chirp.Path()} {
 			for path != "" {
-				page := s.finch.Insist(t, "GET", path, nil).Want(t, 200)
+				page := s.finch.Retry(t, "GET", path, nil).Want(t, 200)
 				pages, path = append(pages, apitest.As[any](t, page), page.Next()), page.Next()
 			}
 		}

@@ -95,9 +95,9 @@ func TestAProcessSendsTracesToACollectorAndLogsJSONAtTheLevelThatIsSet(t *testin
 	cmd := s.Command("serve", "like", "--gateway", s.URL, "--log-format", "JSON")
 	cmd.Env = append(cmd.Env, "OTEL_EXPORTER_OTLP_ENDPOINT="+collector.URL, "OTEL_BSP_SCHEDULE_DELAY=50")
 	like := systemtest.Spawn(t, cmd)
-	unlogged := s.wren.Insist(t, "GET", s.chirp.Path()+"/likes", nil).Header.Get("Chirper-Trace")
+	unlogged := s.wren.Retry(t, "GET", s.chirp.Path()+"/likes", nil).Header.Get("Chirper-Trace")
 	set(t, s.System, "like.log-level", "debug", "info")
-	trace := s.wren.Insist(t, "PUT", s.chirp.Path()+"/likes/"+s.wren.ID, nil).Want(t, 200).Header.Get("Chirper-Trace")
+	trace := s.wren.Retry(t, "PUT", s.chirp.Path()+"/likes/"+s.wren.ID, nil).Want(t, 200).Header.Get("Chirper-Trace")
 
 	if _, err := like.AwaitLog(`\{"time":.*"level":"DEBUG".*"part":"like".*"trace":"` + trace + `"\}`); err != nil || strings.Contains(like.Log(), unlogged) {
 		t.Errorf("it should log the second request alone: %v", err)

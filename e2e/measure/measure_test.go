@@ -46,7 +46,7 @@ func megabytes(b *testing.B, pids []int) (total float64) {
 
 func pidsOf(b *testing.B, system *systemtest.System) []int {
 	pids := []int{system.PID()}
-	for _, part := range system.Parts(b) {
+	for _, part := range system.Instances(b) {
 		if part.Service != "cassandra" {
 			pids = append(pids, part.PID)
 		}

@@ -26,14 +26,14 @@ func TestASystemMovesFromSQLiteToCassandra(t *testing.T) {
 		system.MustRun(t, "verify") // for what the notifiers wrote during the first
 		anyone := apitest.New(system.URL)
 		wren, finch := anyone.SignIn(t, "wren", apitest.Password), anyone.SignIn(t, "finch", apitest.Password)
-		for _, answer := range []apitest.Answer{
-			finch.Insist(t, "GET", "/api/activity/finch/feed", nil),
-			finch.Insist(t, "GET", "/api/activity/finch/notifications", nil),
-			wren.Insist(t, "GET", "/api/activity/wren/notifications", nil),
-			anyone.Insist(t, "GET", "/api/users/wren", nil),
-			anyone.Insist(t, "GET", "/api/chirps/wren", nil),
-			anyone.Insist(t, "GET", chirp.Path()+"/likes", nil),
-			wren.With("Idempotency-Key", "k").Insist(t, "PUT", chirp.Path()+"/likes/wren", nil),
+		for _, answer := range []apitest.Response{
+			finch.Retry(t, "GET", "/api/activity/finch/feed", nil),
+			finch.Retry(t, "GET", "/api/activity/finch/notifications", nil),
+			wren.Retry(t, "GET", "/api/activity/wren/notifications", nil),
+			anyone.Retry(t, "GET", "/api/users/wren", nil),
+			anyone.Retry(t, "GET", "/api/chirps/wren", nil),
+			anyone.Retry(t, "GET", chirp.Path()+"/likes", nil),
+			wren.With("Idempotency-Key", "k").Retry(t, "PUT", chirp.Path()+"/likes/wren", nil),
 		} {
 			all = append(all, string(answer.Want(t, 200).Body)+answer.Header.Get("Chirper-Offset"))
 		}

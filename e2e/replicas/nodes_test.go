@@ -15,7 +15,7 @@ func TestGuaranteeDurableWhenCassandraIsKilled(t *testing.T) {
 	testenv.CassandraNode(t) // Where tests have a Cassandra, they have the tools to start another.
 	system := systemtest.Start(t, "--no-seed", "--write-rate", "0", "--store", "cassandra", "--cassandra-nodes", "3")
 	for number := 1; number <= 3; number++ {
-		if node := system.Part(t, "cassandra", number); node.State != "up" || !strings.HasPrefix(node.Addr, fmt.Sprintf("127.0.0.%d:", number)) {
+		if node := system.Instance(t, "cassandra", number); node.State != "up" || !strings.HasPrefix(node.Addr, fmt.Sprintf("127.0.0.%d:", number)) {
 			t.Fatalf("ps lists %+v", node)
 		}
 	}
@@ -47,10 +47,10 @@ func loseOneNode(t *testing.T, system *System) {
 // The like service starts while the database is away, and the others must need no restart.
 func loseTheOthers(t *testing.T, system *System) {
 	finch := apitest.New(system.URL).SignUp(t, "finch")
-	traffic, before := system.Traffic(t), system.Parts(t)
+	traffic, before := system.Traffic(t), system.Instances(t)
 	system.MustRun(t, "kill", "cassandra/2")
 
-	chirp := apitest.New("http://" + system.Part(t, "chirp", 1).Addr)
+	chirp := apitest.New("http://" + system.Instance(t, "chirp", 1).Addr)
 	testenv.Eventually(t, "the service says why it is not ready", func() bool {
 		answer := chirp.Do("GET", "/readyz", nil)
 		return answer.Status == 503 && strings.Contains(string(answer.Body), "Cassandra is unavailable")
@@ -77,7 +77,7 @@ func loseTheOthers(t *testing.T, system *System) {
 			t.Fatal(failure)
 		}
 	}
-	for i, part := range system.Parts(t) {
+	for i, part := range system.Instances(t) {
 		if part.Service != "cassandra" && part.Service != "like" && part.PID != before[i].PID {
 			t.Errorf("%+v became %+v", before[i], part)
 		}

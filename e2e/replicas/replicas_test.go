@@ -27,7 +27,7 @@ func TestMain(m *testing.M) { systems.Main(m) }
 
 type System = systemtest.System
 
-func wantNoFailures(t *testing.T, failed []apitest.Answer) {
+func wantNoFailures(t *testing.T, failed []apitest.Response) {
 	t.Helper()
 	if len(failed) > 0 {
 		t.Errorf("%d requests failed: %v", len(failed), failed[:min(5, len(failed))])
@@ -43,9 +43,9 @@ func TestRecyclingFailsNoRequest(t *testing.T) {
 		apitest.Next[apitest.Chirp](t, socket, 1)
 
 		for _, service := range append(services, "gateway") {
-			before := system.Part(t, service, 1)
+			before := system.Instance(t, service, 1)
 			system.MustRun(t, "recycle", service)
-			if after := system.Part(t, service, 1); after.PID == before.PID || after.State != "up" {
+			if after := system.Instance(t, service, 1); after.PID == before.PID || after.State != "up" {
 				t.Errorf("%+v was recycled into %+v", before, after)
 			}
 		}
@@ -117,7 +117,7 @@ func TestAChirpReachesSocketsOnEveryInstance(t *testing.T) {
 	systems.Each(t, func(t *testing.T, system *System) {
 		wren := apitest.New(system.URL).SignUp(t, testenv.Unique("wren_"))
 		at := func(service string, instance int) apitest.User {
-			return wren.At("http://" + system.Part(t, service, instance).Addr)
+			return wren.At("http://" + system.Instance(t, service, instance).Addr)
 		}
 		wren.Post(t, "first")
 		var sockets []*apitest.Socket

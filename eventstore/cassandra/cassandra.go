@@ -42,7 +42,7 @@ func (debugWriter) Write(line []byte) (int, error) {
 	return len(line), nil
 }
 
-// refusals are the failures to connect that waiting does not mend. gocql passes them on only as text.
+// refusals are the failures to connect that waiting does not fix. gocql passes them on only as text.
 var refusals = regexp.MustCompile(`password are incorrect|authentication required|x509:|CA cert`)
 
 // Open connects to the keyspace PREFIX_name, and creates it if need be. If the error wraps

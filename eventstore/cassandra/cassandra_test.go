@@ -38,7 +38,7 @@ func TestAWrongDataCentreIsNamed(t *testing.T) {
 		t.Fatal(err)
 	}
 	if _, err := cassandra.Open(t.Context(), config, "suite"); errors.Is(err, eventstore.ErrUnavailable) || !strings.Contains(fmt.Sprint(err), `"nowhere"`) {
-		t.Errorf("the error is %v, want one that trying again would not mend", err)
+		t.Errorf("the error is %v, want one that trying again would not fix", err)
 	}
 }
 

@@ -14,7 +14,7 @@ import (
 	"github.com/chirper/chirper/kit"
 )
 
-// Run serves until ctx ends. It answers health checks at once, and calls open until that gives a
+// Run serves until ctx ends. It serves health checks at once, and calls open until that gives a
 // service or an error other than [eventstore.ErrUnavailable], so the database may come later.
 func (h *Host) Run(ctx context.Context, listener net.Listener, open func(context.Context) (*kit.Service, error)) (err error) {
 	if h.url, err = server.URL(listener, h.config.Advertise); err != nil {

@@ -28,7 +28,7 @@ func Forever(ctx context.Context, try func(progressed func()) error) error {
 	}, backoff.WithContext(waits, ctx))
 }
 
-// Final marks an error that trying again would not mend.
+// Final marks an error that trying again would not fix.
 func Final(err error) error { return backoff.Permanent(err) }
 
 // Pause waits for d, and reports whether ctx outlived it.

@@ -17,7 +17,7 @@ import (
 	"github.com/chirper/chirper/kit"
 )
 
-// Serve runs one instance of a service until ctx ends. It answers health checks at once, and waits for
+// Serve runs one instance of a service until ctx ends. It serves health checks at once, and waits for
 // the database if it must.
 //
 // To stop, it leaves the gateways, finishes the requests that it has accepted, closes its sockets with

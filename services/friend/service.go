@@ -1,6 +1,6 @@
 // Package friend is the service that knows users: their passwords, their profiles and whom they follow.
 //
-// It reads no other log. What other services need to know while they answer a request, it signs and
+// It reads no other log. What other services need to know while they handle a request, it signs and
 // gives to the client to carry: who is signed in, and who follows whom.
 package friend
 

@@ -24,7 +24,7 @@ func (s *service) routes() kit.Router {
 	return r
 }
 
-// sayIfBehind lets an index that is still being built answer with what it has.
+// sayIfBehind lets an index that is still being built respond with what it has.
 func (x *index) sayIfBehind(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if x.behind(r.Context()) {

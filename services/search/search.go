@@ -14,7 +14,7 @@ import (
 // A document is something that can be found.
 type document struct {
 	id    int64
-	body  string // what a search answers with, as JSON
+	body  string // what a search returns, as JSON
 	terms string // what finds it
 	tags  string // as written, with spaces between
 }

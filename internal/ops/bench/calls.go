@@ -32,7 +32,7 @@ var (
 	bodies    = sync.Pool{New: func() any { return new(bytes.Buffer) }}
 )
 
-// send gives a successful answer to read.
+// send gives a successful response to read.
 func send(ctx context.Context, method, url, token string, header http.Header, body []byte, read func(*http.Response) error) error {
 	req, err := http.NewRequestWithContext(ctx, method, url, bytes.NewReader(body))
 	if err != nil {
@@ -61,14 +61,14 @@ func send(ctx context.Context, method, url, token string, header http.Header, bo
 // ask is send for a user. It gives check the body, which is good only until check returns.
 func (b *bench) ask(ctx context.Context, u *user, method, path string, header http.Header, body []byte, check func([]byte) error) (offset string, err error) {
 	err = send(ctx, method, b.operator.URL+path, u.token, header, body, func(res *http.Response) error {
-		answer := bodies.Get().(*bytes.Buffer)
-		defer bodies.Put(answer)
-		answer.Reset()
-		if _, err := answer.ReadFrom(res.Body); err != nil {
+		response := bodies.Get().(*bytes.Buffer)
+		defer bodies.Put(response)
+		response.Reset()
+		if _, err := response.ReadFrom(res.Body); err != nil {
 			return err
 		}
-		if err := check(answer.Bytes()); err != nil {
-			return fmt.Errorf("%s %s has a wrong answer: %w", method, path, err)
+		if err := check(response.Bytes()); err != nil {
+			return fmt.Errorf("%s %s has a wrong response: %w", method, path, err)
 		}
 		offset = res.Header.Get("Chirper-Offset")
 		return nil
@@ -120,8 +120,8 @@ func (b *bench) readProfile(ctx context.Context) error {
 
 func (b *bench) postAs(ctx context.Context, u *user, id string) error {
 	body := fmt.Appendf(nil, `{"uuid":%q,"message":%q}`, id, b.message(rand.Int()))
-	_, err := b.ask(ctx, u, http.MethodPost, "/api/chirps/"+u.id, nil, body, func(answer []byte) error {
-		if !bytes.Contains(answer, []byte(id)) {
+	_, err := b.ask(ctx, u, http.MethodPost, "/api/chirps/"+u.id, nil, body, func(response []byte) error {
+		if !bytes.Contains(response, []byte(id)) {
 			return fmt.Errorf("it is not the chirp %s", id)
 		}
 		return nil
@@ -148,10 +148,10 @@ func (b *bench) likeAny(ctx context.Context) error {
 
 func countOf(likes *int, atLeast int) func([]byte) error {
 	return func(body []byte) error {
-		var answer struct{ Likes int }
-		err := json.Unmarshal(body, &answer)
-		if *likes = answer.Likes; err == nil && answer.Likes < atLeast {
-			err = fmt.Errorf("it has %d likes, and should have %d or more", answer.Likes, atLeast)
+		var response struct{ Likes int }
+		err := json.Unmarshal(body, &response)
+		if *likes = response.Likes; err == nil && response.Likes < atLeast {
+			err = fmt.Errorf("it has %d likes, and should have %d or more", response.Likes, atLeast)
 		}
 		return err
 	}

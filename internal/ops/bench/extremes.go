@@ -17,11 +17,11 @@ import (
 // sockets starts each run with new processes, whose memory holds nothing that could be used again.
 func (b *bench) sockets(ctx context.Context) (func(context.Context) error, error) {
 	return func(ctx context.Context) error {
-		serving := []string{gatewayPart, secondGateway, activityapi.Log}
+		serving := []string{firstGateway, secondGateway, activityapi.Log}
 		if err := b.own.restart(ctx, serving...); err != nil {
 			return err
 		}
-		all := append([]string{gatewayPart, secondGateway}, b.Services...)
+		all := append([]string{firstGateway, secondGateway}, b.Services...)
 		before := b.megabytes(ctx, all...)
 
 		ctx, hangUp := context.WithCancel(ctx)

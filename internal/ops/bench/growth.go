@@ -89,7 +89,7 @@ func (b *bench) replay(ctx context.Context) (func(context.Context) error, error)
 				}
 			}
 			if events += len(batch); early == 0 && events >= wanted/4 {
-				early = b.megabytes(ctx, chirpapi.Log, gatewayPart)
+				early = b.megabytes(ctx, chirpapi.Log, firstGateway)
 			}
 			if events >= wanted {
 				return done
@@ -100,7 +100,7 @@ func (b *bench) replay(ctx context.Context) (func(context.Context) error, error)
 			return err
 		}
 		b.record("events", float64(events)/time.Since(begun).Seconds(), "a second", atLeast(150_000))
-		late := b.megabytes(ctx, chirpapi.Log, gatewayPart)
+		late := b.megabytes(ctx, chirpapi.Log, firstGateway)
 		spent(events)
 		b.current.Answered += events
 		b.record("memory of chirp and gateway at a quarter", early, "MB", noTarget)

@@ -69,7 +69,7 @@ func (b *bench) streamsOfActivity(ctx context.Context) (float64, error) {
 // viral likes one chirp at a steady rate, while the page of each of its author's followers is open.
 func (b *bench) viral(ctx context.Context) (func(context.Context) error, error) {
 	return func(ctx context.Context) error {
-		if err := b.own.restart(ctx, gatewayPart, secondGateway, activityapi.Log); err != nil {
+		if err := b.own.restart(ctx, firstGateway, secondGateway, activityapi.Log); err != nil {
 			return err
 		}
 		ctx, hangUp := context.WithCancel(ctx)

@@ -15,8 +15,8 @@ import (
 )
 
 const (
-	barePart = "bare"
-	readers  = 64
+	bareService = "bare"
+	readers     = 64
 )
 
 func (b *bench) feed(ctx context.Context) (func(context.Context) error, error) {
@@ -51,7 +51,7 @@ func (b *bench) withBare(ctx context.Context, use func(load.Call)) error {
 		w.Header().Set("Content-Type", "application/json")
 		_, _ = w.Write(feed)
 	})
-	m, err := member.New(member.Config{Name: barePart, Gateways: b.own.gateways[:1], SecretFile: b.own.secretFile})
+	m, err := member.New(member.Config{Name: bareService, Gateways: b.own.gateways[:1], SecretFile: b.own.secretFile})
 	if err != nil {
 		return err
 	}
@@ -78,7 +78,7 @@ func (b *bench) withBare(ctx context.Context, use func(load.Call)) error {
 	if err != nil {
 		return err
 	}
-	return b.own.restart(ctx, gatewayPart) // It would go on missing the service.
+	return b.own.restart(ctx, firstGateway) // It would go on missing the service.
 }
 
 // mix has the shares of DeathStarBench's social network.

@@ -19,7 +19,7 @@ import (
 )
 
 const (
-	gatewayPart = "gateway"
+	firstGateway = "gateway"
 
 	// A gateway has two open files for each socket, and many machines allow a process too few for
 	// 10,000. So sockets use this one too. Nothing else does.
@@ -28,14 +28,14 @@ const (
 	bootPatience = 5 * time.Minute
 )
 
-// A system is the benchmark's own: a process for each part, as under "chirper dev".
+// A system is the benchmark's own: a process for each service and gateway, as under "chirper dev".
 type system struct {
 	place
 	services   []string
 	gateways   []string // URLs
 	secretFile string
 	keys       *token.Keys
-	parts      *supervisor.Supervisor
+	supervisor *supervisor.Supervisor
 }
 
 // newSystem replaces the benchmark's system with an empty one that has not been started.
@@ -54,32 +54,32 @@ func (b *bench) newSystem(ctx context.Context) (err error) {
 		return err
 	}
 	s.keys = token.NewKeys(secret)
-	s.parts = supervisor.New(func(source, line string) {
+	s.supervisor = supervisor.New(func(source, line string) {
 		if strings.Contains(line, "level=ERROR") || strings.HasPrefix(line, "panic:") {
 			b.Say(source + ": " + line)
 		}
 	})
-	add := func(part, name string, port supervisor.Port, flags ...string) {
-		s.parts.Add(supervisor.Program{Name: part, Instances: 1, Port: port, ReadyTimeout: bootPatience, Ready: ready, Command: func(int) *exec.Cmd {
+	add := func(program, name string, port supervisor.Port, flags ...string) {
+		s.supervisor.Add(supervisor.Program{Name: program, Instances: 1, Port: port, ReadyTimeout: bootPatience, Ready: ready, Command: func(int) *exec.Cmd {
 			cmd := b.Serve(name, slices.Concat(flags, []string{"--listen-fd", "3", "--data", s.data})...)
 			cmd.Env = append(cmd.Env, "CHIRPER_STORE="+s.store) // Arguments are public, and this may hold a password.
 			return cmd
 		}})
 	}
-	for i, part := range []string{gatewayPart, secondGateway} {
+	for i, program := range []string{firstGateway, secondGateway} {
 		listener, err := net.Listen("tcp", "127.0.0.1:0")
 		if err != nil {
 			return err
 		}
 		s.gateways = append(s.gateways, "http://"+listener.Addr().String())
-		add(part, gatewayPart, supervisor.Share(listener), "--write-rate", "0", "--instance", strconv.Itoa(i+1))
+		add(program, firstGateway, supervisor.Share(listener), "--write-rate", "0", "--instance", strconv.Itoa(i+1))
 	}
 	for _, name := range s.services {
 		add(name, name, supervisor.FreePorts{}, "--gateway", strings.Join(s.gateways, ","))
 	}
 	b.own, b.people = s, nil
 	b.operator = client.Client{URL: s.gateways[0], Token: s.keys.Scoped(token.Operator, 24*time.Hour), MustRespond: true}
-	return s.start(ctx, gatewayPart, secondGateway)
+	return s.start(ctx, firstGateway, secondGateway)
 }
 
 func ready(ctx context.Context, addr string) error {
@@ -88,8 +88,8 @@ func ready(ctx context.Context, addr string) error {
 
 func (s *system) close() {
 	if s != nil {
-		s.kill(append([]string{gatewayPart, secondGateway}, s.services...)...) // There is nothing to drain for.
-		s.parts.Shutdown()
+		s.kill(append([]string{firstGateway, secondGateway}, s.services...)...) // There is nothing to drain for.
+		s.supervisor.Shutdown()
 	}
 }
 
@@ -97,25 +97,25 @@ func (s *system) list(ctx context.Context) []supervisor.Status {
 	if s == nil {
 		return nil
 	}
-	return s.parts.List(ctx)
+	return s.supervisor.List(ctx)
 }
 
-func (s *system) kill(parts ...string) {
-	for _, part := range parts {
-		_, _ = s.parts.Do(context.Background(), supervisor.Kill, part) // It fails only for a part that the system lacks.
+func (s *system) kill(programs ...string) {
+	for _, program := range programs {
+		_, _ = s.supervisor.Do(context.Background(), supervisor.Kill, program) // It fails only for a program that the system lacks.
 	}
 }
 
-func (s *system) start(ctx context.Context, parts ...string) error {
+func (s *system) start(ctx context.Context, programs ...string) error {
 	ctx, cancel := context.WithTimeout(ctx, bootPatience)
 	defer cancel()
-	return s.parts.Boot(ctx, parts...)
+	return s.supervisor.Boot(ctx, programs...)
 }
 
-// restart kills parts, starts them, and waits until both gateways list every service as ready.
-func (s *system) restart(ctx context.Context, parts ...string) error {
-	s.kill(parts...)
-	if err := s.start(ctx, parts...); err != nil {
+// restart kills programs, starts them, and waits until both gateways list every service as ready.
+func (s *system) restart(ctx context.Context, programs ...string) error {
+	s.kill(programs...)
+	if err := s.start(ctx, programs...); err != nil {
 		return err
 	}
 	ctx, cancel := context.WithTimeout(ctx, time.Minute)

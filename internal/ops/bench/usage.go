@@ -22,7 +22,7 @@ import (
 // usage is what /proc says of a process. Where there is no /proc, all is zero.
 type usage struct{ cpuSeconds, bytes float64 }
 
-// usages returns that of each part, and of this process as "load".
+// usages returns that of each program, and of this process as "load".
 func (b *bench) usages(ctx context.Context) map[string]usage {
 	all := map[string]usage{}
 	add := func(name string, pid int) {
@@ -40,11 +40,11 @@ func (b *bench) usages(ctx context.Context) map[string]usage {
 	return all
 }
 
-// megabytes is the resident memory of some parts together.
-func (b *bench) megabytes(ctx context.Context, parts ...string) (total float64) {
+// megabytes is the resident memory of some programs together.
+func (b *bench) megabytes(ctx context.Context, programs ...string) (total float64) {
 	all := b.usages(ctx)
-	for _, part := range parts {
-		total += all[part].bytes / 1e6
+	for _, program := range programs {
+		total += all[program].bytes / 1e6
 	}
 	return total
 }
@@ -70,7 +70,7 @@ func (b *bench) metric(ctx context.Context, name string, services ...string) (to
 	return total, nil
 }
 
-// watchCPU returns what notes the CPU that each part has spent since, for each of some operations.
+// watchCPU returns what notes the CPU that each program has spent since, for each of some operations.
 func (b *bench) watchCPU(ctx context.Context) (spent func(operations int)) {
 	var profiling sync.WaitGroup
 	if b.Profile && b.people != nil {
@@ -79,31 +79,31 @@ func (b *bench) watchCPU(ctx context.Context) (spent func(operations int)) {
 	before := b.usages(ctx)
 	return func(operations int) {
 		b.current.CPU = map[string]float64{}
-		for part, now := range b.usages(ctx) {
-			b.current.CPU[part] = math.Round(1e6 * (now.cpuSeconds - before[part].cpuSeconds) / float64(max(1, operations)))
+		for program, now := range b.usages(ctx) {
+			b.current.CPU[program] = math.Round(1e6 * (now.cpuSeconds - before[program].cpuSeconds) / float64(max(1, operations)))
 		}
 		profiling.Wait()
 	}
 }
 
-// profileAll stores a CPU profile of each part, as SCENARIO-PART.pprof.
+// profileAll stores a CPU profile of each program, as SCENARIO-PROGRAM.pprof.
 func (b *bench) profileAll(ctx context.Context) {
 	var system operator.System
 	if err := b.operator.Do(ctx, http.MethodGet, "/api/operator/system", nil, &system); err != nil {
 		b.say("no profiles: %v", err)
 		return
 	}
-	urls := map[string]string{gatewayPart: strings.TrimSuffix(system.Metrics, "/metrics")}
+	urls := map[string]string{firstGateway: strings.TrimSuffix(system.Metrics, "/metrics")}
 	for _, service := range system.Services {
-		if len(service.Instances) > 0 && service.Name != barePart {
+		if len(service.Instances) > 0 && service.Name != bareService {
 			urls[service.Name] = service.Instances[0].URL
 		}
 	}
 	var all sync.WaitGroup
-	for part, url := range urls {
+	for program, url := range urls {
 		all.Go(func() {
-			if err := b.profile(ctx, url, filepath.Join(b.Out, b.current.Name+"-"+filepath.Base(part)+".pprof")); err != nil {
-				b.say("no profile of %s: %v", part, err)
+			if err := b.profile(ctx, url, filepath.Join(b.Out, b.current.Name+"-"+filepath.Base(program)+".pprof")); err != nil {
+				b.say("no profile of %s: %v", program, err)
 			}
 		})
 	}

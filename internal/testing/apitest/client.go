@@ -41,8 +41,8 @@ func (c Client) With(name, value string) Client {
 // Bearer returns a client that sends this token.
 func (c Client) Bearer(token string) Client { return c.With("Authorization", "Bearer "+token) }
 
-// An Answer is a response that has been read. Status is 0 if there was none.
-type Answer struct {
+// A Response is a response that has been read. Status is 0 if there was none.
+type Response struct {
 	Status  int
 	Header  http.Header
 	Body    []byte
@@ -50,8 +50,8 @@ type Answer struct {
 }
 
 // Do sends one request. A string body is sent as it is, and any other as JSON.
-func (c Client) Do(method, path string, body any) Answer {
-	a := Answer{request: method + " " + path}
+func (c Client) Do(method, path string, body any) Response {
+	a := Response{request: method + " " + path}
 	var content []byte
 	if raw, isRaw := body.(string); isRaw {
 		content = []byte(raw)
@@ -90,50 +90,50 @@ func (c Client) after() string {
 	return strings.Join(offsets, ",")
 }
 
-// Insist is Do as a careful client does it: it sends the request again, with the same
-// Idempotency-Key, for as long as there is no answer, a 503 or a stale read.
-func (c Client) Insist(t testing.TB, method, path string, body any) (a Answer) {
+// Retry is Do as a careful client does it: it sends the request again, with the same
+// Idempotency-Key, for as long as there is no response, a 503 or a stale read.
+func (c Client) Retry(t testing.TB, method, path string, body any) (a Response) {
 	t.Helper()
 	if c.header.Get("Idempotency-Key") == "" {
 		c = c.With("Idempotency-Key", uuid.NewString())
 	}
 	defer func() {
 		if !a.settled() {
-			t.Logf("the last answer: %s", a)
+			t.Logf("the last response: %s", a)
 		}
 	}()
-	testenv.Eventually(t, "an answer to "+method+" "+path, func() bool {
+	testenv.Eventually(t, "a response to "+method+" "+path, func() bool {
 		a = c.Do(method, path, body)
 		return a.settled()
 	})
 	return a
 }
 
-func (a Answer) settled() bool {
+func (a Response) settled() bool {
 	return a.Status != 0 && a.Status != http.StatusServiceUnavailable && a.Header.Get("Chirper-Stale") == ""
 }
 
-func (a Answer) failed(err error) Answer {
+func (a Response) failed(err error) Response {
 	a.Body = []byte(err.Error())
 	return a
 }
 
-func (a Answer) String() string { return fmt.Sprintf("%s: %d %.400s", a.request, a.Status, a.Body) }
+func (a Response) String() string { return fmt.Sprintf("%s: %d %.400s", a.request, a.Status, a.Body) }
 
 // Code returns the code of a problem.
-func (a Answer) Code() string {
+func (a Response) Code() string {
 	var problem struct{ Code string }
 	_ = json.Unmarshal(a.Body, &problem)
 	return problem.Code
 }
 
 // Next returns the path of the next page, or "".
-func (a Answer) Next() string {
+func (a Response) Next() string {
 	return strings.TrimSuffix(strings.TrimPrefix(a.Header.Get("Link"), "<"), `>; rel="next"`)
 }
 
-// Want fails the test unless the answer has this status.
-func (a Answer) Want(t testing.TB, status int) Answer {
+// Want fails the test unless the response has this status.
+func (a Response) Want(t testing.TB, status int) Response {
 	t.Helper()
 	if a.Status != status {
 		t.Fatalf("%s; want status %d", a, status)
@@ -141,8 +141,8 @@ func (a Answer) Want(t testing.TB, status int) Answer {
 	return a
 }
 
-// WantProblem fails the test unless the answer is a problem with this status and code.
-func (a Answer) WantProblem(t testing.TB, status int, code string) Answer {
+// WantProblem fails the test unless the response is a problem with this status and code.
+func (a Response) WantProblem(t testing.TB, status int, code string) Response {
 	t.Helper()
 	if a.Status != status || a.Code() != code || a.Header.Get("Content-Type") != "application/problem+json" {
 		t.Fatalf("%s; want the problem %d %s", a, status, code)
@@ -150,8 +150,8 @@ func (a Answer) WantProblem(t testing.TB, status int, code string) Answer {
 	return a
 }
 
-// As decodes an answer.
-func As[T any](t testing.TB, a Answer) (value T) {
+// As decodes a response.
+func As[T any](t testing.TB, a Response) (value T) {
 	t.Helper()
 	if err := json.Unmarshal(a.Body, &value); err != nil {
 		t.Fatalf("%s: %v", a, err)
@@ -162,14 +162,14 @@ func As[T any](t testing.TB, a Answer) (value T) {
 // Get reads something that must be there.
 func Get[T any](t testing.TB, c Client, path string) T {
 	t.Helper()
-	return As[T](t, c.Insist(t, http.MethodGet, path, nil).Want(t, http.StatusOK))
+	return As[T](t, c.Retry(t, http.MethodGet, path, nil).Want(t, http.StatusOK))
 }
 
 // All reads every page of a list.
 func All[T any](t testing.TB, c Client, path string) (all []T) {
 	t.Helper()
 	for path != "" {
-		page := c.Insist(t, http.MethodGet, path, nil).Want(t, http.StatusOK)
+		page := c.Retry(t, http.MethodGet, path, nil).Want(t, http.StatusOK)
 		all, path = append(all, As[[]T](t, page)...), page.Next()
 	}
 	return all

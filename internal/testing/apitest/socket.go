@@ -15,12 +15,12 @@ import (
 // A Socket is an open WebSocket. It is closed when the test ends.
 type Socket struct{ Conn *websocket.Conn }
 
-// TryDial opens a socket, or returns the answer that refused it.
-func (c Client) TryDial(t testing.TB, path string) (*Socket, Answer) {
+// TryDial opens a socket, or returns the response that refused it.
+func (c Client) TryDial(t testing.TB, path string) (*Socket, Response) {
 	t.Helper()
 	ctx, cancel := context.WithTimeout(t.Context(), testenv.Patience)
 	defer cancel()
-	a := Answer{request: "WebSocket " + path}
+	a := Response{request: "WebSocket " + path}
 	conn, res, err := websocket.Dial(ctx, c.URL+path, &websocket.DialOptions{HTTPHeader: c.With("Chirper-After", c.after()).header}) //nolint:bodyclose // Dial has.
 	if res == nil {
 		return nil, a.failed(err)
@@ -38,9 +38,9 @@ func (c Client) TryDial(t testing.TB, path string) (*Socket, Answer) {
 // Dial opens a socket, and sends first unless that is nil.
 func (c Client) Dial(t testing.TB, path string, first any) *Socket {
 	t.Helper()
-	s, answer := c.TryDial(t, path)
+	s, response := c.TryDial(t, path)
 	if s == nil {
-		t.Fatal(answer)
+		t.Fatal(response)
 	}
 	if first != nil {
 		s.Send(t, first)

@@ -21,14 +21,14 @@ type Traffic struct {
 	eased   atomic.Bool
 	mu      sync.Mutex
 	rounds  int
-	posts   map[string]Answer // by message
+	posts   map[string]Response // by message
 	liked   []Chirp
-	refused []Answer
+	refused []Response
 }
 
 // StartTraffic runs until Stop is called or the test ends.
 func StartTraffic(t testing.TB, users ...User) *Traffic {
-	tr := &Traffic{posts: map[string]Answer{}}
+	tr := &Traffic{posts: map[string]Response{}}
 	done := make(chan struct{})
 	var all sync.WaitGroup
 	for i, user := range users {
@@ -57,12 +57,12 @@ func (tr *Traffic) round(u User, other string, round int) {
 	message := fmt.Sprintf("%s for @%s", uuid.NewString(), other)
 	post := u.Do(http.MethodPost, "/api/chirps/"+u.ID, JSON{"message": message})
 	follow := []string{http.MethodPut, http.MethodDelete}[round%2]
-	answers := []Answer{post, u.Do(follow, "/api/users/"+u.ID+"/friends/"+other, nil), u.Do(http.MethodGet, "/api/activity/"+u.ID+"/feed?limit=3", nil)}
+	responses := []Response{post, u.Do(follow, "/api/users/"+u.ID+"/friends/"+other, nil), u.Do(http.MethodGet, "/api/activity/"+u.ID+"/feed?limit=3", nil)}
 	var chirp Chirp
-	var like Answer
+	var like Response
 	if post.Status == http.StatusCreated && json.Unmarshal(post.Body, &chirp) == nil {
 		like = u.Do(http.MethodPut, chirp.Path()+"/likes/"+u.ID, nil)
-		answers = append(answers, like)
+		responses = append(responses, like)
 	}
 
 	tr.mu.Lock()
@@ -72,7 +72,7 @@ func (tr *Traffic) round(u User, other string, round int) {
 		tr.liked = append(tr.liked, chirp)
 	}
 	before := len(tr.refused)
-	for _, a := range answers {
+	for _, a := range responses {
 		if a.Status/100 != 2 {
 			tr.refused = append(tr.refused, a)
 		}
@@ -103,7 +103,7 @@ func (tr *Traffic) Ease(wait func()) {
 }
 
 // Stop ends the traffic, and returns the requests that failed.
-func (tr *Traffic) Stop() []Answer {
+func (tr *Traffic) Stop() []Response {
 	tr.stop()
 	return tr.refused
 }
@@ -112,10 +112,10 @@ func (tr *Traffic) Stop() []Answer {
 // must be there once, what was refused never, and what has an unknown outcome once at most.
 func (tr *Traffic) Check(t testing.TB, chirpLog, likeLog string) {
 	t.Helper()
-	for message, answer := range tr.posts {
-		times, unknown := strings.Count(chirpLog, message), answer.Status == 0 || answer.Code() == "outcome_unknown"
-		if acknowledged := answer.Status == http.StatusCreated; times > 1 || !unknown && acknowledged != (times == 1) {
-			t.Errorf("%s, and the log has it %d times", answer, times)
+	for message, response := range tr.posts {
+		times, unknown := strings.Count(chirpLog, message), response.Status == 0 || response.Code() == "outcome_unknown"
+		if acknowledged := response.Status == http.StatusCreated; times > 1 || !unknown && acknowledged != (times == 1) {
+			t.Errorf("%s, and the log has it %d times", response, times)
 		}
 	}
 	for _, chirp := range tr.liked {

@@ -51,7 +51,7 @@ type Notification struct {
 	Chirp                    *Chirp
 }
 
-// A User is a signed-in client. Its methods insist, and fail the test on a refusal.
+// A User is a signed-in client. Its methods retry, and fail the test on a refusal.
 type User struct {
 	Client
 	ID, Token    string
@@ -61,15 +61,15 @@ type User struct {
 // SignUp makes an account, named "Test " and its id, and signs in.
 func (c Client) SignUp(t testing.TB, id string) User {
 	t.Helper()
-	c.Insist(t, http.MethodPost, "/api/users", JSON{"userId": id, "name": "Test " + id, "password": Password}).Want(t, http.StatusCreated)
+	c.Retry(t, http.MethodPost, "/api/users", JSON{"userId": id, "name": "Test " + id, "password": Password}).Want(t, http.StatusCreated)
 	return c.SignIn(t, id, Password)
 }
 
 // SignIn signs in.
 func (c Client) SignIn(t testing.TB, id, password string) User {
 	t.Helper()
-	answer := c.Insist(t, http.MethodPost, "/api/login", JSON{"userId": id, "password": password}).Want(t, http.StatusOK)
-	token := As[struct{ Token string }](t, answer).Token
+	response := c.Retry(t, http.MethodPost, "/api/login", JSON{"userId": id, "password": password}).Want(t, http.StatusOK)
+	token := As[struct{ Token string }](t, response).Token
 	return User{Client: c.Bearer(token), ID: id, Token: token, friendTokens: new(sync.Map)}
 }
 
@@ -82,14 +82,14 @@ func (u User) At(url string) User {
 // Follow follows someone, and keeps the friend token.
 func (u User) Follow(t testing.TB, friendID string) {
 	t.Helper()
-	answer := u.Insist(t, http.MethodPut, "/api/users/"+u.ID+"/friends/"+friendID, nil).Want(t, http.StatusOK)
-	u.friendTokens.Store(friendID, As[struct{ Token string }](t, answer).Token)
+	response := u.Retry(t, http.MethodPut, "/api/users/"+u.ID+"/friends/"+friendID, nil).Want(t, http.StatusOK)
+	u.friendTokens.Store(friendID, As[struct{ Token string }](t, response).Token)
 }
 
 // Unfollow stops following someone.
 func (u User) Unfollow(t testing.TB, friendID string) {
 	t.Helper()
-	u.Insist(t, http.MethodDelete, "/api/users/"+u.ID+"/friends/"+friendID, nil).Want(t, http.StatusNoContent)
+	u.Retry(t, http.MethodDelete, "/api/users/"+u.ID+"/friends/"+friendID, nil).Want(t, http.StatusNoContent)
 }
 
 // FriendToken returns the token that following friendID gave, or "".
@@ -102,26 +102,26 @@ func (u User) FriendToken(friendID string) string {
 // Post posts a chirp.
 func (u User) Post(t testing.TB, message string) Chirp {
 	t.Helper()
-	return As[Chirp](t, u.Insist(t, http.MethodPost, "/api/chirps/"+u.ID, JSON{"message": message}).Want(t, http.StatusCreated))
+	return As[Chirp](t, u.Retry(t, http.MethodPost, "/api/chirps/"+u.ID, JSON{"message": message}).Want(t, http.StatusCreated))
 }
 
 // Delete deletes a chirp.
 func (u User) Delete(t testing.TB, chirp Chirp) {
 	t.Helper()
-	u.Insist(t, http.MethodDelete, chirp.Path(), nil).Want(t, http.StatusOK)
+	u.Retry(t, http.MethodDelete, chirp.Path(), nil).Want(t, http.StatusOK)
 }
 
 // Like likes a chirp, and returns its count.
 func (u User) Like(t testing.TB, chirp Chirp) int {
 	t.Helper()
-	answer := u.With("Friend-Token", u.FriendToken(chirp.UserID)).Insist(t, http.MethodPut, chirp.Path()+"/likes/"+u.ID, nil)
-	return As[Chirp](t, answer.Want(t, http.StatusOK)).Likes
+	response := u.With("Friend-Token", u.FriendToken(chirp.UserID)).Retry(t, http.MethodPut, chirp.Path()+"/likes/"+u.ID, nil)
+	return As[Chirp](t, response.Want(t, http.StatusOK)).Likes
 }
 
 // Unlike takes a like back, and returns the count.
 func (u User) Unlike(t testing.TB, chirp Chirp) int {
 	t.Helper()
-	return As[Chirp](t, u.Insist(t, http.MethodDelete, chirp.Path()+"/likes/"+u.ID, nil).Want(t, http.StatusOK)).Likes
+	return As[Chirp](t, u.Retry(t, http.MethodDelete, chirp.Path()+"/likes/"+u.ID, nil).Want(t, http.StatusOK)).Likes
 }
 
 // Feed reads the whole feed.

@@ -104,7 +104,7 @@ func (s *System) Restart(t testing.TB) {
 	}
 }
 
-// Log is the merged log of all parts, across restarts.
+// Log is the merged log of all processes, across restarts.
 func (s *System) Log() string { return s.earlierLog + s.Process.Log() }
 
 // Command returns a chirper command that is aimed at this system and not yet started.
@@ -135,8 +135,8 @@ func (s *System) Token(t testing.TB, scope string) string {
 	return strings.TrimSpace(s.MustRun(t, "token", "--scope", scope))
 }
 
-// A Part is a row of "chirper ps".
-type Part struct {
+// An Instance is a row of "chirper ps".
+type Instance struct {
 	Service  string `json:"service"`
 	Instance int    `json:"instance"`
 	PID      int    `json:"pid"`
@@ -144,24 +144,24 @@ type Part struct {
 	State    string `json:"state"`
 }
 
-// Parts returns all rows of "chirper ps".
-func (s *System) Parts(t testing.TB) []Part {
+// Instances returns all rows of "chirper ps".
+func (s *System) Instances(t testing.TB) []Instance {
 	t.Helper()
-	var parts []Part
-	if err := json.Unmarshal([]byte(s.MustRun(t, "ps", "--json")), &parts); err != nil {
+	var rows []Instance
+	if err := json.Unmarshal([]byte(s.MustRun(t, "ps", "--json")), &rows); err != nil {
 		t.Fatal(err)
 	}
-	return parts
+	return rows
 }
 
-// Part returns one row of "chirper ps".
-func (s *System) Part(t testing.TB, service string, instance int) Part {
+// Instance returns one row of "chirper ps".
+func (s *System) Instance(t testing.TB, service string, instance int) Instance {
 	t.Helper()
-	for _, part := range s.Parts(t) {
-		if part.Service == service && part.Instance == instance {
-			return part
+	for _, row := range s.Instances(t) {
+		if row.Service == service && row.Instance == instance {
+			return row
 		}
 	}
 	t.Fatalf("ps doesn't list %s/%d", service, instance)
-	return Part{}
+	return Instance{}
 }

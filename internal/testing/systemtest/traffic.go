@@ -21,7 +21,7 @@ func (s *System) Traffic(t testing.TB) *apitest.Traffic {
 
 // Audit lets traffic flow a little more and stops it. Nothing may be lost or doubled, and every read
 // model must agree with the logs. It returns the requests that failed.
-func (s *System) Audit(t testing.TB, traffic *apitest.Traffic) (failed []apitest.Answer) {
+func (s *System) Audit(t testing.TB, traffic *apitest.Traffic) (failed []apitest.Response) {
 	t.Helper()
 	traffic.Flow(t)
 	failed = traffic.Stop()
@@ -33,5 +33,5 @@ func (s *System) Audit(t testing.TB, traffic *apitest.Traffic) (failed []apitest
 // AwaitWhole waits until every service has a ready instance.
 func (s *System) AwaitWhole(t testing.TB) {
 	t.Helper()
-	apitest.New(s.URL).Insist(t, "GET", "/api/status", nil)
+	apitest.New(s.URL).Retry(t, "GET", "/api/status", nil)
 }

@@ -120,9 +120,9 @@ func Number(value float64) string {
 // Costs lists where the CPU went, the most first.
 func (s *Scenario) Costs() string {
 	var costs []string
-	for _, part := range slices.SortedFunc(maps.Keys(s.CPU), func(a, b string) int { return int(1000 * (s.CPU[b] - s.CPU[a])) }) {
-		if s.CPU[part] >= 1 {
-			costs = append(costs, fmt.Sprintf("%s %.0f", part, s.CPU[part]))
+	for _, program := range slices.SortedFunc(maps.Keys(s.CPU), func(a, b string) int { return int(1000 * (s.CPU[b] - s.CPU[a])) }) {
+		if s.CPU[program] >= 1 {
+			costs = append(costs, fmt.Sprintf("%s %.0f", program, s.CPU[program]))
 		}
 	}
 	return strings.Join(costs, ", ")
