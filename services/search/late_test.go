@@ -30,6 +30,9 @@ func (w *world) startAndCatchUp() instance {
 }
 
 func TestStartedAfter100000ChirpsItFindsTheFirst(t *testing.T) {
+	if testing.Short() {
+		t.Skip("too slow for -short")
+	}
 	t.Parallel()
 	i := withChirps(t, 100_000).startAndCatchUp()
 	i.wantFound("song 0", "song 0 #t0")
