@@ -96,6 +96,10 @@ type progress struct {
 }
 
 func (c *Consumer) progress(ctx context.Context) (p progress, err error) {
+	var failures []Failure // Read first, so that the offsets include the events before each.
+	for _, f := range c.failures.Range {
+		failures = append(failures, f.(Failure))
+	}
 	p.cursors = map[int]Cursor{}
 	p.controlState, err = c.refresh(ctx)
 	for _, generation := range slices.Compact([]int{p.Serving, p.Newest}) {
@@ -103,8 +107,7 @@ func (c *Consumer) progress(ctx context.Context) (p progress, err error) {
 			p.cursors[generation], err = c.stored(ctx, generation)
 		}
 	}
-	for _, value := range c.failures.Range {
-		f := value.(Failure)
+	for _, f := range failures {
 		if at, inUse := p.cursors[f.Generation]; inUse && f.ID == "" {
 			p.others = append(p.others, f)
 		} else if inUse && f.Offset > at.Offsets[f.Partition] && !skips(p.controlState, f.Generation, f.ID) {
