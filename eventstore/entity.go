@@ -17,7 +17,7 @@ import (
 	"github.com/chirper/chirper/eventstore/internal/storage"
 )
 
-// An Entity, or aggregate, says how events add up to a state S. Every entity starts as the zero S. A
+// An Entity (aggregate) says how events add up to a state S. Every entity starts as the zero S. A
 // snapshot is S as JSON, so its fields must be exported.
 type Entity[S any] struct {
 	// Events has one value of each type of payload.
@@ -31,7 +31,7 @@ type Entity[S any] struct {
 	Version int
 }
 
-// A Decision, or command handler, answers a command from the current state, and lists the events that
+// A Decision (command handler) answers a command from the current state, and lists the events that
 // follow from it, if any. It leaves the state as it is, and may run more than once. It refuses with
 // [Reject]. Any other error, or a panic, fails that one command and leaves no trace.
 type Decision[S, A any] func(S) (answer A, events []Payload, err error)

@@ -32,16 +32,19 @@ func Decode[T any](w http.ResponseWriter, r *http.Request) (value T, err error) 
 		return value, Invalid.Errorf("the body is not UTF-8") // Decoding would silently change the text.
 	}
 	err = json.Unmarshal([]byte(strings.TrimPrefix(string(body), "\ufeff")), &value)
-	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && wrong.Field != "" && strings.HasPrefix(wrong.Value, "number ") {
-		return value, Invalid.Errorf("%s must be a whole number, and within range, unlike %.30s", wrong.Field, strings.TrimPrefix(wrong.Value, "number "))
-	} else if ok && wrong.Field != "" {
-		return value, Invalid.Errorf("%s can't be a JSON %s", wrong.Field, wrong.Value)
-	} else if ok {
-		return value, Invalid.Errorf("the body must be a JSON object")
-	} else if err != nil {
+	wrong, mistyped := errors.AsType[*json.UnmarshalTypeError](err)
+	switch {
+	case err == nil:
+		return value, nil
+	case !mistyped:
 		return value, Invalid.Errorf("the body is not JSON: %v", err)
+	case wrong.Field == "":
+		return value, Invalid.Errorf("the body must be a JSON object")
 	}
-	return value, nil
+	if number, ok := strings.CutPrefix(wrong.Value, "number "); ok {
+		return value, Invalid.Errorf("%s must be a whole number, and within range, unlike %.30s", wrong.Field, number)
+	}
+	return value, Invalid.Errorf("%s can't be a JSON %s", wrong.Field, wrong.Value)
 }
 
 // JSON responds with a value.

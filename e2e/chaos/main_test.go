@@ -52,6 +52,7 @@ func serveWithBug(name string, args []string) {
 	must(err)
 	bugs[*bug](&p)
 
+	//nolint:staticcheck // The released Open takes any store, which is where the bugs are planted.
 	must(m.Run(ctx, p.listener, func(ctx context.Context) (*member.Service, error) {
 		if name == "friend" {
 			return friend.Open(ctx, friend.Needs{Store: p.store, Keys: token.NewKeys(secret)})

@@ -70,10 +70,9 @@ func TestSearch(t *testing.T) {
 	// The exit status is left aside: the other test may have presence down.
 	t.Run("its readers are listed and verified", func(t *testing.T) {
 		var verdicts []eventstore.Verdict
-		var statuses []eventstore.Status
 		report, _ := s.Run("verify", "--json")
-		if json.Unmarshal([]byte(report), &verdicts) != nil || json.Unmarshal([]byte(s.MustRun(t, "consumers", "--json")), &statuses) != nil {
-			t.Fatal("a report is not JSON")
+		if json.Unmarshal([]byte(report), &verdicts) != nil {
+			t.Fatalf("the report is not JSON: %s", report)
 		}
 		for _, name := range []string{"search/1/chirps", "search/1/people", "search/2/chirps", "search/2/people"} {
 			if !slices.ContainsFunc(verdicts, func(v eventstore.Verdict) bool { return v.Name == name && v.OK && v.Rows > 0 }) {
@@ -81,9 +80,11 @@ func TestSearch(t *testing.T) {
 			}
 		}
 		for _, name := range []string{"search/chirps", "search/people"} {
-			if !slices.ContainsFunc(statuses, func(c eventstore.Status) bool { return c.Name == name && c.State == "running" }) {
-				t.Errorf("%s is not running in %+v", name, statuses)
-			}
+			testenv.Eventually(t, name+" runs", func() bool {
+				var statuses []eventstore.Status
+				_ = json.Unmarshal([]byte(s.MustRun(t, "consumers", "--json")), &statuses)
+				return slices.ContainsFunc(statuses, func(c eventstore.Status) bool { return c.Name == name && c.State == "running" })
+			})
 		}
 	})
 }

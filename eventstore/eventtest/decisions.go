@@ -6,6 +6,7 @@ import (
 	"maps"
 	"reflect"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/chirper/chirper/eventstore"
@@ -110,14 +111,14 @@ func outcome(answer any, events Events, err error) string {
 	if err != nil {
 		return "an error that is no rejection: " + err.Error()
 	}
-	text := "the answer " + show(answer)
-	for _, event := range events {
-		text += "\n      and " + event.EventType() + " " + show(event)
-	}
 	if len(events) == 0 {
-		text += " and no events"
+		return "the answer " + show(answer) + " and no events"
 	}
-	return text
+	lines := []string{"the answer " + show(answer)}
+	for _, event := range events {
+		lines = append(lines, event.EventType()+" "+show(event))
+	}
+	return strings.Join(lines, "\n      and ")
 }
 
 func refusal(code string) string { return fmt.Sprintf("refused with %q", code) }
