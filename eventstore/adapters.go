@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/chirper/chirper/eventstore/internal/storage"
+	"github.com/chirper/chirper/eventstore/internal/subscription"
 )
 
 // The internal packages can't import this one. This file hands them a Store and a Source in their own terms.
@@ -51,15 +52,23 @@ func convert[From, To any](from []From, one func(From) To) []To {
 
 type sourceAdapter struct{ source Source }
 
-func (s sourceAdapter) Heads(ctx context.Context) (string, map[int]int64, error) {
+func (s sourceAdapter) Heads(ctx context.Context) (string, map[int]subscription.Position, error) {
 	heads, err := s.source.Heads(ctx)
-	return heads.Epoch, heads.Offsets, err
+	positions := map[int]subscription.Position{}
+	for partition, offset := range heads.Offsets {
+		positions[partition] = subscription.Position{Offset: offset, ID: heads.Last[partition]}
+	}
+	return heads.Epoch, positions, err
 }
 
-func (s sourceAdapter) Follow(ctx context.Context, epoch string, after map[int]int64, receive func([]Event) error) error {
-	return s.source.Follow(ctx, Cursor{Epoch: epoch, Offsets: after, Only: slices.Sorted(maps.Keys(after))}, receive)
+func (s sourceAdapter) Follow(ctx context.Context, epoch string, after map[int]subscription.Position, receive func([]Event) error) error {
+	from := Cursor{Epoch: epoch, Offsets: Offsets{}, Last: map[int]string{}, Only: slices.Sorted(maps.Keys(after))}
+	for partition, at := range after {
+		from.Offsets[partition], from.Last[partition] = at.Offset, at.ID
+	}
+	return s.source.Follow(ctx, from, receive)
 }
 
-func (sourceAdapter) Describe(e Event) (partition int, offset int64, bytes int) {
-	return e.Partition, e.Offset, 320 + len(e.Key) + len(e.Data)
+func (sourceAdapter) Describe(e Event) (partition int, _ subscription.Position, bytes int) {
+	return e.Partition, subscription.Position{Offset: e.Offset, ID: e.ID}, 320 + len(e.Key) + len(e.Data)
 }

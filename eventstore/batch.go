@@ -104,6 +104,9 @@ func (b *Batch) flush(ctx context.Context, flusher *flush.Flusher[write]) error 
 	for id, row := range b.rows {
 		writes = append(writes, write{TableID{id.table, b.generation}, row.Row})
 	}
+	if len(writes) > 0 {
+		writes = append(writes, offsetRow(b.consumer.highWaterKey(), b.generation, b.Event))
+	}
 	err := flusher.Write(ctx, writes)
 	for i := 0; i < len(b.commands) && err == nil; i++ {
 		err = b.commands[i]()

@@ -23,6 +23,7 @@ type Consumer struct {
 	handlers   map[string][]func(context.Context, *Batch) error
 	schema     control.Schema
 	linger     time.Duration
+	replays    bool // when its source has lost history
 
 	control      control.Log[Failure]
 	feed         feed
@@ -32,6 +33,7 @@ type Consumer struct {
 	conflicts    sync.Map                             // the origins of rows that a second partition has tried to write
 	failures     sync.Map                             // of each place that is held up, its Failure
 	lastError    atomic.Pointer[Failure]
+	warned       atomic.Int64 // the last generation whose lost history is in the process's log, plus one
 }
 
 // NewProjection returns a consumer that folds a log into tables. Give it tables with [NewTable] and
@@ -39,7 +41,8 @@ type Consumer struct {
 //
 // Its handlers must be pure: they write rows, from the event alone. They are run again after a crash, by
 // a rebuild, by [Consumer.Verify] and by other instances. That is harmless, since a row's version is its
-// event's offset, and a write never replaces a newer version.
+// event's offset, and a write never replaces a newer version. If its log is restored or replaced, it
+// rebuilds itself.
 func NewProjection(store Store, name string, source Source) *Consumer {
 	return newConsumer(store, name, source, "projection")
 }
@@ -54,7 +57,7 @@ func NewReactor(store Store, name string, source Source) *Consumer {
 func newConsumer(store Store, name string, source Source, kind string) *Consumer {
 	c := &Consumer{name: name, kind: kind, store: store, source: source, handlers: map[string][]func(context.Context, *Batch) error{}}
 	c.events, c.control.Store, c.control.Consumer = subscribed{source, c}, storeAdapter{store}, name
-	c.feed.at = map[place]int64{}
+	c.feed.at, c.replays = map[place]int64{}, kind == "projection"
 	c.origins, _ = lru.New[rowID, origin](1024) // It fails only on a size below 1.
 	return c
 }

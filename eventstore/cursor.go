@@ -59,16 +59,21 @@ type Cursor struct {
 	Epoch   string  `json:"epoch"` // of the log that the offsets came from; empty means any
 	Offsets Offsets `json:"offsets"`
 	Only    []int   `json:"-"` // the partitions to read; nil means all
+
+	// Last has the id of the event at each offset, where that is known. After a restore, a log has other
+	// events at the same offsets, and only their ids show it.
+	Last map[int]string `json:"last,omitempty"`
 }
 
 // Advance moves the cursor past events. Copies of the cursor stay where they are.
 func (c *Cursor) Advance(events []Event) {
-	offsets := Offsets{}
+	offsets, last := Offsets{}, map[int]string{}
 	maps.Copy(offsets, c.Offsets)
+	maps.Copy(last, c.Last)
 	for _, e := range events {
-		c.Epoch, offsets[e.Partition] = e.Epoch, e.Offset
+		c.Epoch, offsets[e.Partition], last[e.Partition] = e.Epoch, e.Offset, e.ID
 	}
-	c.Offsets = offsets
+	c.Offsets, c.Last = offsets, last
 }
 
 // Covers reports whether c is at or past other in every partition.
@@ -88,6 +93,11 @@ func (c Cursor) within(heads Cursor) error {
 	}
 	if !heads.Covers(c) {
 		return fmt.Errorf("%w (its heads are %s)", ErrOffsetAhead, heads.Offsets)
+	}
+	for partition, id := range c.lastIDs() {
+		if held := heads.Last[partition]; c.Offsets[partition] == heads.Offsets[partition] && held != "" && held != id {
+			return ErrHistoryDiverged
+		}
 	}
 	return nil
 }

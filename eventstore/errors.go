@@ -30,7 +30,19 @@ var (
 
 	// ErrOffsetAhead means that a cursor is past the end of the log.
 	ErrOffsetAhead = errors.New("an offset is past the end of the log")
+
+	// ErrHistoryDiverged means that the log has another event at a cursor's offset than the reader saw.
+	ErrHistoryDiverged = errors.New("the log's history has diverged: it was restored, and has other events at these offsets")
+
+	// ErrDamaged means that a store holds something other than what was written to it.
+	ErrDamaged = storage.ErrDamaged
 )
+
+// LostHistory reports whether a reader has seen events that its log no longer has. What it derived from
+// them is wrong, and trying again will not help.
+func LostHistory(err error) bool {
+	return errors.Is(err, ErrEpochMismatch) || errors.Is(err, ErrOffsetAhead) || errors.Is(err, ErrHistoryDiverged)
+}
 
 // A Rejection is a decision's "no". It is committed like any other answer, so a command that is
 // sent again gets the same one.

@@ -24,7 +24,7 @@ type Private interface {
 type Event struct {
 	Partition int             `json:"partition"`
 	Offset    int64           `json:"offset"`
-	ID        string          `json:"id"` // unique among all logs, and the same at every delivery
+	ID        string          `json:"id"` // the same at every delivery, and never another event's, even after a restore
 	Type      string          `json:"type"`
 	Key       string          `json:"key"` // of its entity
 	Time      time.Time       `json:"time"`

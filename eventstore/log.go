@@ -38,7 +38,9 @@ type LogConfig struct {
 // [Source] or over HTTP. Any number of processes may have the same log open.
 type Log struct {
 	config     LogConfig
+	store      Store
 	epoch      string
+	adopted    int64
 	partitions []*journal.Partition
 	owns       atomic.Pointer[func(partition int) bool]
 	trouble    atomic.Pointer[error]
@@ -49,13 +51,17 @@ type Log struct {
 	tasks sync.WaitGroup
 }
 
-// OpenLog opens a log, and creates it if it is new. If the error wraps [ErrUnavailable], try again.
+// OpenLog opens a log. It creates one that is new, and migrates one of an older format. If the error
+// wraps [ErrUnavailable], try again.
 func OpenLog(ctx context.Context, store Store, config LogConfig) (*Log, error) {
-	l := &Log{config: config}
+	l := &Log{config: config, store: store}
 	meta, err := journal.OpenMeta(ctx, storeAdapter{store}, config.Name, config.Partitions)
 	if err == nil {
-		l.epoch = meta.Epoch
+		l.epoch, l.adopted = meta.Epoch, meta.Adopted
 		l.partitions, err = journal.Open(ctx, storeAdapter{store}, config.Name, meta.Partitions)
+	}
+	if err == nil {
+		err = journal.Migrate(ctx, storeAdapter{store}, config.Name, l.partitions)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("open log %s: %w", config.Name, err)
@@ -81,7 +87,7 @@ func (l *Log) Name() string { return l.config.Name }
 // Partitions returns how many partitions the log has.
 func (l *Log) Partitions() int { return len(l.partitions) }
 
-// Err returns why no partition could be read at the last try, a second ago at most, or nil.
+// Err returns why the log could not be read at the last try, a second ago at most, or nil.
 func (l *Log) Err() error {
 	if err := l.trouble.Load(); err != nil {
 		return *err
@@ -116,10 +122,17 @@ func (l *Log) Watch(ctx context.Context, peer Source) {
 func (l *Log) poll() {
 	for retry.Pause(l.life, pollInterval) {
 		ctx, cancel := context.WithTimeout(l.life, storage.Timeout)
-		errs := l.refresh(ctx)
+		errs := l.inEachPartition(func(p *journal.Partition) error {
+			if err := p.Check(ctx); err != nil {
+				return err
+			}
+			return p.Refresh(ctx)
+		})
 		cancel()
 		err := errs[0]
-		if slices.Contains(errs, nil) {
+		if i := slices.IndexFunc(errs, func(err error) bool { return errors.Is(err, ErrDamaged) }); i >= 0 {
+			err = errs[i]
+		} else if slices.Contains(errs, nil) {
 			err = nil // A store that fails some calls is still worth asking.
 		}
 		l.trouble.Store(&err)
@@ -128,15 +141,15 @@ func (l *Log) poll() {
 
 // Heads asks the store where the log ends.
 func (l *Log) Heads(ctx context.Context) (Cursor, error) {
-	err := cmp.Or(l.refresh(ctx)...)
+	err := cmp.Or(l.inEachPartition(func(p *journal.Partition) error { return p.Refresh(ctx) })...)
 	return l.known(), err
 }
 
-func (l *Log) refresh(ctx context.Context) []error {
+func (l *Log) inEachPartition(do func(*journal.Partition) error) []error {
 	errs := make([]error, len(l.partitions))
 	var all sync.WaitGroup
 	for i, p := range l.partitions {
-		all.Go(func() { errs[i] = p.Refresh(ctx) })
+		all.Go(func() { errs[i] = do(p) })
 	}
 	all.Wait()
 	return errs
@@ -144,9 +157,12 @@ func (l *Log) refresh(ctx context.Context) []error {
 
 // known returns where the log ends as far as this process has seen.
 func (l *Log) known() Cursor {
-	heads := Cursor{Epoch: l.epoch, Offsets: Offsets{}}
+	heads := Cursor{Epoch: l.epoch, Offsets: Offsets{}, Last: map[int]string{}}
 	for _, p := range l.partitions {
-		heads.Offsets[p.Number] = p.Head().Offset
+		offset, nonce := p.Last()
+		if heads.Offsets[p.Number] = offset; offset > 0 {
+			heads.Last[p.Number] = l.eventID(p.Number, offset, nonce)
+		}
 	}
 	return heads
 }

@@ -228,9 +228,9 @@ func TestAProcessThatDisagreesWithTheLogRefusesToStart(t *testing.T) {
 		refused(eventstore.LogConfig{Name: config.Name, Partitions: 3}, "it has 2 partitions, not 3")
 		refused(newConfig(257), "1 to 256 partitions")
 
-		_, err := store.Append(t.Context(), eventstore.Slot{Log: config.Name, Partition: -1, Number: 2}, []byte(`{"format":2,"partitions":2}`))
+		_, err := store.Append(t.Context(), eventstore.Slot{Log: config.Name, Partition: -1, Number: 2}, []byte(`{"format":3,"partitions":2}`))
 		check(t, err)
-		refused(config, "format 2")
+		refused(config, "format 3")
 	})
 }
 

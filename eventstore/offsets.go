@@ -3,6 +3,7 @@ package eventstore
 import (
 	"context"
 	"encoding/json"
+	"strconv"
 	"time"
 
 	"github.com/chirper/chirper/eventstore/internal/storage"
@@ -20,10 +21,26 @@ type storedOffset struct {
 	Epoch     string `json:"epoch"`
 	Partition int    `json:"partition"`
 	Offset    int64  `json:"offset"`
+	ID        string `json:"id,omitempty"`
 }
+
+// offsetRow puts an event's place under a key of the offsets table. Its version keeps it from moving back.
+func offsetRow(key string, generation int, e Event) write {
+	value := storage.Marshal(storedOffset{e.Epoch, e.Partition, e.Offset, e.ID})
+	return write{TableID{storage.OffsetsTable, generation}, Row{Key: key, Sort: strconv.Itoa(e.Partition), Value: value, Version: e.Offset}}
+}
+
+// highWaterKey is for the last event whose rows may be in the tables. A crash leaves those ahead of the
+// stored offset, so that alone would miss a restore to a point between the two.
+func (c *Consumer) highWaterKey() string { return "written:" + c.name }
 
 // Await waits until the tables hold every event up to the wanted offsets, whichever process applies them.
 func (c *Consumer) Await(ctx context.Context, wanted Offsets) error {
+	for len(wanted) > 0 && c.control.Known().IsLost(c.feed.generation()) { // Its offsets are those of other events.
+		if !retry.Pause(ctx, awaitPoll) {
+			return ctx.Err()
+		}
+	}
 	first, later := time.Duration(0), awaitPoll
 	if c.feed.hasListeners() {
 		first, later = maxFeedLag, maxFeedLag // This process applies every partition, so it need hardly ask.
@@ -61,14 +78,18 @@ func (c *Consumer) Stored(ctx context.Context) (stored Cursor, err error) {
 }
 
 func (c *Consumer) stored(ctx context.Context, generation int) (Cursor, error) {
-	rows, err := c.store.Scan(ctx, TableID{storage.OffsetsTable, generation}, []string{c.name}, Range{Limit: MaxPartitions})
-	cursor := Cursor{Offsets: Offsets{}}
+	return c.cursorUnder(ctx, c.name, generation)
+}
+
+func (c *Consumer) cursorUnder(ctx context.Context, key string, generation int) (Cursor, error) {
+	rows, err := c.store.Scan(ctx, TableID{storage.OffsetsTable, generation}, []string{key}, Range{Limit: MaxPartitions})
+	cursor := Cursor{Offsets: Offsets{}, Last: map[int]string{}}
 	for _, row := range rows {
 		var stored storedOffset
 		if err := json.Unmarshal(row.Value, &stored); err != nil {
 			return Cursor{}, err
 		}
-		cursor.Epoch, cursor.Offsets[stored.Partition] = stored.Epoch, stored.Offset
+		cursor.Epoch, cursor.Offsets[stored.Partition], cursor.Last[stored.Partition] = stored.Epoch, stored.Offset, stored.ID
 	}
 	return cursor, err
 }
@@ -80,4 +101,17 @@ func (c *Consumer) pollOffsets(ctx context.Context) {
 		_, _ = c.Stored(try)
 		cancel()
 	}
+}
+
+// resume returns where a worker goes on, once it is sure that the source has every event in the tables.
+func (w *worker) resume(ctx context.Context) (Cursor, error) {
+	from, err := w.stored(ctx, w.generation)
+	if from.Only = []int{w.partition}; err != nil || len(w.schema.Tables) == 0 {
+		return from, err
+	}
+	written, err := w.cursorUnder(ctx, w.highWaterKey(), w.generation)
+	if err == nil && written.Offsets[w.partition] > from.Offsets[w.partition] {
+		err = written.Check(ctx, w.source)
+	}
+	return from, err
 }

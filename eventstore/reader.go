@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strconv"
 	"time"
 
 	"github.com/chirper/chirper/eventstore/internal/journal"
@@ -20,7 +19,7 @@ type reader struct {
 
 // Follow implements [Source].
 func (l *Log) Follow(ctx context.Context, from Cursor, receive func([]Event) error) error {
-	r, err := l.newReader(ctx, from)
+	r, err := l.newReader(ctx, from, from.lastIDs())
 	if err != nil {
 		return err
 	}
@@ -53,13 +52,16 @@ func (r *reader) follow(ctx context.Context, receive func([]Event) error, ticks 
 	}
 }
 
-func (l *Log) newReader(ctx context.Context, from Cursor) (*reader, error) {
+func (l *Log) newReader(ctx context.Context, from Cursor, last map[int]string) (*reader, error) {
 	// An offset that looks ahead may come from an instance that has seen more than this one.
 	if err := l.catchUp(ctx, from.Offsets); err != nil {
 		return nil, err
 	}
 	if err := from.within(l.known()); err != nil {
 		return nil, fmt.Errorf("log %s: %w", l.Name(), err)
+	}
+	if err := l.checkIDs(ctx, from.Offsets, last); err != nil {
+		return nil, err
 	}
 	r := &reader{log: l, places: map[*journal.Partition]*journal.Position{}}
 	for _, p := range l.partitions {
@@ -136,7 +138,7 @@ func (l *Log) event(partition int, rec journal.Record, stored journal.Event) (Ev
 	return Event{
 		Partition:   partition,
 		Offset:      e.Offset,
-		ID:          l.epoch + ":" + strconv.Itoa(partition) + ":" + strconv.FormatInt(e.Offset, 10),
+		ID:          l.eventID(partition, e.Offset, rec.Nonce),
 		Type:        e.Type,
 		Key:         rec.Key,
 		Time:        rec.Time,

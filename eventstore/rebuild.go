@@ -3,6 +3,7 @@ package eventstore
 import (
 	"context"
 	"errors"
+	"log/slog"
 	"time"
 
 	"github.com/chirper/chirper/internal/retry"
@@ -26,6 +27,29 @@ func (c *Consumer) Rebuild(ctx context.Context) error {
 	return c.control.Append(ctx, func(s controlState) (controlCommand, bool) {
 		return controlCommand{Kind: "rebuild", Generation: s.Newest + 1, Schema: &c.schema}, s.Newest == now.Serving
 	})
+}
+
+// Idempotent declares that a reactor's effects don't happen twice however often it gets an event, as with
+// commands whose ids come from their events. So when its log is restored or replaced, it starts again from
+// the first event. Any other reactor then stops as "failing" until an operator decides to rebuild it.
+func (c *Consumer) Idempotent() *Consumer {
+	c.replays = true
+	return c
+}
+
+// rebuildAfter starts a rebuild if err shows that a generation comes from events which the source has lost.
+// It reports whether that generation is being replaced.
+func (c *Consumer) rebuildAfter(ctx context.Context, err error, generation int) bool {
+	if !c.replays || !LostHistory(err) {
+		return false
+	}
+	rebuild := func(s controlState) (controlCommand, bool) {
+		return controlCommand{Kind: "rebuild", Generation: s.Newest + 1, Schema: &c.schema, Cause: err.Error()}, !s.IsLost(generation)
+	}
+	if !c.control.Known().IsLost(generation) && c.warned.Swap(int64(generation+1)) != int64(generation+1) {
+		slog.Warn("a log has lost events that a consumer had read, so that starts again from the first event", "consumer", c.name, "cause", err)
+	}
+	return c.control.Append(ctx, rebuild) == nil
 }
 
 // read runs a query on the generation that serves, and again if that has changed meanwhile.
@@ -56,7 +80,7 @@ func (c *Consumer) refresh(ctx context.Context) (controlState, error) {
 		var built Cursor
 		if built, err = c.stored(ctx, state.Serving); err == nil {
 			c.feed.skipTo(state.Serving, built.Offsets)
-			if !c.feed.serve(state.Serving, time.Since(asked) > time.Second) {
+			if !c.feed.serve(state.Serving, state.IsLost(c.feed.generation()) || time.Since(asked) > time.Second) {
 				retry.Pause(ctx, awaitPoll)
 			}
 		}
@@ -87,7 +111,7 @@ func (c *Consumer) awaitBuilt(ctx context.Context, now controlState) error {
 	for done := false; !done; {
 		goal, storeErr := c.stored(ctx, now.Serving)
 		heads, sourceErr := c.heads(ctx)
-		if goal.within(heads) != nil {
+		if now.IsLost(now.Serving) || goal.within(heads) != nil {
 			goal = heads // The old one was built from a log that is gone.
 		}
 		retry.Pause(ctx, pollInterval/4)

@@ -18,7 +18,7 @@ type refusal struct {
 }
 
 // cursorErrors are those that a reader gets back as themselves, by their codes.
-var cursorErrors = map[string]error{"epoch_mismatch": ErrEpochMismatch, "offset_ahead": ErrOffsetAhead}
+var cursorErrors = map[string]error{"epoch_mismatch": ErrEpochMismatch, "offset_ahead": ErrOffsetAhead, "history_diverged": ErrHistoryDiverged}
 
 type badQuery string
 

@@ -57,9 +57,14 @@ func (r *Remote) Heads(ctx context.Context) (Cursor, error) {
 		return Cursor{}, err
 	}
 	c.close()
-	heads := Cursor{Epoch: hello.Epoch, Offsets: Offsets{}}
+	heads := Cursor{Epoch: hello.Epoch, Offsets: Offsets{}, Last: map[int]string{}}
 	for partition, head := range hello.Heads {
 		heads.Offsets[partition] = head
+	}
+	for partition, id := range hello.Last {
+		if id != "" {
+			heads.Last[partition] = id
+		}
 	}
 	return heads, nil
 }
@@ -72,7 +77,9 @@ func (r *Remote) Follow(ctx context.Context, from Cursor, receive func([]Event) 
 	}
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	c, hello, err := r.connect(ctx, url.Values{"after": {from.Offsets.String()}, "epoch": {from.Epoch}, "partitions": {strings.Join(only, ",")}})
+	c, hello, err := r.connect(ctx, url.Values{
+		"after": {from.Offsets.String()}, "last": {formatIDs(from.lastIDs())}, "epoch": {from.Epoch}, "partitions": {strings.Join(only, ",")},
+	})
 	if err != nil {
 		return err
 	}

@@ -17,7 +17,7 @@ type Source interface {
 
 	// Follow delivers the events after a cursor, then new ones as they come, in order within each
 	// partition and never two calls at once. It returns when ctx ends, receive fails or the source
-	// does. A cursor that is no place in this log is [ErrEpochMismatch] or [ErrOffsetAhead].
+	// does. A cursor that is no place in this log is refused with an error of [LostHistory].
 	Follow(ctx context.Context, from Cursor, receive func([]Event) error) error
 }
 

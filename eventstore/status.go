@@ -29,6 +29,10 @@ type Status struct {
 	Failing    []Failure `json:"failing,omitempty"`
 	Skipped    []Failure `json:"skipped,omitempty"`
 	LastError  *Failure  `json:"lastError,omitempty"` // in this process, even if it has passed
+
+	// Restarted is the last time that it began again by itself, because its source had lost history. The
+	// Generation is the one that was given up.
+	Restarted *Failure `json:"restarted,omitempty"`
 }
 
 // A Rebuild is a generation that is being filled.
@@ -140,6 +144,9 @@ func (c *Consumer) Status(ctx context.Context) Status {
 		Name: c.name, Log: c.source.Name(), Kind: c.kind, State: "running", Offsets: p.cursors[p.Serving].Offsets, Heads: heads.Offsets,
 		Generation: p.Serving, Failing: p.failing, LastError: c.lastError.Load(),
 		Skipped: slices.DeleteFunc(slices.Clone(p.Skipped), func(f Failure) bool { return f.Generation < p.Serving }),
+	}
+	if p.Cause != "" {
+		s.Restarted = &Failure{Generation: p.Lost, Error: p.Cause, Time: p.Since}
 	}
 	if p.Rebuilding() {
 		s.Rebuild = &Rebuild{p.Newest, p.cursors[p.Newest].Offsets.lag(heads.Offsets)}

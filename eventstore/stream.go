@@ -17,10 +17,11 @@ const heartbeatInterval = time.Second
 
 // A frame is a message of a stream that is no event.
 type frame struct {
-	Kind  string  `json:"kind"` // hello, caught-up or heartbeat
-	Log   string  `json:"log,omitempty"`
-	Epoch string  `json:"epoch,omitempty"`
-	Heads []int64 `json:"heads,omitempty"`
+	Kind  string   `json:"kind"` // hello, caught-up or heartbeat
+	Log   string   `json:"log,omitempty"`
+	Epoch string   `json:"epoch,omitempty"`
+	Heads []int64  `json:"heads,omitempty"`
+	Last  []string `json:"last,omitempty"` // of hello: the id of the event at each head, or ""
 }
 
 type eventFrame struct {
@@ -28,7 +29,7 @@ type eventFrame struct {
 	Event
 }
 
-// ServeHTTP streams the log over a WebSocket, from the place that the query's after, partitions and
+// ServeHTTP streams the log over a WebSocket, from the place that the query's after, last, partitions and
 // epoch name. It checks no credentials: put it behind a handler that does.
 func (l *Log) ServeHTTP(w http.ResponseWriter, req *http.Request) {
 	if r, err := l.readerFor(req.Context(), req.URL.Query()); err != nil {
@@ -54,12 +55,18 @@ func (l *Log) readerFor(ctx context.Context, query url.Values) (*reader, error) 
 	if err != nil {
 		return nil, err
 	}
-	if after := query.Get("after"); strings.EqualFold(strings.TrimSpace(after), "head") {
+	if strings.EqualFold(strings.TrimSpace(query.Get("after")), "head") {
 		from.Offsets = heads.Offsets
-	} else if from.Offsets, err = ParseOffsets(after); err != nil {
+		return l.newReader(ctx, from, nil)
+	}
+	if from.Offsets, err = ParseOffsets(query.Get("after")); err != nil {
 		return nil, badQuery("after: " + err.Error())
 	}
-	return l.newReader(ctx, from)
+	last, err := parseIDs(query.Get("last"), from.Offsets)
+	if err != nil {
+		return nil, badQuery("last: " + err.Error())
+	}
+	return l.newReader(ctx, from, last)
 }
 
 // stream has no buffer of its own: it reads the next page when the peer has taken the last.
@@ -76,7 +83,7 @@ func (r *reader) stream(ctx context.Context, conn *socket.Conn) error {
 	heartbeat := time.NewTicker(heartbeatInterval)
 	defer heartbeat.Stop()
 
-	if err := conn.Send(frame{Kind: "hello", Log: l.Name(), Epoch: l.epoch, Heads: heads()}); err != nil {
+	if err := conn.Send(l.hello()); err != nil {
 		return err
 	}
 	replaying := true
@@ -87,4 +94,13 @@ func (r *reader) stream(ctx context.Context, conn *socket.Conn) error {
 		}
 		return conn.Send(frame{Kind: "heartbeat", Heads: heads()})
 	})
+}
+
+func (l *Log) hello() frame {
+	heads := l.known()
+	hello := frame{Kind: "hello", Log: l.Name(), Epoch: l.epoch, Heads: heads.Offsets.list(l.Partitions())}
+	for partition := range l.partitions {
+		hello.Last = append(hello.Last, heads.Last[partition])
+	}
+	return hello
 }

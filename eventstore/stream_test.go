@@ -37,14 +37,15 @@ func TestFrames(t *testing.T) {
 	p.countMany(t, keyIn(0), "", 2)
 	p.count(t, keyIn(1), "other")
 	first := collect(t, p, eventstore.Cursor{Only: []int{0}}, 2)[1]
+	other := collect(t, p, eventstore.Cursor{Only: []int{1}}, 1)[0]
 	client := apitest.New(listen(t, p).URL)
 
 	socket := client.Dial(t, "/?after=0:1&partitions=0&epoch="+first.Epoch, nil)
 	when, _ := json.Marshal(first.Time)
 	for i, frame := range apitest.Next[json.RawMessage](t, socket, 4) {
 		want := []string{
-			fmt.Sprintf(`{"kind":"hello","log":%q,"epoch":%q,"heads":[2,1]}`, p.Name(), first.Epoch),
-			fmt.Sprintf(`{"kind":"event","partition":0,"offset":2,"id":"%s:0:2","type":"Counted","key":%q,"time":%s,"data":%s}`, first.Epoch, keyIn(0), when, first.Data),
+			fmt.Sprintf(`{"kind":"hello","log":%q,"epoch":%q,"heads":[2,1],"last":[%q,%q]}`, p.Name(), first.Epoch, first.ID, other.ID),
+			fmt.Sprintf(`{"kind":"event","partition":0,"offset":2,"id":%q,"type":"Counted","key":%q,"time":%s,"data":%s}`, first.ID, keyIn(0), when, first.Data),
 			`{"kind":"caught-up"}`,
 			`{"kind":"heartbeat","heads":[2,1]}`,
 		}[i]

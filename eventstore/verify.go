@@ -90,13 +90,13 @@ func (c *Consumer) catchUp(ctx context.Context) (Offsets, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := c.checkHistory(ctx); err != nil {
+		return nil, err
+	}
 	var before Offsets
 	for moved := time.Now(); retry.Pause(ctx, awaitPoll); {
 		at, err := c.progress(ctx)
 		stored := at.cursors[at.Newest]
-		if err == nil {
-			err = stored.within(Cursor{Epoch: heads.Epoch, Offsets: stored.Offsets})
-		}
 		switch lag := stored.Offsets.lag(heads.Offsets); {
 		case err != nil:
 			return nil, err
@@ -111,6 +111,20 @@ func (c *Consumer) catchUp(ctx context.Context) (Offsets, error) {
 		}
 	}
 	return nil, ctx.Err()
+}
+
+// checkHistory starts the rebuild that is due after a restore, if no worker has noticed yet.
+func (c *Consumer) checkHistory(ctx context.Context) error {
+	ctx, cancel := context.WithTimeout(ctx, stalledAfter)
+	defer cancel()
+	at, err := c.progress(ctx)
+	if err == nil {
+		err = at.cursors[at.Newest].Check(ctx, c.source)
+	}
+	if c.rebuildAfter(ctx, err, at.Newest) {
+		return nil
+	}
+	return err
 }
 
 func (c *Consumer) heads(ctx context.Context) (Cursor, error) {

@@ -71,7 +71,7 @@ func (c *Consumer) declareSchema(ctx context.Context) error {
 // writable returns the generations that this process may write. During a rolling upgrade every instance
 // keeps the old one current, and only those with the right code fill the new one.
 func (c *Consumer) writable(s controlState) (generations []int) {
-	if s.Rebuilding() && !s.Paused {
+	if s.Rebuilding() && !s.Paused && !s.IsLost(s.Serving) {
 		generations = append(generations, s.Serving)
 	}
 	if c.schema.Covers(s.Schema) && !s.Paused {

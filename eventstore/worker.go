@@ -5,7 +5,6 @@ import (
 	"errors"
 	"maps"
 	"slices"
-	"strconv"
 	"sync"
 
 	"github.com/chirper/chirper/eventstore/internal/flush"
@@ -86,9 +85,9 @@ type worker struct {
 func (w *worker) run(ctx context.Context) {
 	defer w.forgetFailure(w.place)
 	_ = retry.Forever(ctx, func(progressed func()) error {
-		from, err := w.stored(ctx, w.generation)
+		from, err := w.resume(ctx)
 		if err == nil {
-			from.Only, w.offset = []int{w.partition}, from.Offsets[w.partition]
+			w.offset = from.Offsets[w.partition]
 			w.feed.skipTo(w.generation, Offsets{w.partition: w.offset})
 			err = w.events.Follow(ctx, from, func(events []Event) error {
 				if err := w.apply(ctx, events); err != nil {
@@ -101,7 +100,8 @@ func (w *worker) run(ctx context.Context) {
 				return nil
 			})
 		}
-		if _ = w.flusher.StoreOffsets(); ctx.Err() == nil { // The next try, or the next owner, starts from those.
+		_ = w.flusher.StoreOffsets() // The next try, or the next owner, starts from those.
+		if ctx.Err() == nil && !w.rebuildAfter(ctx, err, w.generation) {
 			w.noteFailure(w.place, err)
 		}
 		return err
@@ -127,9 +127,7 @@ func (w *worker) apply(ctx context.Context, events []Event) (err error) {
 	w.feed.publish(w.place, events, b)
 	if last := events[len(events)-1]; w.owner && last.Offset > w.offset {
 		w.offset = last.Offset
-		value := storage.Marshal(storedOffset{last.Epoch, last.Partition, last.Offset})
-		row := Row{Key: w.name, Sort: strconv.Itoa(w.partition), Value: value, Version: last.Offset} // So it never moves back.
-		w.flusher.Advance(w, write{TableID{storage.OffsetsTable, w.generation}, row})
+		w.flusher.Advance(w, offsetRow(w.name, w.generation, last))
 	}
 	return nil
 }
@@ -147,5 +145,6 @@ func (s subscribed) Follow(ctx context.Context, from Cursor, receive func([]Even
 	sub, release := subscriptions.Use(s.Source, func() *subscription.Subscription[Event] { return subscription.New(sourceAdapter{s.Source}) })
 	defer release()
 	s.consumer.received.Store(new(sub.Heads))
-	return sub.Follow(ctx, from.Epoch, from.Only[0], from.Offsets[from.Only[0]], receive)
+	partition := from.Only[0]
+	return sub.Follow(ctx, from.Epoch, partition, subscription.Position{Offset: from.Offsets[partition], ID: from.lastIDs()[partition]}, receive)
 }

@@ -37,6 +37,9 @@ type Config struct {
 	Classic    bool                // trust the user that a path names, as Lagom's Chirper does
 	Metrics    string              // the URL at which this process serves them
 	Supervisor *url.URL            // of the "chirper dev" that started this gateway, if one did
+
+	// OnLog, if set, is called when a service with a log first joins.
+	OnLog func(service string)
 }
 
 type gateway struct {
@@ -64,6 +67,8 @@ func Run(ctx context.Context, listener net.Listener, config Config) error {
 	}
 	g.bulkheads, g.documents.fetched = map[string]func(http.Handler) http.Handler{}, map[string]fetchedContract{}
 	g.routing = routing{builtIn: config.Services, handlerFor: g.forward, notFound: g.notFound}
+	g.routing.token, g.routing.onLog = g.token, config.OnLog
+	g.routing.refused, _ = lru.New[string, error](1024)
 	g.routing.Update(nil, nil)
 	expected := slices.Clone(config.Services)
 	for _, name := range config.Expected {

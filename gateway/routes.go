@@ -32,6 +32,7 @@ type route struct {
 
 // routing keeps the route table current. It is the registry's [locator.Router].
 type routing struct {
+	admission
 	builtIn    []string
 	handlerFor func(service, shape string) http.Handler
 	notFound   func(otherwise http.HandlerFunc) http.HandlerFunc

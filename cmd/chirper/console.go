@@ -7,6 +7,7 @@ import (
 	"net"
 	"time"
 
+	"github.com/chirper/chirper/internal/jsonfile"
 	"github.com/chirper/chirper/internal/ops/console"
 	"github.com/chirper/chirper/internal/ops/probe"
 	"github.com/chirper/chirper/internal/ops/supervisor"
@@ -27,7 +28,7 @@ func (d *dev) serveConsole(context.Context) (stop func(), err error) {
 	}
 	stop = startConsole(listener, d.keys, []string{d.urls.Gateway}, d.supervisor)
 	d.urls.Console = localURL(listener)
-	if err := writeJSONFile(devURLsIn(d.data), d.urls); err != nil {
+	if err := jsonfile.Write(devURLsIn(d.data), d.urls); err != nil {
 		stop()
 		return nil, err
 	}

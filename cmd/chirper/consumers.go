@@ -58,6 +58,9 @@ func remarks(c operator.Consumer) string {
 	} else if last := c.LastError; last != nil {
 		all = append(all, fmt.Sprintf("last error, %s ago: %s", time.Since(last.Time).Round(time.Second), last.Error))
 	}
+	if r := c.Restarted; r != nil {
+		all = append(all, fmt.Sprintf("started again %s ago: %s", time.Since(r.Time).Round(time.Second), r.Error))
+	}
 	if c.Rebuild != nil {
 		all = append(all, fmt.Sprintf("generation %d is %d behind", c.Rebuild.Generation, c.Rebuild.Lag))
 	}

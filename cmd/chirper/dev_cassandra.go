@@ -19,6 +19,7 @@ func (d *dev) addCassandra(ctx context.Context) (storeURL string, err error) {
 		d.cassandraSays(line)
 	}
 	d.supervisor.Add(cluster.Program())
+	d.urls.Cassandra = cluster.URL()
 	return cluster.URL(), nil
 }
 

@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"time"
 
+	"github.com/chirper/chirper/internal/jsonfile"
 	"github.com/chirper/chirper/internal/token"
 )
 
@@ -18,6 +19,8 @@ type devURLs struct {
 	Gateway string `json:"gateway"`
 	Control string `json:"control"`
 	Console string `json:"console"`
+
+	Cassandra string `json:"cassandra,omitempty"` // the local one, if dev runs that
 }
 
 func devURLsIn(data string) string { return filepath.Join(data, "dev.json") }
@@ -29,7 +32,7 @@ func (d *dev) serveControl() (closeControl func(), err error) {
 		return nil, err
 	}
 	d.urls.Control = localURL(listener)
-	if err := writeJSONFile(devURLsIn(d.data), d.urls); err != nil {
+	if err := jsonfile.Write(devURLsIn(d.data), d.urls); err != nil {
 		return nil, errors.Join(err, listener.Close())
 	}
 	server := &http.Server{Handler: d.keys.Require(token.Operator)(d.supervisor.Handler()), ReadHeaderTimeout: 5 * time.Second}

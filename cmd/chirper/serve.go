@@ -19,6 +19,7 @@ import (
 	"github.com/chirper/chirper/internal/process"
 	"github.com/chirper/chirper/internal/rest"
 	"github.com/chirper/chirper/internal/server"
+	"github.com/chirper/chirper/internal/stores"
 	"github.com/chirper/chirper/internal/telemetry"
 	"github.com/chirper/chirper/internal/token"
 	"github.com/chirper/chirper/kit/run"
@@ -99,6 +100,7 @@ func (s *serve) runGateway(ctx context.Context, keys *token.Keys) (err error) {
 		return errors.New("--write-rate can't be negative: 0 turns the limit off")
 	}
 	config := gateway.Config{Keys: keys, Web: web.Files(), Services: serviceNames, Static: map[string][]string{}, WriteRate: s.writeRate, Classic: s.classic}
+	config.OnLog = func(service string) { _ = stores.RememberSeen(s.Data, service) } // It only lets export name what it leaves out.
 	for _, name := range s.expect {
 		config.Expected = append(config.Expected, tidy(name))
 	}

@@ -35,8 +35,7 @@ func checkCassandraNodes(store string, nodes int) error {
 // cassandraIn is where a data folder keeps its local Cassandra.
 func cassandraIn(data string) string { return filepath.Join(data, "cassandra") }
 
-// sqliteIn is where a data folder keeps a service's SQLite file.
-func sqliteIn(data, service string) string { return filepath.Join(data, service+".db") }
+var errInUse = errors.New("in use by another chirper")
 
 // lockData keeps a second system, export or import out of a data folder. The lock ends with the process.
 func lockData(dir string) (unlock func(), err error) {
@@ -47,7 +46,7 @@ func lockData(dir string) (unlock func(), err error) {
 	if locked, err := lock.TryLock(); err != nil {
 		return nil, fmt.Errorf("can't lock the data folder: %w", err)
 	} else if !locked {
-		return nil, fmt.Errorf("the data folder %s is in use by another chirper: stop that one, or choose another folder with --data", dir)
+		return nil, fmt.Errorf("the data folder %s is %w: stop that one, or choose another folder with --data", dir, errInUse)
 	}
 	return func() { _ = lock.Unlock() }, nil
 }

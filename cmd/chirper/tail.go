@@ -14,6 +14,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/chirper/chirper/eventstore"
+	"github.com/chirper/chirper/internal/jsonfile"
 	"github.com/chirper/chirper/internal/problem"
 )
 
@@ -48,7 +49,7 @@ func tailCommand() *cobra.Command {
 		switch err := read(cmd.Context(), source); {
 		case !t.noFollow && cmd.Context().Err() != nil:
 			return nil // Ctrl-C is the normal way to end.
-		case errors.Is(err, eventstore.ErrEpochMismatch), errors.Is(err, eventstore.ErrOffsetAhead):
+		case eventstore.LostHistory(err):
 			return fmt.Errorf("%w: to read it from the beginning, run again without the old offsets", err)
 		case problem.Is(err, problem.NotFound):
 			return fmt.Errorf("there is no log %q: choose from %s", args[0], strings.Join(logNames, ", "))
@@ -75,9 +76,8 @@ func (t *tail) catchUp(ctx context.Context, source eventstore.Source) error {
 	if err != nil {
 		return err
 	}
-	sameLog := t.cursor.Epoch == "" || t.cursor.Epoch == heads.Epoch
-	if sameLog && t.cursor.Covers(heads) && heads.Covers(t.cursor) {
-		return nil
+	if t.cursor.Covers(heads) {
+		return t.cursor.Check(ctx, source)
 	}
 	caughtUp := errors.New("caught up")
 	err = source.Follow(ctx, t.cursor, func(events []eventstore.Event) error {
@@ -132,7 +132,7 @@ func (t *tail) store() error {
 	if t.offsetsFile == "" {
 		return nil
 	}
-	if err := writeJSONFile(t.offsetsFile, t.cursor); err != nil {
+	if err := jsonfile.Write(t.offsetsFile, t.cursor); err != nil {
 		return fmt.Errorf("store the offsets in %s: %w", t.offsetsFile, err)
 	}
 	return nil

@@ -61,7 +61,7 @@ func Open(ctx context.Context, path string) (*Store, error) {
 		return retry.Final(err)
 	})
 	if err != nil {
-		return nil, errors.Join(fmt.Errorf("open %s: %w", path, err), s.Close())
+		return nil, errors.Join(fmt.Errorf("open %s: %w", path, markDamage(err)), s.Close())
 	}
 	return s, nil
 }
@@ -92,5 +92,12 @@ func unavailable(err error) error {
 	if err == nil {
 		return nil
 	}
-	return fmt.Errorf("SQLite is %w: %w", eventstore.ErrUnavailable, err)
+	return fmt.Errorf("SQLite is %w: %w", eventstore.ErrUnavailable, markDamage(err))
+}
+
+func markDamage(err error) error {
+	if e, ok := errors.AsType[*driver.Error](err); ok && (e.Code()&0xff == codes.SQLITE_CORRUPT || e.Code()&0xff == codes.SQLITE_NOTADB) {
+		return fmt.Errorf("the file is %w: %w", eventstore.ErrDamaged, err)
+	}
+	return err
 }

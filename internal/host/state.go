@@ -17,6 +17,7 @@ import (
 type state struct {
 	*kit.Service
 	contract      *locator.Contract
+	log           locator.Log
 	routes        []string
 	operated      operator.Instance
 	api, internal http.Handler
@@ -53,7 +54,11 @@ func (h *Host) adopt(ctx context.Context, service *kit.Service) error {
 	s.api, s.internal = h.Faults.Routes(service.Routes), s.operated.Routes()
 	var events []eventstore.Payload
 	if service.Log != nil {
-		events = service.Log.EventTypes()
+		stamp, err := service.Log.Stamp(ctx)
+		if err != nil {
+			return err
+		}
+		events, s.log = service.Log.EventTypes(), locator.Log{Identity: service.Log.Identity(), Stamp: stamp}
 	}
 	s.contract = locator.NewContract([]byte(service.OpenAPI), []byte(service.AsyncAPI), events, service.Routes.Sockets()...)
 	h.Faults.Arm()
@@ -68,7 +73,7 @@ func (h *Host) instance(ready bool) locator.Instance {
 
 func (h *Host) describe() locator.Registration {
 	s := h.state.Load()
-	self := locator.Registration{Instance: h.instance(s.unready() == nil), Routes: s.routes, Contract: s.contract, Consumers: map[string]string{}}
+	self := locator.Registration{Instance: h.instance(s.unready() == nil), Routes: s.routes, Log: s.log, Contract: s.contract, Consumers: map[string]string{}}
 	if s.Service == nil {
 		return self
 	}

@@ -12,6 +12,7 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/chirper/chirper/eventstore"
 	"github.com/chirper/chirper/internal/settings"
 )
 
@@ -44,13 +45,20 @@ type Registration struct {
 	Instance
 	Routes     []string          `json:"routes"`     // such as "GET /api/users/{id}"
 	Partitions int               `json:"partitions"` // of its log
-	Consumers  map[string]string `json:"consumers"`  // each with the log that it reads
-	Contract   *Contract         `json:"-"`          // only its hash is sent: see [FetchContract]
+	Log        Log               `json:"log,omitzero"`
+	Consumers  map[string]string `json:"consumers"` // each with the log that it reads
+	Contract   *Contract         `json:"-"`         // only its hash is sent: see [FetchContract]
 
 	// The [Client] fills in the rest.
 	Settings     settings.Changes `json:"settings"`
 	ContractHash string           `json:"contractHash,omitempty"`
 	WasRefused   bool             `json:"wasRefused,omitempty"`
+}
+
+// A Log says which log an instance has open. It is zero if the instance has none, or is of the first release.
+type Log struct {
+	eventstore.Identity
+	Stamp string `json:"stamp"` // which the instance has left in its store
 }
 
 // A view is what a gateway tells an instance.

@@ -4,7 +4,6 @@ import (
 	"context"
 	"crypto/rand"
 	"maps"
-	"reflect"
 	"slices"
 	"sync"
 	"time"
@@ -13,8 +12,11 @@ import (
 	"github.com/chirper/chirper/internal/settings"
 )
 
-// A Router sends requests where the registry says. The registry makes one call at a time.
+// A Router sends requests where the registry says. The registry calls Check and Update one at a time.
 type Router interface {
+	// Admit returns why an instance that has become ready can't join the accepted instances of its service.
+	// It may wait for them, and only calls for one service are made one at a time.
+	Admit(newcomer Registration, peers []Registration) error
 	// Check returns why a ready instance must be refused. It sees each of the instance's heartbeats.
 	Check(Registration) error
 	// Update takes every service that has been seen, as [Registry.Service] returns it, and the accepted
@@ -32,6 +34,8 @@ type Registry struct {
 
 	warm, complete chan struct{}
 	markWarm       func()
+
+	admitting sync.Map // of each service, the *sync.Mutex that a newcomer holds
 
 	mu       sync.Mutex
 	entries  []*entry                // the oldest first
@@ -139,69 +143,4 @@ func (r *Registry) view() view {
 	default:
 	}
 	return v
-}
-
-// update takes a heartbeat, or returns why the instance is refused.
-func (r *Registry) update(e *entry, heartbeat Registration) error {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	// A new gateway lets the other instances register first, so that a route goes back to the service
-	// that had it, and not to one that was refused for it.
-	if heartbeat.WasRefused && time.Since(r.started) < heartbeatTimeout {
-		heartbeat.Ready = false
-	}
-	if heartbeat.Ready {
-		if err := r.router.Check(heartbeat); err != nil {
-			return err
-		}
-	}
-	listed := slices.Contains(r.entries, e)
-	if listed && reflect.DeepEqual(e.Registration, heartbeat) {
-		return nil
-	}
-	settings.Process.Merge(heartbeat.Settings)
-
-	// The instance may have an entry from an earlier connection, and a static entry may have a new process.
-	if !listed || e.ID != heartbeat.ID {
-		r.entries = slices.DeleteFunc(r.entries, func(other *entry) bool { return other == e || other.ID == heartbeat.ID })
-		r.entries, e.accepted = append(r.entries, e), false
-	}
-	e.Registration, e.accepted = heartbeat, e.accepted || heartbeat.Ready
-	r.publish()
-	return nil
-}
-
-func (r *Registry) remove(e *entry) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if i := slices.Index(r.entries, e); i >= 0 {
-		r.entries = slices.Delete(r.entries, i, i+1)
-		r.publish()
-	}
-}
-
-// publish derives the list, the services and the routes from the entries.
-func (r *Registry) publish() {
-	var list List
-	var accepted []Registration
-	alive := map[string]Registration{}
-	for _, e := range r.entries {
-		if list = append(list, e.Instance); !e.accepted {
-			continue
-		}
-		accepted = append(accepted, e.Registration)
-		service := e.Registration
-		service.Routes = slices.Concat(alive[e.Service].Routes, e.Routes)
-		slices.Sort(service.Routes)
-		service.Routes, service.Ready = slices.Compact(service.Routes), true
-		alive[e.Service] = service
-	}
-	r.list = sorted(list)
-	maps.Copy(r.services, alive)
-	slices.SortFunc(accepted, func(a, b Registration) int { return compare(a.Instance, b.Instance) })
-	r.router.Update(r.services, accepted)
-	if !slices.ContainsFunc(r.expected, func(name string) bool { return len(r.list.Of(name).Ready()) == 0 }) {
-		r.markWarm()
-	}
-	r.changed.Notify()
 }

@@ -47,6 +47,8 @@ func (in Instance) Routes() chi.Router {
 	if in.Log != nil {
 		r.Get("/internal/events", in.onLog(events))
 		r.Get("/internal/state", in.onLog(state))
+		r.Get("/internal/commits", in.onLog(commits))
+		r.Get("/internal/stamps/{stamp}", in.onLog(hasStamp))
 	}
 	return r
 }

@@ -44,6 +44,7 @@ func (g *Gateway) Mount(r chi.Router) {
 	r.Put("/api/operator/settings/{key}", kit.Handle(g.set))
 	r.Get("/api/operator/logs/{log}/events", kit.Handle(g.forwardToLog("/internal/events")))
 	r.Get("/api/operator/logs/{log}/state", kit.Handle(g.forwardToLog("/internal/state")))
+	r.Get("/api/operator/logs/{log}/commits", kit.Handle(g.forwardToLog("/internal/commits")))
 	r.Get("/api/operator/traces/{trace}", kit.Handle(g.trace))
 }
 

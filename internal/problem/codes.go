@@ -23,6 +23,7 @@ const (
 	ChirpExists        = "chirp_exists"
 	OffsetAhead        = "offset_ahead"
 	EpochMismatch      = "epoch_mismatch"
+	HistoryDiverged    = "history_diverged"
 	TooLarge           = "too_large"
 	KeyReused          = "idempotency_key_reused"
 	RateLimited        = "rate_limited"
@@ -46,6 +47,7 @@ var statuses = map[string]int{
 	ChirpExists:        http.StatusConflict,
 	OffsetAhead:        http.StatusConflict,
 	EpochMismatch:      http.StatusConflict,
+	HistoryDiverged:    http.StatusConflict,
 	TooLarge:           http.StatusRequestEntityTooLarge,
 	KeyReused:          http.StatusUnprocessableEntity,
 	RateLimited:        http.StatusTooManyRequests,

@@ -31,7 +31,7 @@ type Config struct {
 func (c *Config) AddFlags(flags *pflag.FlagSet) {
 	flags.StringSliceVar(&c.Gateways, "gateway", []string{"http://127.0.0.1:9000"}, "the URLs of all gateways")
 	flags.StringVar(&c.Store, "store", "sqlite", "a service's database: sqlite, or a cassandra:// URL")
-	flags.StringVar(&c.Data, "data", ".chirper", "the folder for SQLite files and the secret")
+	flags.StringVar(&c.Data, "data", ".chirper", "the folder for SQLite files, the secret, and a note of each log")
 	flags.StringVar(&c.SecretFile, "secret-file", "", "the secret that all processes share (default DATA/secret)")
 	flags.IntVar(&c.Partitions, "partitions", 0, "the partitions of a service's log (default what the store has, or 4)")
 	flags.IntVar(&c.Instance, "instance", 1, "its number in lists and traces")

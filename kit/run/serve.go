@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"log/slog"
 	"strings"
 
 	"github.com/chirper/chirper/eventstore"
@@ -13,16 +14,21 @@ import (
 	"github.com/chirper/chirper/internal/ops/around"
 	"github.com/chirper/chirper/internal/process"
 	"github.com/chirper/chirper/internal/settings"
+	"github.com/chirper/chirper/internal/stores"
 	"github.com/chirper/chirper/internal/telemetry"
 	"github.com/chirper/chirper/kit"
 )
 
 // Serve runs one instance of a service until ctx ends. It serves health checks at once, and waits for
-// the database if it must.
+// the database if it must. It fails if the service has had a log, and that is now missing or damaged.
 //
 // To stop, it leaves the gateways, finishes the requests that it has accepted, closes its sockets with
 // "going away", and lets its consumers store their offsets.
 func Serve(ctx context.Context, config Config, open kit.OpenFunc) error {
+	set, err := stores.At(config.Store, config.Data)
+	if err != nil {
+		return err
+	}
 	h, err := newHost(config)
 	if err != nil {
 		return err
@@ -37,16 +43,25 @@ func Serve(ctx context.Context, config Config, open kit.OpenFunc) error {
 		return h.Run(ctx, listener, func(ctx context.Context) (*kit.Service, error) { return open(ctx, env) })
 	}
 
+	release, unwritable := set.Use(ctx, config.Name)
+	defer release()
 	var store eventstore.Store
 	err = h.Run(ctx, listener, func(ctx context.Context) (*kit.Service, error) {
 		if store == nil {
-			opened, err := OpenStore(ctx, config.Store, config.Data, config.Name)
+			opened, err := set.OpenKnown(ctx, config.Name)
 			if err != nil {
-				return nil, err
+				return nil, set.Explain(config.Name, err)
 			}
 			store = opened
 		}
-		return openOn(ctx, store, h, env, open)
+		service, err := openOn(ctx, store, h, env, open)
+		if err != nil {
+			return nil, set.Explain(config.Name, err)
+		}
+		if err := cmp.Or(unwritable, set.Remember(ctx, config.Name, store)); err != nil {
+			slog.Warn("can't note the log in the data folder, so the loss of its store may go unnoticed", "error", err)
+		}
+		return service, nil
 	})
 	if store != nil {
 		err = errors.Join(err, store.Close())
@@ -55,9 +70,6 @@ func Serve(ctx context.Context, config Config, open kit.OpenFunc) error {
 }
 
 func newHost(config Config) (*host.Host, error) {
-	if _, err := parseStore(config.Store); err != nil {
-		return nil, err
-	}
 	gateways, err := process.HTTPURLs("--gateway", config.Gateways)
 	if err != nil {
 		return nil, err

@@ -28,17 +28,17 @@ func newNotifiers(env *kit.Env, inboxes *eventstore.Entities[inbox]) []*eventsto
 		return eventstore.Tell(ctx, b, inboxes, cmd, notify(n))
 	}
 
-	follows := eventstore.NewReactor(env.Store, "notify-follows", env.Stream(friendapi.Log)).Linger(linger)
+	follows := eventstore.NewReactor(env.Store, "notify-follows", env.Stream(friendapi.Log)).Idempotent().Linger(linger)
 	eventstore.On(follows, func(ctx context.Context, b *eventstore.Batch, e friendapi.FriendAdded) error {
 		return tell(ctx, b, activityapi.Notified{UserID: e.FriendID, Kind: activityapi.Follow, ActorID: e.UserID})
 	})
 
-	likes := eventstore.NewReactor(env.Store, "notify-likes", env.Stream(likeapi.Log)).Linger(linger)
+	likes := eventstore.NewReactor(env.Store, "notify-likes", env.Stream(likeapi.Log)).Idempotent().Linger(linger)
 	eventstore.On(likes, func(ctx context.Context, b *eventstore.Batch, e likeapi.ChirpLiked) error {
 		return tell(ctx, b, activityapi.Notified{UserID: e.UserID, Kind: activityapi.Like, ActorID: e.LikerID, Chirp: b.Event.Key})
 	})
 
-	mentions := eventstore.NewReactor(env.Store, "notify-mentions", env.Stream(chirpapi.Log)).Linger(linger)
+	mentions := eventstore.NewReactor(env.Store, "notify-mentions", env.Stream(chirpapi.Log)).Idempotent().Linger(linger)
 	eventstore.On(mentions, func(ctx context.Context, b *eventstore.Batch, e chirpapi.ChirpPosted) error {
 		for _, mention := range text.FindLinks(e.Message).Mentions {
 			n := activityapi.Notified{UserID: mention.Value, Kind: activityapi.Mention, ActorID: e.UserID, Chirp: b.Event.Key}

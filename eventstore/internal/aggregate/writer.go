@@ -19,6 +19,8 @@ const (
 
 	// A record above this size gets a commit of its own, so that it fails alone if the store can't take it.
 	largeRecord = 32 << 10
+
+	nonceLength = 12 // The end of a UUID is 48 random bits.
 )
 
 // A Writer turns a partition's commands into commits, one commit at a time. It needs no lock and no
@@ -97,6 +99,9 @@ func (w *Writer[S]) add(p *proposal[S], e *entity[S], req *Request[S]) bool {
 		large := rec.Size() > largeRecord
 		if large && len(p.requests) > 0 {
 			return false
+		}
+		if rec.Offset > p.offset {
+			rec.Nonce = p.ID[len(p.ID)-nonceLength:]
 		}
 		if err = w.cache.apply(e, rec); err == nil {
 			p.Records, p.offset, p.bytes, p.large = append(p.Records, rec), rec.Offset, p.bytes+rec.Size(), large

@@ -50,24 +50,42 @@ func Export(ctx context.Context, w io.Writer, stores map[string]storage.Store, p
 		if err != nil {
 			return fmt.Errorf("log %s: %w", name, err)
 		}
+		m.Adopted = 0 // It is this store that was adopted, and not each copy.
 		header.Logs[name] = *m
+	}
+
+	// All ends are found first. So writers can't keep the export from ending, and the logs are cut at nearly one time.
+	var ends []end
+	for _, name := range slices.Sorted(maps.Keys(stores)) {
+		for number := range header.Logs[name].Partitions {
+			p := &journal.Partition{Store: stores[name], Log: name, Number: number}
+			last, err := p.FindEnd(ctx)
+			if err != nil {
+				return fmt.Errorf("log %s: %w", name, err)
+			}
+			ends = append(ends, end{p, last})
+		}
 	}
 
 	e := &exporter{out: bufio.NewWriter(w), progress: progress}
 	if err := e.write(header); err != nil {
 		return err
 	}
-	for _, name := range slices.Sorted(maps.Keys(stores)) {
-		for number := range header.Logs[name].Partitions {
-			if err := e.partition(ctx, &journal.Partition{Store: stores[name], Log: name, Number: number}); err != nil {
-				return err
-			}
+	for len(ends) > 0 {
+		if err := e.partition(ctx, ends[0].partition, ends[0].last); err != nil {
+			return err
 		}
+		ends[0], ends = end{}, ends[1:] // A partition holds its recent commits.
 	}
 	if err := e.write(line{Commits: &e.commits}); err != nil {
 		return err
 	}
 	return e.out.Flush()
+}
+
+type end struct {
+	partition *journal.Partition
+	last      journal.Commit // only its slot and id
 }
 
 type exporter struct {
@@ -76,14 +94,16 @@ type exporter struct {
 	commits, events int64
 }
 
-func (e *exporter) partition(ctx context.Context, p *journal.Partition) error {
-	for before := e.events; ; {
-		page, err := p.Fetch(ctx, p.Head().Slot+1, journal.PageOfCommits)
-		if err != nil || len(page) == 0 {
+func (e *exporter) partition(ctx context.Context, p *journal.Partition, last journal.Commit) error {
+	for before := e.events; p.Head().Slot < last.Slot; {
+		page, err := p.Fetch(ctx, p.Head().Slot+1, int(min(journal.PageOfCommits, last.Slot-p.Head().Slot)))
+		if err != nil {
 			return err
+		} else if len(page) == 0 || page[len(page)-1].Slot == last.Slot && page[len(page)-1].ID != last.ID {
+			return fmt.Errorf("log %s lost commits during the export: it was restored or emptied meanwhile", p.Log)
 		}
 		for _, c := range page {
-			if err := e.write(line{Log: p.Log, Partition: p.Number, Slot: c.Slot, Commit: storage.Marshal(c)}); err != nil {
+			if err := e.write(line{Log: p.Log, Partition: p.Number, Slot: c.Slot, Commit: c.Encode()}); err != nil {
 				return err
 			}
 			p.Advance(c)
@@ -92,6 +112,7 @@ func (e *exporter) partition(ctx context.Context, p *journal.Partition) error {
 		e.events = before + p.Head().Offset
 		e.progress(e.events)
 	}
+	return nil
 }
 
 func (e *exporter) write(l line) error {

@@ -23,9 +23,12 @@ const (
 	parallelAppends = 2 // Consecutive slots share a Cassandra partition, so more would only contend in Paxos.
 )
 
-// Import is eventstore.Import.
-func Import(ctx context.Context, r io.Reader, stores map[string]storage.Store, progress func(events int64)) error {
-	im := &importer{stores: stores, progress: progress, heads: map[storage.Slot]journal.Position{}}
+// Choose returns the stores for those of a file's logs that are to be imported.
+type Choose func(logs []string) (map[string]storage.Store, error)
+
+// Import is eventstore.ImportSome.
+func Import(ctx context.Context, r io.Reader, choose Choose, progress func(events int64)) error {
+	im := &importer{choose: choose, progress: progress, heads: map[storage.Slot]journal.Position{}}
 	im.appends, im.appending = errgroup.WithContext(ctx)
 	im.appends.SetLimit(parallelAppends)
 	err := im.read(r)
@@ -36,11 +39,12 @@ func Import(ctx context.Context, r io.Reader, stores map[string]storage.Store, p
 }
 
 type importer struct {
-	stores    map[string]storage.Store
+	choose    Choose
 	progress  func(int64)
 	appends   *errgroup.Group
 	appending context.Context
 
+	stores          map[string]storage.Store
 	logs            map[string]journal.Meta
 	heads           map[storage.Slot]journal.Position // by log and partition
 	commits, events int64
@@ -94,17 +98,21 @@ func (im *importer) take(text []byte) error {
 }
 
 // begin looks at every store before it marks any.
-func (im *importer) begin(logs map[string]journal.Meta) error {
-	names := slices.Sorted(maps.Keys(logs))
-	if wanted := slices.Sorted(maps.Keys(im.stores)); !slices.Equal(names, wanted) {
-		return fmt.Errorf("the file has the logs %v, not %v", names, wanted)
-	}
+func (im *importer) begin(logs map[string]journal.Meta) (err error) {
 	im.logs = logs
-	resumed, occupied := false, ""
-	for _, name := range names {
-		fresh := logs[name]
-		if err := fresh.Usable(); err != nil {
+	for name, m := range logs {
+		if err := m.Usable(); err != nil {
 			return fmt.Errorf("log %s: %w", name, err)
+		}
+	}
+	if im.stores, err = im.choose(slices.Sorted(maps.Keys(logs))); err != nil {
+		return err
+	}
+	resumed, occupied := false, ""
+	for _, name := range slices.Sorted(maps.Keys(im.stores)) {
+		fresh, found := logs[name]
+		if !found {
+			return fmt.Errorf("the file has no log %s", name)
 		}
 		old, err := journal.ReadMeta(im.appending, im.stores[name], name)
 		switch {
@@ -122,11 +130,12 @@ func (im *importer) begin(logs map[string]journal.Meta) error {
 	if occupied != "" && !resumed {
 		return errNotEmpty(occupied)
 	}
-	for name, m := range logs {
+	for name := range im.stores {
+		m := logs[name]
 		m.Importing = true
 		if held, err := journal.AppendMeta(im.appending, im.stores[name], name, 1, m); err != nil {
 			return err
-		} else if *held != m {
+		} else if !bytes.Equal(storage.Marshal(held), storage.Marshal(m)) {
 			return errNotEmpty(name)
 		}
 	}
@@ -153,7 +162,10 @@ func (im *importer) add(l line) error {
 	if err := fits(c, l.Partition, im.logs[l.Log].Partitions, head.Offset); err != nil {
 		return err
 	}
-	im.heads[partition], im.commits, im.events = c.End(), im.commits+1, im.events+c.End().Offset-head.Offset
+	if im.heads[partition], im.commits = c.End(), im.commits+1; im.stores[l.Log] == nil {
+		return nil
+	}
+	im.events += c.End().Offset - head.Offset
 	im.progress(im.events)
 
 	// Nothing reads the log yet, so its slots may be filled in any order.
@@ -188,12 +200,15 @@ func fits(c *journal.Commit, partition, partitions int, offset int64) error {
 			return fmt.Errorf("it has a record that ends at offset %d where %d is due", rec.Offset, offset)
 		}
 	}
+	if end := c.End().Offset; end != offset {
+		return fmt.Errorf("it ends at offset %d where %d is due", end, offset)
+	}
 	return nil
 }
 
 func (im *importer) finish(ctx context.Context) error {
-	for name, m := range im.logs {
-		partitions, err := journal.Open(ctx, im.stores[name], name, m.Partitions) // This builds the index.
+	for name, store := range im.stores {
+		partitions, err := journal.Open(ctx, store, name, im.logs[name].Partitions) // This builds the index.
 		if err != nil {
 			return err
 		}
@@ -203,8 +218,8 @@ func (im *importer) finish(ctx context.Context) error {
 			}
 		}
 	}
-	for name, m := range im.logs {
-		if _, err := journal.AppendMeta(ctx, im.stores[name], name, 2, m); err != nil {
+	for name, store := range im.stores {
+		if _, err := journal.AppendMeta(ctx, store, name, 2, im.logs[name]); err != nil {
 			return err
 		}
 	}

@@ -23,6 +23,7 @@ type Command[F any] struct {
 	Generation int       `json:"generation,omitempty"`
 	Skip       []F       `json:"skip,omitempty"`
 	Schema     *Schema   `json:"schema,omitempty"`
+	Cause      string    `json:"cause,omitempty"` // of a rebuild that began because the source lost history
 	Time       time.Time `json:"time"`
 }
 
@@ -47,11 +48,19 @@ type State[F any] struct {
 	Oldest, Serving, Newest int
 	Schema                  *Schema // of the newest
 
+	// If the source has ever lost history: how that showed, the last generation that was built from it, and when.
+	Cause string
+	Lost  int
+	Since time.Time
+
 	slot int64
 }
 
 // Rebuilding reports whether a generation is being filled.
 func (s State[F]) Rebuilding() bool { return s.Newest != s.Serving }
+
+// IsLost reports whether a generation was built from events that its source no longer has.
+func (s State[F]) IsLost(generation int) bool { return s.Cause != "" && generation <= s.Lost }
 
 func (s State[F]) with(next Command[F]) State[F] {
 	s.slot++
@@ -62,6 +71,9 @@ func (s State[F]) with(next Command[F]) State[F] {
 		s.Skipped = slices.Concat(s.Skipped, next.Skip)
 	case "rebuild", "upgrade": // The first release knows no schemas. It ignores an upgrade, and so stays out of that generation.
 		s.Newest, s.Schema = next.Generation, next.Schema
+		if next.Cause != "" {
+			s.Cause, s.Lost, s.Since = next.Cause, next.Generation-1, next.Time
+		}
 	case "schema":
 		s.Schema = next.Schema
 	case "built":

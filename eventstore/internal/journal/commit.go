@@ -3,6 +3,7 @@ package journal
 import (
 	"encoding/json"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/chirper/chirper/eventstore/internal/storage"
@@ -14,8 +15,9 @@ type Commit struct {
 	ID      string   `json:"id"` // random, so that a writer recognises its own
 	Records []Record `json:"records"`
 
-	Slot int64 `json:"-"`
-	size int
+	Slot  int64 `json:"-"`
+	size  int
+	fence *fence // in place of records
 }
 
 // A Record is one command that reached an entity, whether or not it changed anything.
@@ -25,6 +27,11 @@ type Record struct {
 	ID     string  `json:"id,omitempty"`
 	Events []Event `json:"events,omitempty"`
 	Trace  string  `json:"traceparent,omitempty"`
+
+	// Nonce is random, and ends the ids of the record's events. After a restore an offset is used again,
+	// and an id is not. Records of format 1 have none.
+	Nonce string `json:"nonce,omitempty"`
+
 	Outcome
 }
 
@@ -58,25 +65,44 @@ type Position struct {
 
 // End returns the position just after the commit.
 func (c *Commit) End() Position {
+	if c.fence != nil {
+		return Position{Slot: c.Slot, Offset: c.fence.Offset}
+	}
 	return Position{Slot: c.Slot, Offset: c.Records[len(c.Records)-1].Offset}
+}
+
+// Encode returns what the commit's slot holds.
+func (c *Commit) Encode() []byte {
+	if c.fence != nil {
+		return storage.Marshal(c.fence)
+	}
+	return storage.Marshal(c)
 }
 
 // Decode reads what a slot holds.
 func Decode(slot int64, data []byte) (*Commit, error) {
 	c := &Commit{Slot: slot, size: len(data)}
-	if err := storage.Unmarshal(data, c); err != nil {
-		return nil, fmt.Errorf("slot %d is damaged: %w", slot, err)
-	}
-	if len(c.Records) == 0 {
-		return nil, fmt.Errorf("slot %d is damaged: it has no records", slot)
+	err := storage.Unmarshal(data, c)
+	switch f := new(fence); {
+	case err != nil && storage.Unmarshal(data, f) == nil && f.Notice == fenceNotice:
+		c.ID, c.fence = f.ID, f
+	case err != nil:
+		return nil, fmt.Errorf("slot %d is %w: %w", slot, storage.ErrDamaged, err)
+	case len(c.Records) == 0:
+		return nil, fmt.Errorf("slot %d is %w: it has no records", slot, storage.ErrDamaged)
 	}
 	return c, nil
+}
+
+// nonceAt returns the nonce of the commit's event at an offset.
+func (c *Commit) nonceAt(offset int64) string {
+	return c.Records[slices.IndexFunc(c.Records, func(rec Record) bool { return rec.Offset >= offset })].Nonce
 }
 
 // Size is about how many bytes the record takes when stored.
 func (r *Record) Size() int {
 	const fixed = 160
-	size := fixed + len(r.Key) + len(r.ID) + len(r.Trace) + len(r.Answer)
+	size := fixed + len(r.Key) + len(r.ID) + len(r.Trace) + len(r.Nonce) + len(r.Answer)
 	if r.Rejection != nil {
 		size += len(r.Rejection.Detail)
 	}

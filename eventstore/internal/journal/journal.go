@@ -6,6 +6,8 @@ package journal
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"hash/crc32"
 	"strings"
 
@@ -35,7 +37,9 @@ func (p *Partition) recover(ctx context.Context) error {
 	if err := p.loadCheckpoint(ctx); err != nil {
 		return err
 	}
-	p.head = p.Checkpoint()
+	if err := p.startAt(ctx, p.Checkpoint()); err != nil {
+		return err
+	}
 	if err := p.Refresh(ctx); err != nil {
 		return err
 	}
@@ -47,6 +51,25 @@ func (p *Partition) recover(ctx context.Context) error {
 		return err
 	}
 	return p.updateIndex(ctx)
+}
+
+// startAt moves the head to the index's checkpoint. A backup that was taken table by table may have an
+// index that is ahead of its commits.
+func (p *Partition) startAt(ctx context.Context, checkpoint Position) error {
+	if checkpoint.Slot == 0 {
+		return nil
+	}
+	p.head = checkpoint
+	page, err := p.Fetch(ctx, checkpoint.Slot, 1)
+	if errors.Is(err, storage.ErrDamaged) || err == nil && page[0].End() != checkpoint {
+		return fmt.Errorf("it is %w: partition %d lacks the commit in slot %d, which its index has", storage.ErrDamaged, p.Number, checkpoint.Slot)
+	} else if err != nil {
+		return err
+	}
+	if p.headID = page[0].ID; checkpoint.Offset > 0 {
+		p.nonce, err = p.findNonce(ctx, checkpoint.Offset)
+	}
+	return err
 }
 
 // PartitionOf returns the partition of an entity's key. Stored logs depend on it.

@@ -6,6 +6,7 @@ import (
 	"log/slog"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/chirper/chirper/eventstore/internal/storage"
@@ -30,10 +31,13 @@ type Partition struct {
 
 	mu         sync.Mutex
 	head       Position
+	headID     string    // of the commit that ends at head
+	nonce      string    // of the last event
 	checkpoint Position  // every commit up to here is in the entity index
 	recent     []*Commit // consecutive, and ending at head
 	bytes      int       // in recent
 	readers    sync.Map  // the channels to wake
+	inDoubt    atomic.Bool
 }
 
 func (p *Partition) slot(number int64) storage.Slot {
@@ -60,7 +64,10 @@ func (p *Partition) Advance(c *Commit) {
 	if c.Slot != p.head.Slot+1 {
 		return
 	}
-	p.head, p.recent, p.bytes = c.End(), append(p.recent, c), p.bytes+c.size
+	if end := c.End().Offset; end > p.head.Offset {
+		p.nonce = c.nonceAt(end)
+	}
+	p.head, p.headID, p.recent, p.bytes = c.End(), c.ID, append(p.recent, c), p.bytes+c.size
 	for p.bytes > recentBytes {
 		p.bytes -= p.recent[0].size
 		p.recent[0], p.recent = nil, p.recent[1:]
@@ -75,6 +82,9 @@ func (p *Partition) Advance(c *Commit) {
 
 // Refresh reads on until it finds an empty slot.
 func (p *Partition) Refresh(ctx context.Context) error {
+	if err := p.checkIfInDoubt(ctx); err != nil {
+		return err
+	}
 	for {
 		page, err := p.Fetch(ctx, p.Head().Slot+1, PageOfCommits)
 		if err != nil || len(page) == 0 {
@@ -131,7 +141,7 @@ func (p *Partition) Fetch(ctx context.Context, from int64, limit int) ([]*Commit
 	for range holeTries {
 		filled := from <= p.Head().Slot
 		stored, err := p.Store.Commits(ctx, p.slot(from), limit)
-		if err != nil || len(stored) == 0 && !filled {
+		if p.noteError(err); err != nil || len(stored) == 0 && !filled {
 			return nil, err
 		}
 		if len(stored) > 0 && stored[0].Number == from {
@@ -145,7 +155,7 @@ func (p *Partition) Fetch(ctx context.Context, from int64, limit int) ([]*Commit
 		}
 	}
 	slog.Error("a commit stays invisible", "log", p.Log, "partition", p.Number, "slot", from)
-	return nil, fmt.Errorf("%w: log %s has a hole at slot %d of partition %d", storage.ErrUnavailable, p.Log, from, p.Number)
+	return nil, fmt.Errorf("%w: log %s is %w: it has a hole at slot %d of partition %d", storage.ErrUnavailable, p.Log, storage.ErrDamaged, from, p.Number)
 }
 
 func decodeUpToHole(stored []storage.Commit) ([]*Commit, error) {
@@ -161,30 +171,4 @@ func decodeUpToHole(stored []storage.Commit) ([]*Commit, error) {
 		page = append(page, c)
 	}
 	return page, nil
-}
-
-// SlotBefore returns a slot such that all events after the offset lie after that slot. Offsets grow with
-// slots, so a binary search does without an index.
-func (p *Partition) SlotBefore(ctx context.Context, offset int64) (int64, error) {
-	head := p.Head()
-	switch offset {
-	case head.Offset:
-		return head.Slot, nil
-	case 0:
-		return 0, nil
-	}
-	low, high := int64(0), head.Slot // low ends at or before the offset, and high after it
-	for high-low > 1 {
-		middle := (low + high) / 2
-		page, err := p.Read(ctx, middle, 1)
-		if err != nil {
-			return 0, err
-		}
-		if page[0].End().Offset <= offset {
-			low = middle
-		} else {
-			high = middle
-		}
-	}
-	return low, nil
 }

@@ -5,7 +5,6 @@ import (
 	"context"
 	"time"
 
-	"github.com/chirper/chirper/eventstore/internal/storage"
 	"github.com/chirper/chirper/internal/retry"
 )
 
@@ -16,18 +15,22 @@ const proposalTimeout = 2 * time.Second
 // After an error the commit may have landed, or be about to. So the only way to find out is to propose
 // the same bytes again and see whose id is there. It does so until ctx ends, or giveUp says to stop.
 func (p *Partition) Propose(ctx context.Context, c *Commit, giveUp func() bool) (holder *Commit, err error) {
-	data := storage.Marshal(c)
+	data := c.Encode()
 	err = retry.Forever(ctx, func(func()) error {
 		try, cancel := context.WithTimeout(ctx, proposalTimeout)
 		defer cancel()
-		held, err := p.Store.Append(try, p.slot(c.Slot), data)
-		switch {
+		var held []byte
+		err := p.checkIfInDoubt(try)
+		if err == nil {
+			held, err = p.Store.Append(try, p.slot(c.Slot), data)
+		}
+		switch p.noteError(err); {
 		case err != nil && giveUp != nil && giveUp():
 			return retry.Final(err)
 		case err != nil:
 			return err
 		case bytes.Equal(held, data):
-			holder = &Commit{ID: c.ID, Records: c.Records, Slot: c.Slot, size: len(data)}
+			holder = &Commit{ID: c.ID, Records: c.Records, Slot: c.Slot, size: len(data), fence: c.fence}
 			return nil
 		}
 		holder, err = Decode(c.Slot, held)

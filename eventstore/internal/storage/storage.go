@@ -28,6 +28,7 @@ var (
 	ErrBusy           = errors.New("too many commands are waiting")
 	ErrOutcomeUnknown = errors.New("the command may or may not have been committed")
 	ErrIDReused       = errors.New("the id was used for another command")
+	ErrDamaged        = errors.New("damaged")
 	ErrTooLarge       = errors.New("too large to store")
 )
 

@@ -21,11 +21,17 @@ const (
 	MaxDelivery = 512
 )
 
+// A Position is an event's offset in its partition, with its id if that is known.
+type Position struct {
+	Offset int64
+	ID     string
+}
+
 // A Log has events of type E. Follow reads the partitions that after names.
 type Log[E any] interface {
-	Heads(ctx context.Context) (epoch string, heads map[int]int64, err error)
-	Follow(ctx context.Context, epoch string, after map[int]int64, receive func([]E) error) error
-	Describe(E) (partition int, offset int64, bytes int)
+	Heads(ctx context.Context) (epoch string, heads map[int]Position, err error)
+	Follow(ctx context.Context, epoch string, after map[int]Position, receive func([]E) error) error
+	Describe(E) (partition int, _ Position, bytes int)
 }
 
 // A Subscription starts at the log's heads, and lasts until its stream fails.
@@ -41,7 +47,7 @@ type Subscription[E any] struct {
 
 // A buffer has a partition's events with the offsets (start, head].
 type buffer[E any] struct {
-	start, head int64
+	start, head Position
 	events      []E
 	bytes       int
 	grew        broadcast.Signal
@@ -55,7 +61,7 @@ func New[E any](log Log[E]) *Subscription[E] {
 // Run fills the buffers.
 func (s *Subscription[E]) Run(ctx context.Context) {
 	defer close(s.ended)
-	var heads map[int]int64
+	var heads map[int]Position
 	if s.epoch, heads, s.err = s.log.Heads(ctx); s.err != nil {
 		return
 	}
@@ -72,12 +78,12 @@ func (s *Subscription[E]) add(events []E) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for _, e := range events {
-		partition, offset, bytes := s.log.Describe(e)
+		partition, position, bytes := s.log.Describe(e)
 		b := s.buffers[partition]
-		if b == nil || offset <= b.head {
+		if b == nil || position.Offset <= b.head.Offset {
 			continue
 		}
-		b.head, b.events, b.bytes = offset, append(b.events, e), b.bytes+bytes
+		b.head, b.events, b.bytes = position, append(b.events, e), b.bytes+bytes
 		for b.bytes > bufferBytes && len(b.events) > 1 {
 			_, b.start, bytes = s.log.Describe(b.events[0])
 			b.events, b.bytes = b.events[1:], b.bytes-bytes
@@ -93,47 +99,54 @@ func (s *Subscription[E]) Heads() map[int]int64 {
 	defer s.mu.Unlock()
 	heads := map[int]int64{}
 	for partition, b := range s.buffers {
-		heads[partition] = b.head
+		heads[partition] = b.head.Offset
 	}
 	return heads
 }
 
-// after returns the next events of a partition, unless the buffer no longer reaches back to them.
-func (s *Subscription[E]) after(b *buffer[E], offset int64) (events []E, behind bool) {
+// after returns the next events of a partition, unless the buffer doesn't continue from that event.
+func (s *Subscription[E]) after(b *buffer[E], at Position) (events []E, continues bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	i, _ := slices.BinarySearchFunc(b.events, offset+1, func(e E, wanted int64) int { return int(s.offsetOf(e) - wanted) })
-	return slices.Clone(b.events[i:min(i+MaxDelivery, len(b.events))]), offset < b.start
+	i, _ := slices.BinarySearchFunc(b.events, at.Offset+1, func(e E, wanted int64) int { return int(s.positionOf(e).Offset - wanted) })
+	held := b.start
+	if i > 0 {
+		held = s.positionOf(b.events[i-1])
+	}
+	diverged := held.Offset == at.Offset && held.ID != at.ID && held.ID != "" && at.ID != ""
+	return slices.Clone(b.events[i:min(i+MaxDelivery, len(b.events))]), at.Offset >= b.start.Offset && !diverged
 }
 
-func (s *Subscription[E]) offsetOf(e E) int64 {
-	_, offset, _ := s.log.Describe(e)
-	return offset
+func (s *Subscription[E]) positionOf(e E) Position {
+	_, position, _ := s.log.Describe(e)
+	return position
 }
 
-// Follow delivers one partition's events after an offset, until ctx ends or something fails.
-func (s *Subscription[E]) Follow(ctx context.Context, epoch string, partition int, offset int64, receive func([]E) error) error {
+// Follow delivers one partition's events after a position, until ctx ends or something fails.
+func (s *Subscription[E]) Follow(ctx context.Context, epoch string, partition int, at Position, receive func([]E) error) error {
 	if err := s.await(ctx, s.started); err != nil {
 		return err
 	}
-	b, heads := s.buffers[partition], s.Heads()
-	if offset > heads[partition] { // Another process may have seen more of the log.
-		var err error
-		if _, heads, err = s.log.Heads(ctx); err != nil {
+	b, ahead := s.buffers[partition], at.Offset > s.Heads()[partition]
+	if ahead { // Another process may have seen more of the log.
+		_, heads, err := s.log.Heads(ctx)
+		if ahead = at.Offset > heads[partition].Offset; err != nil {
 			return err
 		}
 	}
-	if b == nil || epoch != "" && epoch != s.epoch || offset > heads[partition] {
-		return s.log.Follow(ctx, epoch, map[int]int64{partition: offset}, receive) // It says what is wrong.
+	if b == nil || epoch != "" && epoch != s.epoch || ahead {
+		return s.log.Follow(ctx, epoch, map[int]Position{partition: at}, receive) // It says what is wrong.
 	}
 	deliver := func(events []E) error {
-		offset = max(offset, s.offsetOf(events[len(events)-1]))
+		if last := s.positionOf(events[len(events)-1]); last.Offset > at.Offset {
+			at = last
+		}
 		return receive(events)
 	}
 	caughtUp := errors.New("caught up")
 	catchUp := func(events []E) error {
 		err := deliver(events)
-		if _, behind := s.after(b, offset); err == nil && !behind {
+		if _, continues := s.after(b, at); err == nil && continues {
 			return caughtUp
 		}
 		return err
@@ -141,8 +154,8 @@ func (s *Subscription[E]) Follow(ctx context.Context, epoch string, partition in
 	for {
 		var err error
 		grew := b.grew.Next()
-		if events, behind := s.after(b, offset); behind {
-			err = s.log.Follow(ctx, s.epoch, map[int]int64{partition: offset}, catchUp)
+		if events, continues := s.after(b, at); !continues {
+			err = s.log.Follow(ctx, s.epoch, map[int]Position{partition: at}, catchUp)
 		} else if len(events) > 0 && ctx.Err() == nil {
 			err = deliver(events)
 		} else {

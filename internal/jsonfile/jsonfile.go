@@ -1,4 +1,5 @@
-package main
+// Package jsonfile writes small files of state.
+package jsonfile
 
 import (
 	"encoding/json"
@@ -7,8 +8,8 @@ import (
 	"path/filepath"
 )
 
-// writeJSONFile replaces a file in one step, so that neither a reader nor a crash meets half of it.
-func writeJSONFile(path string, value any) error {
+// Write replaces a file in one step, so that neither a reader nor a crash meets half of it.
+func Write(path string, value any) error {
 	temporary, err := os.CreateTemp(filepath.Dir(path), "."+filepath.Base(path))
 	if err != nil {
 		return err

@@ -1,0 +1,63 @@
+package cassandra
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/gocql/gocql"
+
+	"github.com/chirper/chirper/eventstore/internal/storage"
+)
+
+// truncateTimeout is Cassandra's own. A truncation flushes and snapshots the table on every node.
+const truncateTimeout = time.Minute
+
+// Hosts returns the URL's hosts, without the port.
+func (c Config) Hosts() []string { return slices.Clone(c.hosts) }
+
+// Names returns the names for which [Open] finds a keyspace. It creates nothing.
+func Names(ctx context.Context, config Config) (names []string, _ error) {
+	session, err := config.Cluster().CreateSession()
+	if err != nil {
+		return nil, unavailable(err)
+	}
+	defer session.Close()
+	keyspaces, err := column(session.Query(`SELECT keyspace_name FROM system_schema.keyspaces`).WithContext(ctx))
+	for _, keyspace := range keyspaces {
+		if name, ours := strings.CutPrefix(keyspace, config.Keyspace("")); ours {
+			names = append(names, name)
+		}
+	}
+	return names, err
+}
+
+// Truncate empties every table of a name's keyspace. All nodes must be up, and no process may have the store
+// open. By default, Cassandra keeps a snapshot of what it truncates.
+func Truncate(ctx context.Context, config Config, name string) error {
+	cluster := config.Cluster()
+	cluster.Timeout = truncateTimeout
+	s, err := open(ctx, config, cluster, name)
+	if err != nil {
+		return err
+	}
+	defer s.Close()
+	tables, err := column(s.query(ctx, `SELECT table_name FROM system_schema.tables WHERE keyspace_name = ?`, s.keyspace))
+
+	// In this order, whatever is left after a failure can be derived again from the rest.
+	rank := map[string]int{storage.OffsetsTable: -1, "commits": 1}
+	slices.SortFunc(tables, func(a, b string) int { return rank[a] - rank[b] })
+	for i := 0; i < len(tables) && err == nil; i++ {
+		err = unavailable(s.query(ctx, `TRUNCATE `+s.table(tables[i])).Exec())
+	}
+	return err
+}
+
+func column(query *gocql.Query) (values []string, _ error) {
+	rows := query.Consistency(gocql.One).Iter()
+	for value := ""; rows.Scan(&value); {
+		values = append(values, value)
+	}
+	return values, unavailable(rows.Close())
+}
