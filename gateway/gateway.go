@@ -10,6 +10,7 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
+	"net/netip"
 	"net/url"
 	"slices"
 	"strings"
@@ -18,6 +19,7 @@ import (
 	lru "github.com/hashicorp/golang-lru/v2"
 	"golang.org/x/time/rate"
 
+	"github.com/chirper/chirper/internal/forwarded"
 	"github.com/chirper/chirper/internal/locator"
 	"github.com/chirper/chirper/internal/operator"
 	"github.com/chirper/chirper/internal/rest"
@@ -37,6 +39,9 @@ type Config struct {
 	Classic    bool                // trust the user that a path names, as Lagom's Chirper does
 	Metrics    string              // the URL at which this process serves them
 	Supervisor *url.URL            // of the "chirper dev" that started this gateway, if one did
+
+	// TrustedProxies are the peers whose X-Forwarded-For and X-Forwarded-Proto are believed.
+	TrustedProxies []netip.Prefix
 
 	// OnLog, if set, is called when a service with a log first joins.
 	OnLog func(service string)
@@ -83,7 +88,7 @@ func Run(ctx context.Context, listener net.Listener, config Config) error {
 			go g.registry.Poll(ctx, service, url, g.token)
 		}
 	}
-	httpServer := server.Start(listener, g.handler())
+	httpServer := server.Start(listener, forwarded.Edge(g.handler(), config.TrustedProxies))
 	slog.Info("ready", "url", "http://"+listener.Addr().String(), "metrics", g.Metrics)
 	<-ctx.Done()
 	httpServer.Drain()

@@ -13,6 +13,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/chirper/chirper/internal/forwarded"
 	"github.com/chirper/chirper/internal/locator"
 	"github.com/chirper/chirper/internal/server"
 	"github.com/chirper/chirper/internal/telemetry"
@@ -80,11 +81,8 @@ func (p *proxiedRequest) hangs(instance locator.Instance) bool {
 
 func (p *proxiedRequest) rewrite(pr *httputil.ProxyRequest, target *url.URL) {
 	pr.SetURL(target)
-	pr.SetXForwarded()
+	forwarded.Pass(pr.In, pr.Out)
 	pr.Out.Host = pr.In.Host // A socket's origin is checked against it.
-	if pr.In.Header.Get("X-Forwarded-Proto") == "https" {
-		pr.Out.Header.Set("X-Forwarded-Proto", "https") // TLS ended in front of us, so the cookie can be Secure.
-	}
 	pr.Out.Header.Del("Expect")
 	pr.Out.Body, pr.Out.ContentLength, pr.Out.TransferEncoding = nil, int64(len(p.body)), nil
 	if len(p.body) > 0 {

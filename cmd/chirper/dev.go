@@ -14,6 +14,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/chirper/chirper/gateway"
 	"github.com/chirper/chirper/internal/ops/devlog"
 	"github.com/chirper/chirper/internal/ops/localcassandra"
 	"github.com/chirper/chirper/internal/ops/recompile"
@@ -32,6 +33,7 @@ type dev struct {
 	writeRate              float64
 	presenceInterval       time.Duration
 	noSeed, classic, watch bool
+	front                  front
 
 	log        *devlog.Log
 	keys       *token.Keys
@@ -68,6 +70,7 @@ func devCommand() *cobra.Command {
 	flags.BoolVar(&d.classic, "classic", false, "serve Lagom's clients, which have no passwords (loopback only)")
 	flags.StringArrayVar(&d.with, "with", nil, "build the program in this folder, and run it as a service named after the folder; may be repeated")
 	flags.BoolVar(&d.watch, "watch", false, "rebuild and recycle when the source changes")
+	d.front.addFlags(flags, "")
 	return cmd
 }
 
@@ -135,6 +138,9 @@ func (d *dev) configure(ctx context.Context) (err error) {
 		return errPresenceInterval
 	case d.writeRate < 0:
 		return fmt.Errorf("--write-rate must be 0 (no limit) or more, not %g", d.writeRate)
+	}
+	if err := d.front.configure(new(gateway.Config)); err != nil {
+		return err
 	}
 	if d.store, err = parseStore(d.store); err != nil {
 		return err

@@ -25,6 +25,7 @@ func (d *dev) addProcesses(ctx context.Context, gateway net.Listener) error {
 		Command: func(instance int) *exec.Cmd {
 			cmd := d.withFlags(d.serve("gateway"), instance, "--supervisor", d.urls.Control,
 				"--classic="+strconv.FormatBool(d.classic), "--write-rate", fmt.Sprint(d.writeRate))
+			cmd.Args = append(cmd.Args, d.front.args()...)
 			for _, name := range d.outsideNames() {
 				cmd.Args = append(cmd.Args, "--expect", name)
 			}

@@ -40,6 +40,7 @@ type serve struct {
 	writeRate                float64
 	presenceInterval         time.Duration
 	classic                  bool
+	front                    front
 }
 
 func serveCommand() *cobra.Command {
@@ -61,6 +62,7 @@ func serveCommand() *cobra.Command {
 	flags.StringSliceVar(&s.expect, "expect", nil, "a gateway: an outside service that counts as down until it registers")
 	flags.Float64Var(&s.writeRate, "write-rate", 20, "a gateway: writes a second for each user; 0 is no limit")
 	flags.BoolVar(&s.classic, "classic", false, "a gateway: serve Lagom's clients, which have no passwords (loopback only)")
+	s.front.addFlags(flags, "a gateway: ")
 	flags.StringVar(&s.supervisor, "supervisor", "", `the control URL of the "chirper dev" that runs this gateway`)
 	_ = flags.MarkHidden("supervisor")
 	return cmd
@@ -101,6 +103,9 @@ func (s *serve) runGateway(ctx context.Context, keys *token.Keys) (err error) {
 	}
 	config := gateway.Config{Keys: keys, Web: web.Files(), Services: serviceNames, Static: map[string][]string{}, WriteRate: s.writeRate, Classic: s.classic}
 	config.OnLog = func(service string) { _ = stores.RememberSeen(s.Data, service) } // It only lets export name what it leaves out.
+	if err := s.front.configure(&config); err != nil {
+		return err
+	}
 	for _, name := range s.expect {
 		config.Expected = append(config.Expected, tidy(name))
 	}

@@ -4,6 +4,7 @@ import (
 	"net/http"
 	"time"
 
+	"github.com/chirper/chirper/internal/forwarded"
 	"github.com/chirper/chirper/internal/problem"
 )
 
@@ -55,6 +56,6 @@ func cookie(r *http.Request, value string, maxAge int) *http.Cookie {
 		MaxAge:   maxAge,
 		HttpOnly: true,
 		SameSite: http.SameSiteLaxMode,
-		Secure:   r.Header.Get("X-Forwarded-Proto") == "https",
+		Secure:   forwarded.Secure(r),
 	}
 }
