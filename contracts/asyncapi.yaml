@@ -302,10 +302,14 @@ components:
       ws:
         method: GET
         query:
-          description: An offset past the head, or another epoch, is refused before the upgrade with 409.
+          description: >-
+            A reader that has seen events which the log no longer has is refused before the upgrade with 409:
+            epoch_mismatch for another epoch, offset_ahead for an offset past the head, and history_diverged
+            if the log has another event at an offset than last names.
           type: object
           properties:
             after: {type: string, description: "Resume after these offsets, or with head, send only new events.", examples: ["0:41,3:7", head]}
+            last: {type: string, description: "The ids of the events that after names, as PARTITION:ID. A partition without one is not checked.", examples: ["0:ID,3:ID"]}
             partitions: {type: string, description: Only these., examples: ["0,3"]}
             epoch: {type: string, description: The epoch that the offsets came from.}
 
@@ -441,6 +445,7 @@ components:
           log: {type: string}
           epoch: {type: string}
           heads: {type: array, items: {type: integer}, description: The last offset of each partition.}
+          last: {type: array, items: {type: string}, description: The id of each partition's last event. It is empty if there is none.}
     CaughtUp:
       summary: Once, after all that was committed when the client connected.
       payload:
@@ -649,7 +654,7 @@ components:
         kind: {type: string, const: event, description: On a stream.}
         partition: {type: integer, minimum: 0}
         offset: {type: integer, minimum: 1}
-        id: {type: string, description: "Unique among all logs, and the same at every delivery."}
+        id: {type: string, description: "The same at every delivery. No other event has it, in any log, even one that gets the same offset after a restore. Treat it as opaque."}
         type: {type: string}
         key: {type: string, description: The entity's.}
         time: {type: string, format: date-time}

@@ -704,6 +704,28 @@ paths:
         "404": {$ref: "#/components/responses/NotFound"}
         default: {$ref: "#/components/responses/Problem"}
 
+  /api/operator/logs/{log}/commits:
+    parameters:
+      - {$ref: "#/components/parameters/Log"}
+    get:
+      operationId: listCommits
+      tags: [operator]
+      summary: Read a log as it is stored
+      description: An export of a running system is made of these. They hold private events too, such as password hashes.
+      security: [{operator: []}]
+      parameters:
+        - {name: partition, in: query, description: Leave it out for the log's description., schema: {type: integer, minimum: 0}}
+        - {name: from, in: query, description: The first slot., schema: {type: integer, minimum: 1, default: 1}}
+        - {name: limit, in: query, description: More than 64 counts as 64., schema: {type: integer, minimum: 1, default: 64}}
+      responses:
+        "200":
+          description: Commits in the order of their slots. A page also ends after about 4 MiB, so read on until one is empty.
+          content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/Commit"}}}}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        default: {$ref: "#/components/responses/Problem"}
+
   /api/operator/traces/{trace}:
     parameters:
       - {name: trace, in: path, required: true, description: A Chirper-Trace header or an event's traceparent., schema: {type: string}}
@@ -867,7 +889,7 @@ components:
         kind: {type: string, const: event, description: On a stream.}
         partition: {type: integer, minimum: 0}
         offset: {type: integer, minimum: 1}
-        id: {type: string, description: "Unique among all logs, and the same at every delivery."}
+        id: {type: string, description: "The same at every delivery. No other event has it, in any log, even one that gets the same offset after a restore. Treat it as opaque."}
         type: {type: string}
         key: {type: string, description: The entity's.}
         time: {type: string, format: date-time}
@@ -884,7 +906,7 @@ components:
           type: string
           enum: [invalid_request, unauthorized, wrong_password, forbidden, cross_origin, friend_token_invalid,
             friend_token_expired, not_found, method_not_allowed, user_exists, chirp_exists, offset_ahead, epoch_mismatch,
-            too_large, idempotency_key_reused, rate_limited, internal, unavailable, overloaded, outcome_unknown]
+            history_diverged, too_large, idempotency_key_reused, rate_limited, internal, unavailable, overloaded, outcome_unknown]
     SignUp:
       type: object
       required: [userId, name, password]
@@ -1067,6 +1089,9 @@ components:
         failing: {type: array, items: {$ref: "#/components/schemas/Failure"}}
         skipped: {type: array, items: {$ref: "#/components/schemas/Failure"}}
         lastError: {$ref: "#/components/schemas/Failure"}
+        restarted:
+          $ref: "#/components/schemas/Failure"
+          description: When and why it last began again by itself, because its log had lost history. The generation is the one that it gave up.
     Failure:
       description: It has an id, a type and an offset if the fault lies with an event.
       type: object
@@ -1115,6 +1140,12 @@ components:
         heads: {$ref: "#/components/schemas/Offsets"}
         events: {type: array, items: {$ref: "#/components/schemas/Event"}, description: Newest first.}
         next: {type: string, description: Empty on the last page.}
+    Commit:
+      type: object
+      required: [slot, data]
+      properties:
+        slot: {type: integer, minimum: 1}
+        data: {type: string, contentEncoding: base64, description: Its shape belongs to the stored format and may change.}
     History:
       type: object
       required: [key, offset, state, events]

@@ -150,11 +150,11 @@ func (s scene) list(t *testing.T, c apitest.Client, request string) {
 
 func (s scene) operate(t *testing.T) {
 	s.call(t, s.visitor, "GET /api/status", nil, 200)
-	for _, path := range []string{"system", "settings", "logs/like/events?limit=1&partition=0&before=0:9", "logs/chirp/events", "logs/friend/state?key=wren&offset=99"} {
+	for _, path := range []string{"system", "settings", "logs/like/events?limit=1&partition=0&before=0:9", "logs/chirp/events", "logs/like/commits?partition=0&from=1&limit=2", "logs/friend/state?key=wren&offset=99"} {
 		s.call(t, s.admin, "GET /api/operator/"+path, nil, 200)
 	}
 	trace := s.call(t, s.wren.Client, "PATCH /api/users/wren", JSON{"bio": "Traced."}, 200).Header.Get("Chirper-Trace")
-	for _, path := range []string{"targets", "processes", "consumers", "traces/" + trace} {
+	for _, path := range []string{"targets", "processes", "consumers", "traces/" + trace, "logs/like/commits"} {
 		s.list(t, s.admin, "GET /api/operator/"+path)
 	}
 	for _, path := range []string{"verify", "processes/start/like", "processes/start/like/1", "consumers/pause/like/likers", "consumers/resume/like/likers", "consumers/rebuild/like/likers"} {
@@ -162,7 +162,7 @@ func (s scene) operate(t *testing.T) {
 	}
 	s.call(t, s.admin, "PUT /api/operator/settings/like.log-level", JSON{"value": "warn"}, 200)
 	s.call(t, s.admin, "PUT /api/operator/settings/mode", JSON{"value": "sideways"}, 400)
-	for _, request := range []string{"GET logs/dodo/events", "GET logs/dodo/state?key=wren", "POST processes/start/dodo", "POST processes/start/like/9", "POST consumers/pause/like/dodo"} {
+	for _, request := range []string{"GET logs/dodo/events", "GET logs/dodo/commits", "GET logs/dodo/state?key=wren", "POST processes/start/dodo", "POST processes/start/like/9", "POST consumers/pause/like/dodo"} {
 		s.call(t, s.admin, strings.Replace(request, " ", " /api/operator/", 1), nil, 404)
 	}
 
@@ -170,7 +170,7 @@ func (s scene) operate(t *testing.T) {
 	failure := eventstore.Failure{Error: "a bug", Time: time.Now(), ID: "id", Type: "ChirpLiked", Offset: 1}
 	failing := operator.Consumer{Owners: map[int]string{}, Status: eventstore.Status{
 		State: "failing", Error: "a bug", Rebuild: &eventstore.Rebuild{},
-		Failing: []eventstore.Failure{failure}, Skipped: []eventstore.Failure{failure}, LastError: &failure,
+		Failing: []eventstore.Failure{failure}, Skipped: []eventstore.Failure{failure}, LastError: &failure, Restarted: &failure,
 	}}
 	if err := s.at("components", "schemas", "Consumer").validate(encode(failing)); err != nil {
 		t.Error(err)
