@@ -32,6 +32,7 @@ const (
 // Words are cut and folded before FTS5 sees them. Its ascii tokenizer only has to split them at spaces.
 const schema = `
 	CREATE TABLE IF NOT EXISTS offsets (name TEXT PRIMARY KEY, epoch TEXT NOT NULL, offsets TEXT NOT NULL);
+	CREATE TABLE IF NOT EXISTS histories (name TEXT PRIMARY KEY, history TEXT NOT NULL);
 	CREATE TABLE IF NOT EXISTS {table} (id INTEGER PRIMARY KEY, key TEXT NOT NULL UNIQUE, body TEXT NOT NULL, tags TEXT NOT NULL);
 	CREATE INDEX IF NOT EXISTS {table}_tagged ON {table} (id, tags) WHERE tags != '';
 	CREATE VIRTUAL TABLE IF NOT EXISTS {table}_terms USING fts5 (terms, columnsize = 0, tokenize = "ascii tokenchars '#@_-'");`

@@ -23,6 +23,7 @@ import (
 type feed struct {
 	t        testing.TB
 	name     string
+	store    eventstore.Store
 	log      atomic.Pointer[eventstore.Log]
 	entities *eventstore.Entities[int]
 	written  string // the last write's Chirper-Offset
@@ -42,8 +43,11 @@ func newFeed(t testing.TB, name string) *feed {
 	return f
 }
 
-func (f *feed) wipe() {
-	log, err := eventstore.OpenLog(f.t.Context(), memory.New(), eventstore.LogConfig{Name: f.name})
+func (f *feed) wipe() { f.open(memory.New()) }
+
+func (f *feed) open(store eventstore.Store) {
+	f.store = store
+	log, err := eventstore.OpenLog(f.t.Context(), store, eventstore.LogConfig{Name: f.name})
 	if err != nil {
 		f.t.Fatal(err)
 	}

@@ -24,7 +24,7 @@ type index struct {
 	failure atomic.Pointer[error]
 }
 
-var errMoved = errors.New("another process has started the index again")
+var errMoved = errors.New("the index has been started again")
 
 // follow reads all partitions of the log until ctx ends.
 func (x *index) follow(ctx context.Context) {
@@ -33,9 +33,9 @@ func (x *index) follow(ctx context.Context) {
 		if err != nil {
 			return err
 		}
-		err = x.source.Follow(ctx, from, func(events []eventstore.Event) error {
+		err = x.source.Follow(ctx, from.Cursor, func(events []eventstore.Event) error {
 			// A stop lets the batch finish.
-			if err := x.apply(context.WithoutCancel(ctx), events); err != nil {
+			if err := x.apply(context.WithoutCancel(ctx), from.Generation, events); err != nil {
 				return err
 			}
 			x.failure.Store(nil)
@@ -45,9 +45,8 @@ func (x *index) follow(ctx context.Context) {
 		})
 		switch {
 		case ctx.Err() != nil, errors.Is(err, eventstore.ErrUnavailable), errors.Is(err, errMoved):
-		case errors.Is(err, eventstore.ErrEpochMismatch), errors.Is(err, eventstore.ErrOffsetAhead):
-			slog.Error("the log is not the one that was indexed: building the index again", "index", x.table, "error", err)
-			return errors.Join(err, x.empty(ctx))
+		case eventstore.LostHistory(err):
+			return errors.Join(err, x.restart(ctx, from.Generation, err))
 		default:
 			x.failure.Store(&err)
 			slog.Error("an index is stuck", "index", x.table, "error", err)
@@ -58,11 +57,13 @@ func (x *index) follow(ctx context.Context) {
 
 // apply writes events and their offsets in one transaction. It reads the offsets in that transaction
 // too, so it passes over what was delivered before, or what another process has applied meanwhile.
-func (x *index) apply(ctx context.Context, events []eventstore.Event) error {
+func (x *index) apply(ctx context.Context, generation int, events []eventstore.Event) error {
 	return x.file.write(ctx, func(tx *sql.Tx) error {
-		at, err := x.cursor(ctx, tx)
+		at, err := x.readPlace(ctx, tx)
 		if err != nil {
 			return err
+		} else if at.Generation != generation {
+			return errMoved
 		}
 		var changes []change
 		for _, e := range events {
@@ -78,38 +79,11 @@ func (x *index) apply(ctx context.Context, events []eventstore.Event) error {
 			} else if c.key != "" {
 				changes = append(changes, c)
 			}
-			at.Epoch, at.Offsets[e.Partition] = e.Epoch, e.Offset
+			at.Epoch, at.Offsets[e.Partition], at.Last[e.Partition] = e.Epoch, e.Offset, e.ID
 		}
 		if err := writeChanges(ctx, tx, x.table, changes); err != nil {
 			return err
 		}
-		_, err = tx.ExecContext(ctx, `REPLACE INTO offsets VALUES (?, ?, ?)`, x.table, at.Epoch, at.Offsets.String())
-		return err
+		return x.writePlace(ctx, tx, at)
 	})
-}
-
-func (x *index) empty(ctx context.Context) error {
-	x.due.Store(nil)
-	return x.file.write(ctx, func(tx *sql.Tx) error {
-		const drop = `DROP TABLE {table}; DROP TABLE {table}_terms; DELETE FROM offsets WHERE name = '{table}';`
-		_, err := tx.ExecContext(ctx, forTable(x.table, drop+schema))
-		return err
-	})
-}
-
-func (x *index) cursor(ctx context.Context, tx *sql.Tx) (at eventstore.Cursor, err error) {
-	var offsets string
-	err = tx.QueryRowContext(ctx, `SELECT epoch, offsets FROM offsets WHERE name = ?`, x.table).Scan(&at.Epoch, &offsets)
-	if err == nil || errors.Is(err, sql.ErrNoRows) {
-		at.Offsets, err = eventstore.ParseOffsets(offsets)
-	}
-	return at, err
-}
-
-func (x *index) stored(ctx context.Context) (at eventstore.Cursor, err error) {
-	err = x.file.read(ctx, func(tx *sql.Tx) error {
-		at, err = x.cursor(ctx, tx)
-		return err
-	})
-	return at, err
 }

@@ -37,15 +37,23 @@ func (x *index) Await(ctx context.Context, wanted eventstore.Offsets) error {
 // lacks an event that was there one poll ago, since even one that keeps up lags a busy log by a moment.
 func (x *index) trackHeads(ctx context.Context) {
 	for ctx.Err() == nil {
-		heads, err := x.heads(ctx)
-		if err != nil {
-			kit.Sleep(ctx, headsInterval/4)
-			continue
+		err := x.checkHistory(ctx) // A log that has been out of reach may have been restored.
+		for err == nil && ctx.Err() == nil {
+			err = x.pollHeads(ctx)
 		}
+		kit.Sleep(ctx, headsInterval/4)
+	}
+}
+
+func (x *index) pollHeads(ctx context.Context) error {
+	due := x.due.Load()
+	heads, err := x.heads(ctx)
+	if err == nil {
 		x.due.CompareAndSwap(nil, &heads)
 		kit.Sleep(ctx, headsInterval)
-		x.due.Store(&heads)
+		x.due.CompareAndSwap(due, &heads) // If the index has started again meanwhile, these may be of the lost history.
 	}
+	return err
 }
 
 func (x *index) heads(ctx context.Context) (eventstore.Cursor, error) {
@@ -54,14 +62,14 @@ func (x *index) heads(ctx context.Context) (eventstore.Cursor, error) {
 	return x.source.Heads(ctx)
 }
 
-// behind is also true of an index that has not yet heard how long its log is.
+// behind is also true of an index that has not yet compared itself with its log.
 func (x *index) behind(ctx context.Context) bool {
+	due := x.due.Load() // First, or offsets of a lost history might be held against the heads of the new one.
 	at, err := x.stored(ctx)
-	due := x.due.Load()
 	return err != nil || due == nil || !reaches(at, *due)
 }
 
-func reaches(at, heads eventstore.Cursor) bool {
+func reaches(at place, heads eventstore.Cursor) bool {
 	return at.Covers(heads) && (at.Epoch == "" || at.Epoch == heads.Epoch)
 }
 
@@ -69,7 +77,10 @@ func reaches(at, heads eventstore.Cursor) bool {
 func (x *index) Status(ctx context.Context) eventstore.Status {
 	at, fileErr := x.stored(ctx)
 	heads, sourceErr := x.heads(ctx)
-	s := eventstore.Status{Name: x.table, Log: x.source.Name(), Kind: "projection", State: "running", Offsets: at.Offsets, Heads: heads.Offsets}
+	s := eventstore.Status{
+		Name: x.table, Log: x.source.Name(), Kind: "projection", State: "running", Offsets: at.Offsets, Heads: heads.Offsets,
+		Generation: at.Generation, Restarted: at.Restarted,
+	}
 	if err := errors.Join(fileErr, sourceErr); err != nil {
 		s.State, s.Error = "waiting", err.Error()
 		return s
@@ -81,6 +92,9 @@ func (x *index) Status(ctx context.Context) eventstore.Status {
 		return s
 	}
 	s.State = "catching-up"
+	if !at.Covers(eventstore.Cursor{Offsets: at.Goal}) {
+		s.State, s.Rebuild = "rebuilding", &eventstore.Rebuild{Generation: at.Generation, Lag: s.Lag}
+	}
 	if failure := x.failure.Load(); failure != nil {
 		s.State, s.Error = "failing", (*failure).Error()
 	}

@@ -33,6 +33,9 @@ func (x *index) Verify(ctx context.Context) eventstore.Verdict {
 }
 
 func (x *index) compare(ctx context.Context) (rows int, problems []string, err error) {
+	if err := x.checkHistory(ctx); err != nil {
+		return 0, nil, err
+	}
 	if err := x.catchUp(ctx); err != nil {
 		return 0, nil, err
 	}
@@ -40,7 +43,7 @@ func (x *index) compare(ctx context.Context) (rows int, problems []string, err e
 	if err != nil {
 		return 0, nil, err
 	}
-	folded, err := x.fold(ctx, at)
+	folded, err := x.fold(ctx, at.Cursor)
 	for key, want := range folded {
 		if got, there := stored[key]; !there {
 			problems = append(problems, fmt.Sprintf("%q is missing", key))
@@ -78,7 +81,7 @@ func (x *index) catchUp(ctx context.Context) error {
 }
 
 // contents also has SQLite check that what FTS5 searches agrees with the terms that it was given.
-func (x *index) contents(ctx context.Context) (at eventstore.Cursor, stored map[string]document, problems []string, err error) {
+func (x *index) contents(ctx context.Context) (at place, stored map[string]document, problems []string, err error) {
 	stored = map[string]document{}
 	scanDocument := func(rows *sql.Rows) error {
 		var key string
@@ -96,7 +99,7 @@ func (x *index) contents(ctx context.Context) (at eventstore.Cursor, stored map[
 		return err
 	}
 	err = x.file.read(ctx, func(tx *sql.Tx) error {
-		at, err = x.cursor(ctx, tx)
+		at, err = x.readPlace(ctx, tx)
 		return errors.Join(err,
 			each(ctx, tx, scanDocument, forTable(x.table, `SELECT key, id, body, tags, ifnull(terms, '') FROM {table} LEFT JOIN {table}_terms t ON t.rowid = id`)),
 			each(ctx, tx, scanProblem, forTable(x.table, `SELECT 'the terms ' || rowid || ' belong to nothing' FROM {table}_terms WHERE rowid NOT IN (SELECT id FROM {table})`)),
