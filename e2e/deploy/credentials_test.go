@@ -2,6 +2,7 @@ package deploy_test
 
 import (
 	"errors"
+	"fmt"
 	"net/url"
 	"os/exec"
 	"slices"
@@ -11,6 +12,8 @@ import (
 
 	"github.com/gocql/gocql"
 
+	"github.com/chirper/chirper/eventstore"
+	"github.com/chirper/chirper/eventstore/cassandra"
 	"github.com/chirper/chirper/internal/ops/localcassandra"
 	"github.com/chirper/chirper/internal/testing/apitest"
 	"github.com/chirper/chirper/internal/testing/systemtest"
@@ -36,7 +39,7 @@ func launch(t *testing.T, node *localcassandra.Cluster) {
 
 func TestAClusterThatWantsAPassword(t *testing.T) {
 	node, dir := prepareNode(t, localcassandra.Options{Passwords: true, Disposable: true})
-	certificate := offerTLS(t, dir)
+	server, client := offerTLS(t, dir)
 	launch(t, node)
 
 	const password = "p@ss/w:rd?#% sesame" // It has all that a URL must escape.
@@ -51,11 +54,11 @@ func TestAClusterThatWantsAPassword(t *testing.T) {
 		t.Fatal(err)
 	}
 	store := func(user *url.Userinfo) string {
-		return (&url.URL{Scheme: "cassandra", User: user, Host: node.Addr(), Path: "/chirper"}).String()
+		return (&url.URL{Scheme: "cassandra", User: user, Host: strings.Replace(node.Addr(), "127.0.0.1", "localhost", 1), Path: "/chirper"}).String()
 	}
 
 	t.Run("the right password works over TLS, and shows nowhere", func(t *testing.T) {
-		options := url.Values{"tls": {"true"}, "ca": {certificate}, "dc": {"datacenter1"}}
+		options := url.Values{"tls": {"true"}, "ca": {server.certificate}, "cert": {client.certificate}, "key": {client.key}, "dc": {"datacenter1"}}
 		system := systemtest.Start(t, "--no-seed", "--store", store(url.UserPassword("chirper", password))+"?"+options.Encode())
 		apitest.New(system.URL).SignUp(t, "auk").Post(t, "signed in twice over")
 
@@ -71,6 +74,30 @@ func TestAClusterThatWantsAPassword(t *testing.T) {
 		}
 		if shown := system.Log() + string(arguments); strings.Contains(shown, "sesame") {
 			t.Errorf("the password shows in\n%s", shown)
+		}
+	})
+
+	t.Run("each TLS failure is named, and is not tried again", func(t *testing.T) {
+		byName := store(url.UserPassword("chirper", password)) + "?tls=true&dc=datacenter1"
+		byAddress := strings.Replace(byName, "localhost", "127.0.0.1", 1)
+		ca, cert := "&ca="+server.certificate, "&cert="+client.both
+		for storeURL, want := range map[string]string{
+			byAddress + ca + cert + "&server_name=localhost": "<nil>",
+			byAddress + ca + cert:                            "as server_name",
+			byName + ca + cert + "&server_name=elsewhere":    "valid for localhost, not elsewhere",
+			byName + "&ca=" + client.certificate + cert:      "unknown authority",
+			byName + ca: "remote error: tls:",
+			byName + ca + "&cert=" + client.certificate: "can't read cert and key",
+			byName + "&ca=missing.pem" + cert:           "missing.pem",
+		} {
+			config, err := cassandra.ParseURL(storeURL)
+			if err == nil {
+				_, err = cassandra.Names(t.Context(), config)
+			}
+			if errors.Is(err, eventstore.ErrUnavailable) || !strings.Contains(fmt.Sprint(err), want) {
+				t.Errorf("%s: got %v; want %q", storeURL, err, want)
+			}
+			t.Log(err)
 		}
 	})
 

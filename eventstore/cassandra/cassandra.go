@@ -28,6 +28,7 @@ type Store struct {
 	replication  string
 	serial       gocql.Consistency
 	segmentSlots int64
+	loneNode     bool // The cluster had no other when the store was opened.
 }
 
 var _ eventstore.BatchStore = (*Store)(nil)
@@ -43,7 +44,7 @@ func (debugWriter) Write(line []byte) (int, error) {
 }
 
 // refusals are the failures to connect that waiting does not fix. gocql passes them on only as text.
-var refusals = regexp.MustCompile(`password are incorrect|authentication required|x509:|CA cert`)
+var refusals = regexp.MustCompile(`password are incorrect|authentication required|x509:|tls:`)
 
 // Open connects to the keyspace PREFIX_name, and creates it if need be. If the error wraps
 // [eventstore.ErrUnavailable], try again.
@@ -56,22 +57,17 @@ func open(ctx context.Context, config Config, cluster *gocql.ClusterConfig, name
 		return nil, fmt.Errorf("%q can't be part of a keyspace's name", name)
 	}
 	s := &Store{
-		nodes: newNodes(config.dc), dialer: &dialer{Dialer: cluster.Dialer},
-		keyspace: config.Keyspace(name), replication: config.replicationMap(),
+		nodes: newNodes(config.dc), keyspace: config.Keyspace(name), replication: config.replicationMap(),
 		serial: gocql.Consistency(cluster.SerialConsistency), segmentSlots: segmentSlots,
 	}
-	cluster.PoolConfig.HostSelectionPolicy, cluster.Dialer = s.nodes, s.dialer
-	session, err := cluster.CreateSession()
-	if err != nil && refusals.MatchString(err.Error()) {
-		return nil, fmt.Errorf("could not sign in to Cassandra: check the user, password and TLS options in the store URL (%w)", err)
+	cluster.PoolConfig.HostSelectionPolicy = s.nodes
+	var err error
+	if s.session, s.dialer, err = connect(config, cluster); err != nil {
+		return nil, err
 	}
-	if err != nil {
-		return nil, unavailable(err)
-	}
-	s.session = session
 	if s.nodes.none() {
 		err = fmt.Errorf("no Cassandra node is in the data centre %q: check dc in the store URL", config.dc)
-	} else {
+	} else if err = s.checkReplication(ctx, config); err == nil {
 		err = s.create(ctx, "commits", commitsLayout)
 	}
 	if err != nil {
@@ -79,6 +75,16 @@ func open(ctx context.Context, config Config, cluster *gocql.ClusterConfig, name
 		return nil, err
 	}
 	return s, nil
+}
+
+func connect(config Config, cluster *gocql.ClusterConfig) (*gocql.Session, *dialer, error) {
+	d := &dialer{Dialer: cluster.Dialer, config: config}
+	cluster.HostDialer, cluster.ConnectObserver = d, d
+	session, err := cluster.CreateSession()
+	if err = d.explain(err); err != nil && refusals.MatchString(err.Error()) {
+		return nil, nil, fmt.Errorf("could not sign in to Cassandra: check the user, password and TLS options in the store URL (%w)", err)
+	}
+	return session, d, unavailable(err)
 }
 
 // Close implements [eventstore.Store].

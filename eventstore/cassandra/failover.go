@@ -67,7 +67,7 @@ func ask[T any](ctx context.Context, s *Store, try func(context.Context) (T, err
 			return none, unavailable(cmp.Or(failure, ctx.Err()))
 		}
 	}
-	return none, unavailable(cmp.Or(failure, gocql.ErrNoConnections))
+	return none, unavailable(s.dialer.explain(cmp.Or(failure, gocql.ErrNoConnections)))
 }
 
 // exec is [ask] for a statement that has no result.

@@ -72,7 +72,8 @@ func newMockCluster(t *testing.T, behaviours []behaviour) *mockCluster {
 		node := new(gocql.HostInfo).SetConnectAddress(net.IPv4(127, 0, 0, i+1))
 		node.SetHostID(string('1' + i))
 		m.store.nodes.AddHost(node)
-		conn, _ := m.store.dialer.DialContext(t.Context(), "tcp", node.ConnectAddressAndPort())
+		dialed, _ := m.store.dialer.DialHost(t.Context(), node)
+		conn := dialed.Conn
 		t.Cleanup(func() { _ = conn.Close() })
 		go func() { _, _ = io.Copy(io.Discard, conn) }()
 	}

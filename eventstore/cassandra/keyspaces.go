@@ -19,9 +19,9 @@ func (c Config) Hosts() []string { return slices.Clone(c.hosts) }
 
 // Names returns the names for which [Open] finds a keyspace. It creates nothing.
 func Names(ctx context.Context, config Config) (names []string, _ error) {
-	session, err := config.Cluster().CreateSession()
+	session, _, err := connect(config, config.Cluster())
 	if err != nil {
-		return nil, unavailable(err)
+		return nil, err
 	}
 	defer session.Close()
 	keyspaces, err := column(session.Query(`SELECT keyspace_name FROM system_schema.keyspaces`).WithContext(ctx))
@@ -30,7 +30,7 @@ func Names(ctx context.Context, config Config) (names []string, _ error) {
 			names = append(names, name)
 		}
 	}
-	return names, err
+	return names, unavailable(err)
 }
 
 // Truncate empties every table of a name's keyspace. All nodes must be up, and no process may have the store
@@ -43,15 +43,21 @@ func Truncate(ctx context.Context, config Config, name string) error {
 		return err
 	}
 	defer s.Close()
+	up := s.nodes.up()
+	if len(up) == 0 {
+		return unavailable(gocql.ErrNoConnections)
+	}
+	ctx = on(ctx, up[0]) // A second try on another node might land late, and take what has been written since.
 	tables, err := column(s.query(ctx, `SELECT table_name FROM system_schema.tables WHERE keyspace_name = ?`, s.keyspace))
+	tables = slices.DeleteFunc(tables, func(table string) bool { return table == idsTable })
 
 	// In this order, whatever is left after a failure can be derived again from the rest.
 	rank := map[string]int{storage.OffsetsTable: -1, "commits": 1}
 	slices.SortFunc(tables, func(a, b string) int { return rank[a] - rank[b] })
 	for i := 0; i < len(tables) && err == nil; i++ {
-		err = unavailable(s.query(ctx, `TRUNCATE `+s.table(tables[i])).Exec())
+		err = s.query(ctx, `TRUNCATE `+s.table(tables[i])).Exec()
 	}
-	return err
+	return unavailable(err)
 }
 
 func column(query *gocql.Query) (values []string, _ error) {
@@ -59,5 +65,5 @@ func column(query *gocql.Query) (values []string, _ error) {
 	for value := ""; rows.Scan(&value); {
 		values = append(values, value)
 	}
-	return values, unavailable(rows.Close())
+	return values, rows.Close()
 }

@@ -16,15 +16,8 @@ func (s *Store) segment(slot eventstore.Slot) int64 { return (slot.Number - 1) /
 // Append implements [eventstore.Store]. It is the only statement that writes to the table: a plain
 // write would go around Paxos. If it runs twice, the second finds the first one's data in the slot.
 func (s *Store) Append(ctx context.Context, slot eventstore.Slot, data []byte) ([]byte, error) {
-	answer, err := ask(ctx, s, func(ctx context.Context) (map[string]any, error) {
-		// The answer has more columns when the slot was taken. MapScanCAS copes with that too, but
-		// panics if the scan fails.
-		answer := map[string]any{}
-		rows := s.query(ctx, `INSERT INTO `+s.table("commits")+` (log, part, segment, slot, data) VALUES (?, ?, ?, ?, ?) IF NOT EXISTS`,
-			slot.Log, slot.Partition, s.segment(slot), slot.Number, data).NoSkipMetadata().Iter()
-		rows.MapScan(answer)
-		return answer, rows.Close()
-	})
+	answer, err := s.insertIfAbsent(ctx, s.table("commits")+` (log, part, segment, slot, data) VALUES (?, ?, ?, ?, ?)`,
+		slot.Log, slot.Partition, s.segment(slot), slot.Number, data)
 	if err != nil {
 		return nil, err
 	}
@@ -35,6 +28,16 @@ func (s *Store) Append(ctx context.Context, slot eventstore.Slot, data []byte) (
 		return []byte(held), nil
 	}
 	return nil, unavailable(errors.New("a conditional insert was not applied, and no row was in its way"))
+}
+
+// insertIfAbsent returns the column "[applied]", and the row that was in the way if there was one.
+func (s *Store) insertIfAbsent(ctx context.Context, into string, values ...any) (map[string]any, error) {
+	return ask(ctx, s, func(ctx context.Context) (map[string]any, error) {
+		answer := map[string]any{} // MapScanCAS would panic if the scan failed.
+		rows := s.query(ctx, `INSERT INTO `+into+` IF NOT EXISTS`, values...).NoSkipMetadata().Iter()
+		rows.MapScan(answer)
+		return answer, rows.Close()
+	})
 }
 
 // Settle implements [eventstore.Store]. A read at SERIAL completes any round of Paxos that was left open.

@@ -4,10 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/gocql/gocql"
-	"github.com/google/uuid"
 
 	"github.com/chirper/chirper/internal/retry"
 )
@@ -45,8 +45,10 @@ func (s *Store) create(ctx context.Context, table string, l layout) error {
 	if err := s.unlessFound(ctx, `KEYSPACE`, s.keyspace, `WITH replication = `+s.replication); err != nil {
 		return err
 	}
-	// With random ids, two nodes that are asked at the same time make two tables of one name.
-	id := uuid.NewSHA1(uuid.NameSpaceOID, []byte(s.keyspace+"."+table))
+	id, err := s.idFor(ctx, table)
+	if err != nil {
+		return err
+	}
 	return s.unlessFound(ctx, `TABLE`, s.table(table), fmt.Sprintf(`(%s) WITH ID = %s AND %s`, l.columns, id, tableOptions))
 }
 
@@ -58,7 +60,7 @@ func (s *Store) unlessFound(ctx context.Context, kind, name, definition string) 
 		return err
 	}
 	err = s.query(on(ctx, lacking), `CREATE `+kind+` IF NOT EXISTS `+name+` `+definition).Exec()
-	if hasCode(err, gocql.ErrCodeUnauthorized) || hasCode(err, gocql.ErrCodeConfig) {
+	if forbidden(err) || hasCode(err, gocql.ErrCodeConfig) {
 		return fmt.Errorf("could not create the schema in keyspace %s: %w", s.keyspace, err)
 	}
 	if err == nil {
@@ -91,6 +93,11 @@ func (s *Store) awaitSpread(ctx context.Context, kind, name string) {
 			cancel()
 		}
 	}
+}
+
+// forbidden reports whether the role's permissions or a guardrail refused a statement.
+func forbidden(err error) bool {
+	return hasCode(err, gocql.ErrCodeUnauthorized) || hasCode(err, gocql.ErrCodeInvalid) && strings.Contains(err.Error(), "Guardrail")
 }
 
 func hasCode(err error, code int) bool {

@@ -25,7 +25,11 @@ type Config struct {
 	dc          string
 	tls         bool
 	ca          string
+	cert, key   string
+	serverName  string
 }
+
+const connectTimeout = 5 * time.Second
 
 var (
 	// The URL is taken apart here because net/url knows no lists of hosts.
@@ -42,7 +46,8 @@ var (
 //	cassandra://[user:password@]host[:port][,host…]/keyspace_prefix[?replication=3&dc=…&tls=true&ca=FILE]
 //
 // Replication, 1 by default, applies to keyspaces that don't exist yet. With dc, all replicas and all
-// quorums are in that data centre. With tls, nodes are checked against the system's roots, or against ca.
+// quorums are in that data centre. With tls, nodes are checked against the system's roots, or against ca,
+// for a host of the URL or for server_name. The options cert and key name a client certificate's PEM files.
 func ParseURL(storeURL string) (Config, error) {
 	parts := urlParts.FindStringSubmatch(strings.TrimSpace(storeURL))
 	if parts == nil {
@@ -100,16 +105,26 @@ func (c *Config) parseOptions(query string) error {
 			c.tls, err = strconv.ParseBool(strings.ToLower(value))
 		case "ca":
 			c.ca = value
+		case "cert":
+			c.cert = value
+		case "key":
+			c.key = value
+		case "server_name":
+			c.serverName = strings.TrimSpace(value)
 		default:
-			return fmt.Errorf("a Cassandra URL has no option %q: there are replication, dc, tls and ca", name)
+			return fmt.Errorf("a Cassandra URL has no option %q: there are replication, dc, tls, ca, cert, key and server_name", name)
 		}
 		if err != nil || !valid {
 			return fmt.Errorf("%q is no value for %s in a Cassandra URL", value, name)
 		}
 	}
-	if c.ca != "" && !c.tls {
-		return errors.New("ca in a Cassandra URL needs tls=true")
+	if c.ca+c.cert+c.key+c.serverName != "" && !c.tls {
+		return errors.New("each of ca, cert, key and server_name in a Cassandra URL needs tls=true")
 	}
+	if c.key != "" && c.cert == "" {
+		return errors.New("key in a Cassandra URL needs cert")
+	}
+	c.key = cmp.Or(c.key, c.cert) // One file may hold both.
 	return nil
 }
 
@@ -122,7 +137,7 @@ func (c Config) Cluster() *gocql.ClusterConfig {
 	cluster.Port = cmp.Or(c.port, cluster.Port)
 	cluster.ProtoVersion = 4 // An unknown outcome of Paxos then arrives as a write timeout.
 	cluster.Consistency, cluster.SerialConsistency = gocql.Quorum, gocql.Serial
-	cluster.ConnectTimeout = 5 * time.Second
+	cluster.ConnectTimeout = connectTimeout
 	cluster.Dialer = &net.Dialer{Timeout: cluster.ConnectTimeout}
 	cluster.ReconnectInterval = time.Second
 	cluster.ReconnectionPolicy = &gocql.ConstantReconnectionPolicy{MaxRetries: 1} // One node's tries hold up the others'.
@@ -140,7 +155,10 @@ func (c Config) Cluster() *gocql.ClusterConfig {
 		cluster.Authenticator = gocql.PasswordAuthenticator{Username: c.user.Username(), Password: password}
 	}
 	if c.tls {
-		cluster.SslOpts = &gocql.SslOptions{Config: &tls.Config{MinVersion: tls.VersionTLS12}, CaPath: c.ca, EnableHostVerification: true}
+		cluster.SslOpts = &gocql.SslOptions{
+			Config: &tls.Config{MinVersion: tls.VersionTLS12, ServerName: c.serverName},
+			CaPath: c.ca, CertPath: c.cert, KeyPath: c.key, EnableHostVerification: true,
+		}
 	}
 	return cluster
 }

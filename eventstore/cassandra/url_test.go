@@ -45,6 +45,7 @@ func TestBadURLsNameTheCauseAndNeverThePassword(t *testing.T) {
 		"cassandra://u:hunter2@host/ks?dc=a'b":          "no value for dc",
 		"cassandra://u:hunter2@host/ks?tls=maybe":       "no value for tls",
 		"cassandra://u:hunter2@host/ks?ca=roots.pem":    "needs tls=true",
+		"cassandra://u:hunter2@host/ks?tls=1&key=k.pem": "needs cert",
 		"cassandra://u:hunter2@host/ks?consistency=one": `no option "consistency"`,
 	} {
 		if _, err := ParseURL(storeURL); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "hunter2") {
