@@ -91,13 +91,16 @@ func TestAClusterThatWantsAPassword(t *testing.T) {
 			byName + "&ca=missing.pem" + cert:           "missing.pem",
 		} {
 			config, err := cassandra.ParseURL(storeURL)
-			if err == nil {
-				_, err = cassandra.Names(t.Context(), config)
+			if err != nil {
+				t.Fatal(err)
 			}
-			if errors.Is(err, eventstore.ErrUnavailable) || !strings.Contains(fmt.Sprint(err), want) {
+			testenv.Eventually(t, "a lasting result", func() bool { // A node that hangs up may cut off its own reason.
+				_, err = cassandra.Names(t.Context(), config)
+				return !errors.Is(err, eventstore.ErrUnavailable)
+			})
+			if !strings.Contains(fmt.Sprint(err), want) {
 				t.Errorf("%s: got %v; want %q", storeURL, err, want)
 			}
-			t.Log(err)
 		}
 	})
 
