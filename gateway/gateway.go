@@ -43,6 +43,9 @@ type Config struct {
 	// TrustedProxies are the peers whose X-Forwarded-For and X-Forwarded-Proto are believed.
 	TrustedProxies []netip.Prefix
 
+	// PublicOrigins are where browsers reach the site, each as in their Origin header: "https://chirper.example".
+	PublicOrigins []string
+
 	// OnLog, if set, is called when a service with a log first joins.
 	OnLog func(service string)
 }
@@ -64,6 +67,9 @@ type gateway struct {
 func Run(ctx context.Context, listener net.Listener, config Config) error {
 	if addr, ok := listener.Addr().(*net.TCPAddr); config.Classic && (!ok || !addr.IP.IsLoopback()) {
 		return errors.New("--classic lets anyone act as anyone, so it needs a loopback address such as 127.0.0.1")
+	}
+	if config.Classic && len(config.PublicOrigins) > 0 {
+		return errors.New("--classic lets anyone act as anyone, so it can't have a --public-url")
 	}
 	g := &gateway{Config: config, retries: rate.NewLimiter(retriesPerSecond, retryBurst), upstream: newTransport()}
 	g.lastResponse, _ = lru.New[string, time.Time](1024) // It fails only on a size below 1.
@@ -88,7 +94,7 @@ func Run(ctx context.Context, listener net.Listener, config Config) error {
 			go g.registry.Poll(ctx, service, url, g.token)
 		}
 	}
-	httpServer := server.Start(listener, forwarded.Edge(g.handler(), config.TrustedProxies))
+	httpServer := server.Start(listener, forwarded.Edge(forwarded.Public(g.handler(), config.PublicOrigins), config.TrustedProxies))
 	slog.Info("ready", "url", "http://"+listener.Addr().String(), "metrics", g.Metrics)
 	<-ctx.Done()
 	httpServer.Drain()

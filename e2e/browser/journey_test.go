@@ -12,17 +12,17 @@ import (
 	"github.com/chirper/chirper/internal/testing/testenv"
 )
 
+// TestASiteBehindNginx makes the same journey on SQLite.
 func TestTwoPeopleSeeEachOtherLive(t *testing.T) {
 	needBrowser(t)
 	t.Parallel()
-	t.Run("sqlite", func(t *testing.T) { journey(t, system) })
-	t.Run("cassandra", func(t *testing.T) { journey(t, systemtest.Start(t, "--store", testenv.CassandraURL(t))) })
+	journey(t, systemtest.Start(t, "--store", testenv.CassandraURL(t)).URL)
 }
 
 // Neither browser reloads after signing up: all that each sees of the other comes live.
-func journey(t *testing.T, system *systemtest.System) {
+func journey(t *testing.T, site string) {
 	larkID, heronID := testenv.Unique("lark"), testenv.Unique("heron")
-	lark, heron := newBrowser(t, system.URL), newBrowser(t, system.URL)
+	lark, heron := newBrowser(t, site), newBrowser(t, site)
 	for b, id := range map[*tab]string{lark: larkID, heron: heronID} {
 		b.open("/")
 		b.click(css("a").saying("Create an account"))

@@ -52,6 +52,7 @@ func run(m *testing.M) (err error) {
 		chromedp.ExecPath(command[0]),
 		chromedp.DisableGPU,
 		chromedp.Flag("force-prefers-reduced-motion", true), // Without a GPU, animations cost a fifth of a test.
+		chromedp.IgnoreCertErrors,                           // nginx has a self-signed one.
 		chromedp.Flag("disable-quic", true),
 		chromedp.Flag("disable-component-update", true),
 		chromedp.Flag("no-sandbox", os.Geteuid() == 0), // Chromium won't start as root with its sandbox on.

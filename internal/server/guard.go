@@ -30,7 +30,8 @@ func Guard(next http.Handler, loopbackOnly bool) http.Handler {
 	return kit.Handle(func(w http.ResponseWriter, r *http.Request) error {
 		maps.Copy(w.Header(), securityHeaders)
 		if writes.Check(r) != nil || socket.Requested(r) && !sameOrigin(r) {
-			return problem.New(problem.CrossOrigin, "pages of other sites may not write or open sockets here")
+			return problem.New(problem.CrossOrigin, "pages of other sites may not write or open sockets here, and the origin %.100q met the host %.100q: "+
+				"if a proxy has changed the host, give the gateway the site's URL in --public-url", r.Header.Get("Origin"), r.Host)
 		}
 		// A site can point its own name at 127.0.0.1, and is then the same origin.
 		if loopbackOnly && !isLoopback(r.Host) {

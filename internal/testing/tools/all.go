@@ -15,7 +15,7 @@ const (
 )
 
 // All lists the tools.
-var All = []Tool{Chromium, Compose, NATS, Python}
+var All = []Tool{Chromium, Compose, NATS, Nginx, Python}
 
 // Chromium is the headless shell if there is one, which draws no window and so costs far less.
 var Chromium = Tool{
@@ -42,6 +42,15 @@ var NATS = Tool{
 	installed: []string{"nats-server", "/usr/sbin/nats-server"},
 	probe:     []string{"--version"},
 	program:   "nats-server", fetch: goInstall("github.com/nats-io/nats-server/v2@" + natsVersion),
+}
+
+// Nginx ends TLS in front of a gateway. Debian's is not on a user's PATH.
+var Nginx = Tool{
+	Name: "nginx", Suite: "browser",
+	installed: []string{"nginx", "/usr/sbin/nginx"},
+	probe:     []string{"-v"},
+	program:   "usr/sbin/nginx",
+	fetch:     func(ctx context.Context, folder string) error { return unpackDebian(ctx, folder, "nginx") },
 }
 
 // Python has the websockets library. Debian installs libraries only for the system's own Python.

@@ -31,9 +31,9 @@ type Tool struct {
 // InstallCommand installs what can't be fetched, or what fetching needs.
 func InstallCommand() string {
 	if runtime.GOOS == "darwin" {
-		return "brew install openjdk@17 maven node python google-chrome"
+		return "brew install openjdk@17 maven node python nginx google-chrome"
 	}
-	return "sudo apt-get install openjdk-17-jre-headless maven nodejs npm python3-venv procps chromium-headless-shell"
+	return "sudo apt-get install openjdk-17-jre-headless maven nodejs npm python3-venv procps nginx chromium-headless-shell"
 }
 
 // Find returns the words of the command that runs the tool, or nil.
