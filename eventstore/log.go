@@ -63,6 +63,9 @@ func OpenLog(ctx context.Context, store Store, config LogConfig) (*Log, error) {
 	if err == nil {
 		err = journal.Migrate(ctx, storeAdapter{store}, config.Name, l.partitions)
 	}
+	if err == nil {
+		err = journal.UpdateIndexes(ctx, l.partitions)
+	}
 	if err != nil {
 		return nil, fmt.Errorf("open log %s: %w", config.Name, err)
 	}

@@ -75,7 +75,7 @@ func (c *cache[S]) snapshot(entities map[string]*entity[S]) {
 		e.saving, e.snapshotBytes, e.bytesSince = s, len(row.Value), 0
 		c.snapshots.saves.Go(func() {
 			if err == nil {
-				err = c.save(s, row)
+				err = c.save(key, s, row)
 			}
 			if err != nil {
 				slog.Warn("could not save a snapshot", "log", c.Log, "entity", key, "bytes", len(row.Value), "error", err)
@@ -85,7 +85,7 @@ func (c *cache[S]) snapshot(entities map[string]*entity[S]) {
 }
 
 // save stores the outcomes first, because a load that finds the snapshot no longer reads the records that held them.
-func (c *cache[S]) save(s *save, snapshot storage.Row) error {
+func (c *cache[S]) save(entity string, s *save, snapshot storage.Row) error {
 	ctx, cancel := context.WithTimeout(c.snapshots.ctx, saveTimeout)
 	defer cancel()
 	c.snapshots.turns <- struct{}{}
@@ -93,7 +93,8 @@ func (c *cache[S]) save(s *save, snapshot storage.Row) error {
 
 	var rows []storage.Row
 	for id, outcome := range s.outcomes {
-		rows = append(rows, storage.Row{Key: snapshot.Key, Sort: outcomeSort(id), Value: storage.Marshal(outcome), Version: 1})
+		keys := c.OutcomeKeys(entity, id, snapshot.Version)
+		rows = append(rows, storage.Row{Key: keys[len(keys)-1], Sort: outcomeSort(id), Value: storage.Marshal(outcome), Version: 1})
 	}
 	for page := range slices.Chunk(rows, journal.PageOfRecords) { // On SQLite, commits wait for each write.
 		if err := c.Store.Put(ctx, journal.IndexTable, page); err != nil {
@@ -121,7 +122,12 @@ func (c *cache[S]) lookUpOutcomes(ctx context.Context, batch []*Request[S], enti
 	group.SetLimit(parallelReads)
 	for key, ids := range unknown {
 		group.Go(func() error {
-			rows, err := c.Store.Get(ctx, journal.IndexTable, []string{c.RowKey(key)}, slices.Collect(maps.Keys(ids)))
+			var keys []string
+			for _, id := range ids {
+				keys = append(keys, c.OutcomeKeys(key, id, entities[key].Seq)...)
+			}
+			slices.Sort(keys)
+			rows, err := c.Store.Get(ctx, journal.IndexTable, slices.Compact(keys), slices.Collect(maps.Keys(ids)))
 			for _, row := range rows {
 				var outcome journal.Outcome
 				if err := json.Unmarshal(row.Value, &outcome); err != nil {

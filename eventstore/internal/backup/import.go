@@ -208,7 +208,7 @@ func fits(c *journal.Commit, partition, partitions int, offset int64) error {
 
 func (im *importer) finish(ctx context.Context) error {
 	for name, store := range im.stores {
-		partitions, err := journal.Open(ctx, store, name, im.logs[name].Partitions) // This builds the index.
+		partitions, err := journal.Open(ctx, store, name, im.logs[name].Partitions)
 		if err != nil {
 			return err
 		}
@@ -217,9 +217,12 @@ func (im *importer) finish(ctx context.Context) error {
 				return errNotEmpty(name) // An import of a later export of the same log got further.
 			}
 		}
+		if err := journal.UpdateIndexes(ctx, partitions); err != nil {
+			return err
+		}
 	}
 	for name, store := range im.stores {
-		if _, err := journal.AppendMeta(ctx, store, name, 2, im.logs[name]); err != nil {
+		if _, err := journal.AppendMeta(ctx, store, name, 2, im.logs[name].Current()); err != nil {
 			return err
 		}
 	}

@@ -1,12 +1,16 @@
 package journal
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
 	"log/slog"
+	"slices"
 	"strconv"
 	"time"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/chirper/chirper/eventstore/internal/storage"
 	"github.com/chirper/chirper/internal/retry"
@@ -21,7 +25,7 @@ const PageOfRecords = 1000
 // indexPause lets commits pile up, so that their rows are written many at a time.
 const indexPause = time.Second
 
-// IndexTable has, under each entity's key, copies of its records, its snapshot, and the idempotency
+// IndexTable has, in each entity's segments, copies of its records, its snapshot, and the idempotency
 // records that the snapshot covers. All of it can be made again from the log.
 var IndexTable = storage.TableID{Name: "entities"}
 
@@ -29,11 +33,6 @@ var offsetsTable = storage.TableID{Name: storage.OffsetsTable}
 
 // RecordSort is the sort key of a record in the index.
 func RecordSort(seq int64) string { return fmt.Sprintf("record/%012d", seq) }
-
-const afterRecords = "record0" // '0' follows '/'
-
-// RowKey is the key of an entity's rows in the index.
-func (p *Partition) RowKey(entity string) string { return p.Log + ":" + entity }
 
 // Checkpoint returns the position up to which every commit is in the index.
 func (p *Partition) Checkpoint() Position {
@@ -51,8 +50,10 @@ func (p *Partition) setCheckpoint(to Position) {
 // Indexed returns a page of an entity's records after seq, as rows. Where the index is still being
 // written they may have gaps, and the log's tail then has the rest.
 func (p *Partition) Indexed(ctx context.Context, entity string, seq int64) ([]storage.Row, error) {
-	page := storage.Range{After: RecordSort(seq), Before: afterRecords, Limit: PageOfRecords}
-	return p.Store.Scan(ctx, IndexTable, []string{p.RowKey(entity)}, page)
+	page := storage.Range{After: RecordSort(seq), Before: RecordSort(seq + PageOfRecords + 1), Limit: PageOfRecords}
+	rows, err := p.Store.Scan(ctx, IndexTable, p.recordKeys(entity, seq+1, seq+PageOfRecords), page)
+	slices.SortFunc(rows, func(a, b storage.Row) int { return cmp.Compare(a.Sort, b.Sort) })
+	return slices.CompactFunc(rows, func(a, b storage.Row) bool { return a.Sort == b.Sort }), err // Both formats may have copied one.
 }
 
 // RunIndex keeps the index up to date until ctx ends. While another process owns the partition, it
@@ -83,6 +84,15 @@ func (p *Partition) RunIndex(ctx context.Context, owned func() bool) {
 	}
 }
 
+// UpdateIndexes brings the index up to the head of each partition. The log must not be open to programs of format 1.
+func UpdateIndexes(ctx context.Context, partitions []*Partition) error {
+	group, ctx := errgroup.WithContext(ctx)
+	for _, p := range partitions {
+		group.Go(func() error { return p.updateIndex(ctx) })
+	}
+	return group.Wait()
+}
+
 // updateIndex moves the checkpoint to the head, a page at a time and rows first.
 func (p *Partition) updateIndex(ctx context.Context) error {
 	for head := p.Head(); p.Checkpoint().Slot < head.Slot; {
@@ -93,7 +103,8 @@ func (p *Partition) updateIndex(ctx context.Context) error {
 		var rows []storage.Row
 		for _, c := range page {
 			for _, rec := range c.Records {
-				rows = append(rows, storage.Row{Key: p.RowKey(rec.Key), Sort: RecordSort(rec.Seq), Value: storage.Marshal(rec), Version: rec.Seq})
+				key := p.segmentKey(rec.Key, segmentOf(rec.Seq))
+				rows = append(rows, storage.Row{Key: key, Sort: RecordSort(rec.Seq), Value: storage.Marshal(rec), Version: rec.Seq})
 			}
 		}
 		if err := p.Store.Put(ctx, IndexTable, rows); err != nil {

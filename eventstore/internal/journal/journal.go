@@ -16,7 +16,7 @@ import (
 	"github.com/chirper/chirper/eventstore/internal/storage"
 )
 
-// Open finds the end of each partition of a log, and brings its entity index up to there.
+// Open finds the end of each partition of a log.
 func Open(ctx context.Context, store storage.Store, log string, partitions int) ([]*Partition, error) {
 	for _, table := range []string{IndexTable.Name, storage.OffsetsTable} {
 		if err := store.CreateTable(ctx, table); err != nil {
@@ -47,10 +47,7 @@ func (p *Partition) recover(ctx context.Context) error {
 	if err := p.Store.Settle(ctx, p.slot(p.Head().Slot+1)); err != nil {
 		return err
 	}
-	if err := p.Refresh(ctx); err != nil {
-		return err
-	}
-	return p.updateIndex(ctx)
+	return p.Refresh(ctx)
 }
 
 // startAt moves the head to the index's checkpoint. A backup that was taken table by table may have an

@@ -56,3 +56,9 @@ func (p *Partition) appendFence(ctx context.Context) error {
 		}
 	}
 }
+
+// Current describes an imported log, whose index is in today's format. It needs no fence, since no program has had it open.
+func (m Meta) Current() Meta {
+	m.Format = format
+	return m
+}
