@@ -25,6 +25,7 @@
 //   - Lists: [PageOf], or [Paging] and [Page].
 //   - Errors: [Problem].
 //   - WebSockets: [ServeSocket].
+//   - Costly work that clients must share: package kit/fair.
 //   - A write to another service: [Env.Call].
 //
 // Package kit/run runs a service as a program. examples/bookmarks is a whole one.

@@ -13,6 +13,7 @@ import (
 	"context"
 	"crypto/rand"
 	"net"
+	"net/http"
 	"net/http/httptest"
 	"sync"
 	"testing"
@@ -21,6 +22,7 @@ import (
 	"github.com/chirper/chirper/eventstore"
 	"github.com/chirper/chirper/eventstore/memory"
 	"github.com/chirper/chirper/kit"
+	"github.com/chirper/chirper/kit/fair"
 )
 
 // patience is how long anything may take before a test fails.
@@ -47,7 +49,9 @@ func Start(t testing.TB, name string, open kit.OpenFunc, logs ...eventstore.Sour
 	}
 	ctx, cancel := context.WithCancel(t.Context())
 	var work sync.WaitGroup
-	server := httptest.NewUnstartedServer(service.Routes)
+	server := httptest.NewUnstartedServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		service.Routes.ServeHTTP(w, r.WithContext(fair.WithClient(r.Context(), fair.ClientOf(env.Keys, r))))
+	}))
 	server.Config.BaseContext = func(net.Listener) context.Context { return ctx } // Its end closes the sockets.
 	stop := sync.OnceFunc(func() {
 		cancel()
