@@ -5,7 +5,6 @@ import (
 	"net/http"
 	"slices"
 	"sync/atomic"
-	"time"
 
 	"github.com/google/uuid"
 
@@ -28,7 +27,7 @@ const (
 // bulkhead), so that one that hangs takes no room from the others.
 func (g *gateway) forward(service, shape string) http.Handler {
 	if g.bulkheads[service] == nil {
-		g.bulkheads[service] = server.NewBulkhead(service).Admit
+		g.bulkheads[service] = server.NewBulkhead(service, g.Keys, g.budget).Admit
 	}
 	admit := g.bulkheads[service]
 	return telemetry.Observe(service, kit.Handle(func(w http.ResponseWriter, r *http.Request) error {
@@ -36,13 +35,10 @@ func (g *gateway) forward(service, shape string) http.Handler {
 			w.Header().Set("Chirper-Trace", id)
 		}
 		// The body is read first, so that a client that is slow to send it takes no room in the bulkhead.
-		control := http.NewResponseController(w)
-		_ = control.SetReadDeadline(time.Now().Add(server.RequestTimeout))
 		body, err := kit.Body(w, r)
 		if err != nil {
 			return err
 		}
-		_ = control.SetReadDeadline(time.Time{})
 		admit(kit.Handle((&proxiedRequest{gateway: g, service: service, shape: shape, body: body}).run)).ServeHTTP(w, r)
 		return nil
 	}))

@@ -57,6 +57,7 @@ type gateway struct {
 	documents documents
 	writes    *kit.Limiter
 	retries   *rate.Limiter
+	budget    *server.Budget
 	upstream  http.RoundTripper
 
 	lastResponse *lru.Cache[string, time.Time]              // by instance id
@@ -71,7 +72,8 @@ func Run(ctx context.Context, listener net.Listener, config Config) error {
 	if config.Classic && len(config.PublicOrigins) > 0 {
 		return errors.New("--classic lets anyone act as anyone, so it can't have a --public-url")
 	}
-	g := &gateway{Config: config, retries: rate.NewLimiter(retriesPerSecond, retryBurst), upstream: newTransport()}
+	g := &gateway{Config: config, retries: rate.NewLimiter(retriesPerSecond, retryBurst), budget: server.NewBudget(server.FileLimit(), 2)}
+	g.upstream = newTransport(g.budget.IdleUpstream())
 	g.lastResponse, _ = lru.New[string, time.Time](1024) // It fails only on a size below 1.
 	if config.WriteRate > 0 && !config.Classic {
 		g.writes = kit.NewLimiter("writes", config.WriteRate, max(1, int(10*config.WriteRate)))
@@ -94,7 +96,7 @@ func Run(ctx context.Context, listener net.Listener, config Config) error {
 			go g.registry.Poll(ctx, service, url, g.token)
 		}
 	}
-	httpServer := server.Start(listener, forwarded.Edge(forwarded.Public(g.handler(), config.PublicOrigins), config.TrustedProxies))
+	httpServer := g.budget.Start(listener, forwarded.Edge(forwarded.Public(g.handler(), config.PublicOrigins), config.TrustedProxies))
 	slog.Info("ready", "url", "http://"+listener.Addr().String(), "metrics", g.Metrics)
 	<-ctx.Done()
 	httpServer.Drain()
@@ -121,6 +123,9 @@ func (g *gateway) handler() http.Handler {
 		path := r.URL.Path
 		if path == "/readyz" || strings.HasPrefix(path, "/api/") {
 			<-g.registry.Warm() // Half a second at most, and better than calling a service down that isn't.
+		}
+		if !strings.HasPrefix(path, "/api/operator/") { // An operator's request may take minutes.
+			server.LimitWriting(w)
 		}
 		switch {
 		case isOwn(path):

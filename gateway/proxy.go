@@ -15,6 +15,7 @@ import (
 
 	"github.com/chirper/chirper/internal/forwarded"
 	"github.com/chirper/chirper/internal/locator"
+	"github.com/chirper/chirper/internal/problem"
 	"github.com/chirper/chirper/internal/server"
 	"github.com/chirper/chirper/internal/telemetry"
 )
@@ -22,9 +23,10 @@ import (
 // hangTimeout is how long an instance may respond to no request at all before another is tried.
 const hangTimeout = 2 * time.Second
 
-func newTransport() http.RoundTripper {
+func newTransport(maxIdle int) http.RoundTripper {
 	return &http.Transport{
 		DialContext:         (&net.Dialer{Timeout: hangTimeout}).DialContext,
+		MaxIdleConns:        maxIdle,
 		MaxIdleConnsPerHost: 512,
 		IdleConnTimeout:     time.Minute,
 		DisableCompression:  true,
@@ -49,10 +51,15 @@ func (p *proxiedRequest) try(w http.ResponseWriter, r *http.Request, instance lo
 	ctx = httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{GotConn: func(httptrace.GotConnInfo) { p.connections.Add(1) }})
 
 	proxy := httputil.ReverseProxy{
-		Transport:    p.upstream,
-		BufferPool:   buffers,
-		Rewrite:      func(pr *httputil.ProxyRequest) { p.rewrite(pr, target) },
-		ErrorHandler: func(http.ResponseWriter, *http.Request, error) {},
+		Transport:  p.upstream,
+		BufferPool: buffers,
+		Rewrite:    func(pr *httputil.ProxyRequest) { p.rewrite(pr, target) },
+		ErrorHandler: func(w http.ResponseWriter, _ *http.Request, err error) {
+			if problem.Is(err, problem.Overloaded) { // Another instance's response would find no room either.
+				problem.Write(w, err)
+				responded = true
+			}
+		},
 		ModifyResponse: func(res *http.Response) (err error) {
 			hanging.Stop()
 			p.lastResponse.Add(instance.ID, time.Now())
@@ -62,7 +69,7 @@ func (p *proxiedRequest) try(w http.ResponseWriter, r *http.Request, instance lo
 			case res.StatusCode == http.StatusServiceUnavailable && isWrite(r) && p.connections.Load() > 1:
 				err = errors.New("a 503 would tell the client that nothing happened, but an earlier try may have written")
 			default:
-				err = readWhole(res)
+				err = readWhole(r, res)
 			}
 			responded = err == nil
 			return err
@@ -96,11 +103,17 @@ func (p *proxiedRequest) rewrite(pr *httputil.ProxyRequest, target *url.URL) {
 
 // readWhole makes an instance that dies halfway through its response a failed try like any other.
 // Responses are paged, so they are small.
-func readWhole(res *http.Response) error {
+func readWhole(r *http.Request, res *http.Response) error {
 	defer res.Body.Close()
 	body, err := io.ReadAll(res.Body)
+	if err != nil {
+		return err
+	}
 	res.Body, res.ContentLength = io.NopCloser(bytes.NewReader(body)), int64(len(body))
-	return err
+	if isWrite(r) {
+		return server.Responding(r.Context(), 0) // It has happened, so it must not be refused.
+	}
+	return server.Responding(r.Context(), len(body))
 }
 
 // Without a pool, the proxy allocates 32 KiB for each request.

@@ -14,7 +14,7 @@ import (
 )
 
 // routes are the service's under /api/, and those that every instance has. Gateways pass on only the former.
-func (h *Host) routes() http.Handler {
+func (h *Host) routes(budget *server.Budget) http.Handler {
 	own := rest.NewRouter()
 	rest.Health(own, h.whenOpen(h.ready))
 	internal := own.With(h.keys.Require(token.Member))
@@ -28,7 +28,7 @@ func (h *Host) routes() http.Handler {
 		telemetry.Metrics(h.state.Load().operated).ServeHTTP(w, r)
 	})
 
-	api := telemetry.Observe(h.config.Name, server.NewBulkhead(h.config.Name).Admit(h.whenOpen(func(w http.ResponseWriter, r *http.Request, s *state) error {
+	api := telemetry.Observe(h.config.Name, server.NewBulkhead(h.config.Name, h.keys, budget).Admit(h.whenOpen(func(w http.ResponseWriter, r *http.Request, s *state) error {
 		s.api.ServeHTTP(w, r)
 		return nil
 	})))

@@ -21,7 +21,8 @@ func (h *Host) Run(ctx context.Context, listener net.Listener, open func(context
 		return err
 	}
 	h.state.Store(&state{trouble: errors.New("it is starting")})
-	httpServer := server.Start(listener, h.routes())
+	budget := server.NewBudget(server.FileLimit(), 1)
+	httpServer := budget.Start(listener, h.routes(budget))
 
 	registered, leave := context.WithCancel(ctx)
 	defer leave()

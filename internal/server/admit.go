@@ -6,16 +6,20 @@ import (
 	"net"
 	"net/http"
 	"strconv"
-	"sync"
 	"time"
 
-	"github.com/chirper/chirper/internal/problem"
 	"github.com/chirper/chirper/internal/socket"
+	"github.com/chirper/chirper/kit"
+	"github.com/chirper/chirper/kit/fair"
 )
 
 const (
 	maxRequests = 512
 	maxSockets  = 50_000
+	maxUnread   = 64 << 20 // bytes
+
+	// A smallResponse costs about as much as the connection that it waits on, and is not counted.
+	smallResponse = 32 << 10
 
 	// timeoutHeader is how many milliseconds the caller will wait.
 	timeoutHeader = "Chirper-Timeout"
@@ -25,58 +29,103 @@ const (
 )
 
 // A Bulkhead bounds the work that one service has in hand. What doesn't fit is refused at once: a queue
-// here would only make every request late.
+// here would only make every request late. Each limit has a reserve, which those who filled it can't use.
 type Bulkhead struct {
-	service           string
-	requests, sockets chan struct{}
+	keys                      *kit.Keys
+	budget                    *Budget
+	requests, sockets, unread *fair.Pool
 }
 
 // NewBulkhead returns the bulkhead of a service.
-func NewBulkhead(service string) *Bulkhead {
-	return &Bulkhead{service: service, requests: make(chan struct{}, maxRequests), sockets: make(chan struct{}, maxSockets)}
+func NewBulkhead(service string, keys *kit.Keys, budget *Budget) *Bulkhead {
+	pool := func(what string, size int) *fair.Pool {
+		return fair.NewPool(fair.Limits{What: what + " the " + service + " service", Size: size, Reserve: size / 4})
+	}
+	return &Bulkhead{
+		keys: keys, budget: budget,
+		requests: pool("requests for", maxRequests), sockets: pool("sockets to", maxSockets), unread: pool("unread responses of", maxUnread),
+	}
 }
 
-// Admit is middleware. It also gives each request its deadline.
+// Admit is middleware. It also gives each request its client and its deadline.
 func (b *Bulkhead) Admit(next http.Handler) http.Handler {
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		leave, admitted := b.enter(w, b.requests)
-		if !admitted {
-			return
-		}
-		defer leave()
-		_ = http.NewResponseController(w).SetWriteDeadline(time.Now().Add(2 * RequestTimeout)) // An upgrade clears it.
+	return kit.Handle(func(w http.ResponseWriter, r *http.Request) error {
+		LimitWriting(w)
+		ctx := fair.WithClient(r.Context(), fair.ClientOf(b.keys, r))
 		if socket.Requested(r) {
-			b.admitSocket(w, r, next, leave)
-			return
+			err := b.admitSocket(w, r.WithContext(ctx), next)
+			if err != nil {
+				w.Header().Set("Connection", "close") // Otherwise it would keep its file.
+			}
+			return err
 		}
-		ctx, cancel := context.WithTimeout(r.Context(), timeout(r))
+		leave, err := b.requests.Take(ctx, 1)
+		if err != nil {
+			return err
+		}
+		held := &place{bulkhead: b, leave: leave}
+		defer func() { held.leave() }()
+		ctx, cancel := context.WithTimeout(context.WithValue(ctx, placeKey{}, held), timeout(r))
 		defer cancel()
 		next.ServeHTTP(w, r.WithContext(ctx))
+		return nil
 	})
 }
 
 // admitSocket treats a socket as a request like any other until it really is upgraded.
-func (b *Bulkhead) admitSocket(w http.ResponseWriter, r *http.Request, next http.Handler, leaveRequests func()) {
-	leave, admitted := b.enter(w, b.sockets)
-	if !admitted {
-		return
-	}
-	defer leave()
+func (b *Bulkhead) admitSocket(w http.ResponseWriter, r *http.Request, next http.Handler) error {
 	ctx, cancel := context.WithCancel(r.Context())
 	defer cancel()
+	leaveRequests, err := b.requests.Take(ctx, 1)
+	if err != nil {
+		return err
+	}
+	defer leaveRequests()
+	leaveSockets, err := b.sockets.Take(ctx, 1)
+	if err != nil {
+		return err
+	}
+	defer leaveSockets()
+	freeFiles, err := b.budget.takeSocket(ctx)
+	if err != nil {
+		return err
+	}
+	defer freeFiles()
 	deadline := time.AfterFunc(timeout(r), cancel)
 	defer deadline.Stop()
 	next.ServeHTTP(upgrading{w, func() { deadline.Stop(); leaveRequests() }}, r.WithContext(ctx))
+	return nil
 }
 
-func (b *Bulkhead) enter(w http.ResponseWriter, places chan struct{}) (leave func(), admitted bool) {
-	select {
-	case places <- struct{}{}:
-		return sync.OnceFunc(func() { <-places }), true
-	default:
-		problem.Write(w, problem.New(problem.Overloaded, "the %s service has all the work that it can take", b.service))
-		return nil, false
+// A place is what a request holds in a bulkhead.
+type place struct {
+	bulkhead *Bulkhead
+	leave    func()
+}
+
+type placeKey struct{}
+
+// Responding says that a request's work is done, and that so many bytes are left to write. The request
+// gives up its place, since a client can be as slow to read as it likes, and holds those bytes instead.
+// If there is no room for them, respond with the error.
+func Responding(ctx context.Context, bytes int) error {
+	held, admitted := ctx.Value(placeKey{}).(*place)
+	if !admitted {
+		return nil
 	}
+	if held.leave(); bytes <= smallResponse {
+		return nil
+	}
+	leave, err := held.bulkhead.unread.Take(ctx, min(bytes, maxUnread/8)) // None is too large for a light client.
+	if err == nil {
+		held.leave = leave
+	}
+	return err
+}
+
+// LimitWriting drops a client that doesn't read its response in time. An upgrade lifts the limit.
+func LimitWriting(w http.ResponseWriter) {
+	_ = http.NewResponseController(w).SetWriteDeadline(time.Now().Add(2 * RequestTimeout))
 }
 
 type upgrading struct {

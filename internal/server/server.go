@@ -30,6 +30,7 @@ type Server struct {
 	http     *http.Server
 	listener net.Listener
 	handler  http.Handler
+	budget   *Budget
 	draining atomic.Bool
 	unused   sync.Map // connections that have sent nothing, for which Shutdown would wait
 
@@ -41,16 +42,21 @@ type Server struct {
 
 // Start serves in the background.
 func Start(listener net.Listener, handler http.Handler) *Server {
-	s := &Server{listener: listener, handler: handler}
+	return NewBudget(FileLimit(), 1).Start(listener, handler)
+}
+
+// Start serves in the background, within the budget.
+func (b *Budget) Start(listener net.Listener, handler http.Handler) *Server {
+	s := &Server{listener: listener, handler: handler, budget: b}
 	s.socketLife, s.closeSockets = context.WithCancel(context.Background())
 	s.http = &http.Server{
-		Handler:           http.HandlerFunc(s.serve),
-		ReadHeaderTimeout: RequestTimeout,
-		IdleTimeout:       2 * time.Minute,
-		MaxHeaderBytes:    256 << 10, // enough for a query with 5,000 user ids
-		ErrorLog:          slog.NewLogLogger(slog.Default().Handler(), slog.LevelWarn),
+		Handler:        http.HandlerFunc(s.serve),
+		ReadTimeout:    RequestTimeout, // for the headers and the body, even one that the handler ignores
+		IdleTimeout:    2 * time.Minute,
+		MaxHeaderBytes: 256 << 10, // enough for a query with 5,000 user ids
+		ErrorLog:       slog.NewLogLogger(slog.Default().Handler(), slog.LevelWarn),
 		ConnState: func(conn net.Conn, state http.ConnState) {
-			if state == http.StateNew {
+			if b.track(conn, state); state == http.StateNew {
 				s.unused.Store(conn, nil)
 			} else {
 				s.unused.Delete(conn)
@@ -58,7 +64,7 @@ func Start(listener net.Listener, handler http.Handler) *Server {
 		},
 	}
 	go func() {
-		if err := s.http.Serve(listener); !s.draining.Load() {
+		if err := s.http.Serve(budgeted{listener, s}); !s.draining.Load() {
 			slog.Error("stopped accepting connections", "error", err)
 		}
 	}()
@@ -80,6 +86,8 @@ func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
 	if socket.Requested(r) {
 		s.sockets.Add(1)
 		defer s.sockets.Done()
+		s.budget.open.Add(1)
+		defer s.budget.open.Add(-1)
 		ctx, cancel := context.WithCancel(r.Context())
 		defer cancel()
 		defer context.AfterFunc(s.socketLife, cancel)()

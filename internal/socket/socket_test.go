@@ -16,6 +16,7 @@ import (
 	"github.com/chirper/chirper/internal/retry"
 	"github.com/chirper/chirper/internal/server"
 	"github.com/chirper/chirper/internal/socket"
+	"github.com/chirper/chirper/kit"
 )
 
 // pipes is a network in memory, on which time can be simulated.
@@ -36,7 +37,8 @@ func (p *pipes) Accept() (net.Conn, error) {
 func connect(t *testing.T, options websocket.DialOptions, talk func(context.Context, *socket.Conn) error) *websocket.Conn {
 	network := &pipes{conns: make(chan net.Conn)}
 	handler := http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { socket.Serve(w, r, talk) })
-	t.Cleanup(server.Start(network, server.NewBulkhead("test").Admit(handler)).Drain)
+	budget := server.NewBudget(1024, 1)
+	t.Cleanup(budget.Start(network, server.NewBulkhead("test", kit.NewKeys(nil), budget).Admit(handler)).Drain)
 	options.HTTPClient = &http.Client{Transport: &http.Transport{DialContext: func(context.Context, string, string) (net.Conn, error) {
 		near, far := net.Pipe()
 		network.conns <- far
