@@ -1,6 +1,7 @@
 package friend
 
 import (
+	"cmp"
 	"context"
 	"net/http"
 
@@ -77,7 +78,7 @@ func (s *service) newHash(r *http.Request, id, typed string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return s.hasher.hash(r.Context(), password)
+	return s.hasher.hash(r.Context(), id, password)
 }
 
 func (s *service) signIn(w http.ResponseWriter, r *http.Request) error {
@@ -89,29 +90,33 @@ func (s *service) signIn(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	// By address too, so that one guesser can't lock a user out everywhere.
-	guesser := id + " " + r.Header.Get("X-Forwarded-For")
-	if err := s.failures.Check(guesser); err != nil {
+	if err := s.checkPassword(r, id, body.Password); err != nil {
 		return err
-	}
-	right, err := s.isPassword(r.Context(), id, body.Password)
-	if err != nil {
-		return err
-	}
-	if !right {
-		s.failures.Charge(guesser)
-		return wrongPassword.Errorf("the user id or the password is wrong")
 	}
 	session := s.env.SignIn(w, r, id)
 	return kit.JSON(w, http.StatusOK, map[string]any{"userId": id, "token": session.Token, "expiresAt": session.ExpiresAt})
 }
 
-// isPassword is quick for an unknown user. That gives nothing away, as profiles are public.
-func (s *service) isPassword(ctx context.Context, id, typed string) (bool, error) {
-	password, impossible := text.Password(typed)
-	hash, err := eventstore.Read(ctx, s.users, id, func(u user) string { return u.PasswordHash })
-	if err != nil || impossible != nil {
-		return false, err
+// checkPassword is quick for an unknown user. That gives nothing away, as profiles are public.
+//
+// Guesses that arrive together all find the limit unspent. So it is checked again before each is hashed,
+// and once more before the guesser learns the result.
+func (s *service) checkPassword(r *http.Request, id, typed string) error {
+	guesser := id + " " + kit.ClientAddress(r) // By address too, so that one guesser can't lock a user out everywhere.
+	allowed := func() error { return s.failures.Check(guesser) }
+	if err := allowed(); err != nil {
+		return err
 	}
-	return s.hasher.matches(ctx, password, hash)
+	hash, err := eventstore.Read(r.Context(), s.users, id, func(u user) string { return u.PasswordHash })
+	right := false
+	if password, impossible := text.Password(typed); err == nil && impossible == nil {
+		right, err = s.hasher.matches(r.Context(), id, password, hash, allowed)
+	}
+	switch {
+	case err != nil:
+		return err
+	case right:
+		return allowed()
+	}
+	return cmp.Or(s.failures.Take(guesser), wrongPassword.Errorf("the user id or the password is wrong"))
 }

@@ -66,9 +66,9 @@ func TestFollows(t *testing.T) {
 
 func TestPasswords(t *testing.T) {
 	h := newHasher()
-	hash, _ := h.hash(t.Context(), "open sesame")
-	again, _ := h.hash(t.Context(), "open sesame")
-	cheaper, _ := h.derive(t.Context(), "open sesame", []byte("some salt"), cost{kibibytes: 64, passes: 1})
+	hash, _ := h.hash(t.Context(), "wren", "open sesame")
+	again, _ := h.hash(t.Context(), "wren", "open sesame")
+	cheaper := h.derive("open sesame", []byte("some salt"), cost{kibibytes: 64, passes: 1})
 	if hash == again {
 		t.Error("two hashes of one password are the same")
 	}
@@ -76,7 +76,7 @@ func TestPasswords(t *testing.T) {
 		password, hash string
 		want           bool
 	}{{"open sesame", hash, true}, {"open sesame", cheaper, true}, {"Open sesame", hash, false}, {"", "", false}} {
-		if got, err := h.matches(t.Context(), c.password, c.hash); err != nil || got != c.want {
+		if got, err := h.matches(t.Context(), "wren", c.password, c.hash, func() error { return nil }); err != nil || got != c.want {
 			t.Errorf("%q against %q: %v, %v", c.password, c.hash, got, err)
 		}
 	}

@@ -9,12 +9,11 @@ import (
 	"runtime"
 	"runtime/debug"
 	"strings"
-	"sync/atomic"
 	"time"
 
 	"golang.org/x/crypto/argon2"
 
-	"github.com/chirper/chirper/kit"
+	"github.com/chirper/chirper/kit/fair"
 )
 
 const (
@@ -30,23 +29,30 @@ var currentCost = cost{kibibytes: 19 << 10, passes: 2} // OWASP's minimum for Ar
 
 // A hasher runs one hash for each core at a time, which bounds their memory.
 type hasher struct {
-	cores   chan struct{}
-	waiting atomic.Int32
-	idle    *time.Timer // An idle process would hold that memory for minutes, until its next collection.
+	cores *fair.Pool
+	idle  *time.Timer // An idle process would hold that memory for minutes, until its next collection.
 }
 
 func newHasher() *hasher {
-	return &hasher{cores: make(chan struct{}, runtime.GOMAXPROCS(0)), idle: time.AfterFunc(time.Hour, debug.FreeOSMemory)}
+	limits := fair.Limits{What: "people signing in", Size: runtime.GOMAXPROCS(0), Queue: maxWaitingHashes}
+	return &hasher{cores: fair.NewPool(limits), idle: time.AfterFunc(time.Hour, debug.FreeOSMemory)}
 }
 
-func (h *hasher) hash(ctx context.Context, password string) (string, error) {
+// hash is for a new password. Sign-ups take their turns apart from the sign-ins of the account that they name.
+func (h *hasher) hash(ctx context.Context, id, password string) (string, error) {
+	release, err := h.cores.Wait(ctx, "new "+id)
+	if err != nil {
+		return "", err
+	}
+	defer release()
 	salt := make([]byte, 16)
 	_, _ = rand.Read(salt) // It never fails.
-	return h.derive(ctx, password, salt, currentCost)
+	return h.derive(password, salt, currentCost), nil
 }
 
-// matches is false for an account that has no hash.
-func (h *hasher) matches(ctx context.Context, password, hash string) (bool, error) {
+// matches is false for an account that has no hash. When its turn has come it calls allowed, whose error
+// spares the work.
+func (h *hasher) matches(ctx context.Context, id, password, hash string, allowed func() error) (bool, error) {
 	var c cost
 	fields := strings.Split(hash, "$")
 	if n, _ := fmt.Sscanf(hash, costFormat, &c.kibibytes, &c.passes); n != 2 || len(fields) != 6 {
@@ -56,23 +62,20 @@ func (h *hasher) matches(ctx context.Context, password, hash string) (bool, erro
 	if err != nil {
 		return false, err
 	}
-	again, err := h.derive(ctx, password, salt, c)
-	return subtle.ConstantTimeCompare([]byte(again), []byte(hash)) == 1, err
+	release, err := h.cores.Wait(ctx, id)
+	if err != nil {
+		return false, err
+	}
+	defer release()
+	if err := allowed(); err != nil {
+		return false, err
+	}
+	return subtle.ConstantTimeCompare([]byte(h.derive(password, salt, c)), []byte(hash)) == 1, nil
 }
 
-func (h *hasher) derive(ctx context.Context, password string, salt []byte, c cost) (string, error) {
-	defer h.waiting.Add(-1)
-	if h.waiting.Add(1) > maxWaitingHashes {
-		return "", kit.Overloaded.Errorf("too many people are signing in at once")
-	}
-	select {
-	case h.cores <- struct{}{}:
-		defer func() { <-h.cores }()
-	case <-ctx.Done():
-		return "", ctx.Err()
-	}
+func (h *hasher) derive(password string, salt []byte, c cost) string {
 	key := argon2.IDKey([]byte(password), salt, c.passes, c.kibibytes, 1, 32)
 	h.idle.Reset(time.Second)
 	encode := base64.RawStdEncoding.EncodeToString
-	return fmt.Sprintf(costFormat, c.kibibytes, c.passes) + encode(salt) + "$" + encode(key), nil
+	return fmt.Sprintf(costFormat, c.kibibytes, c.passes) + encode(salt) + "$" + encode(key)
 }

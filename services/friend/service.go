@@ -20,12 +20,14 @@ type service struct {
 }
 
 // New opens the service's log and returns what there is to run.
-func New(ctx context.Context, env *kit.Env) (*kit.Service, error) {
+func New(ctx context.Context, env *kit.Env) (*kit.Service, error) { return new(service).open(ctx, env) }
+
+func (s *service) open(ctx context.Context, env *kit.Env) (*kit.Service, error) {
 	log, err := env.OpenLog(ctx)
 	if err != nil {
 		return nil, err
 	}
-	s := &service{
+	*s = service{
 		env:       env,
 		users:     eventstore.NewEntities(log, entity),
 		followers: newFollowers(env.Store, log),
