@@ -27,29 +27,26 @@ func (s *service) findChirps(ctx context.Context, query string, page eventstore.
 	if err != nil {
 		return nil, "", err
 	}
-	chirps, last, err = find[chirp](ctx, s.file, matchChirps(query), page.Limit, `
+	chirps, last, err = find[chirp](ctx, s, matchChirps(query), page.Limit, `
 		SELECT c.id, json_set(c.body, '$.name', p.body ->> 'name')
 		FROM chirps_terms(?1) t JOIN chirps c ON c.id = t.rowid LEFT JOIN people p ON p.key = c.body ->> 'userId'
-		WHERE t.rowid < ?3 ORDER BY t.rowid DESC LIMIT ?2`, before)
+		WHERE t.rowid < ?4 AND `+hasRuns+` ORDER BY t.rowid DESC LIMIT ?2`, before)
 	for i := range chirps {
 		chirps[i].Links = text.FindLinks(chirps[i].Message)
 	}
 	return chirps, last, err
 }
 
-// findPeople returns a page of matches by id, but the one whose id is the query comes first.
-func (s *service) findPeople(ctx context.Context, query string, page eventstore.Range) ([]person, string, error) {
-	exact, _ := text.UserID(query)
-	return find[person](ctx, s.file, matchPeople(query), page.Limit, `
-		SELECT (p.key != ?3) || p.key AS place, p.body FROM people_terms(?1) t JOIN people p ON p.id = t.rowid
-		WHERE place > ?4 ORDER BY place LIMIT ?2`, exact, page.After)
-}
-
-// find runs a statement that takes an expression and a limit, and gives places and bodies.
-func find[T any](ctx context.Context, f *file, match string, limit int, statement string, args ...any) (found []T, last string, err error) {
-	if match == "" {
+// find runs a statement that takes an expression, a limit and runs, and gives places and bodies.
+func find[T any](ctx context.Context, s *service, m match, limit int, statement string, args ...any) (found []T, last string, err error) {
+	if m.expression == "" {
 		return nil, "", nil
 	}
+	release, err := s.turns.Wait(ctx, m.expression)
+	if err != nil {
+		return nil, "", err
+	}
+	defer release()
 	var place string
 	scan := func(rows *sql.Rows) error {
 		if len(found) == limit {
@@ -63,8 +60,8 @@ func find[T any](ctx context.Context, f *file, match string, limit int, statemen
 		found = append(found, *new(T))
 		return json.Unmarshal(body, &found[len(found)-1])
 	}
-	err = f.read(ctx, func(tx *sql.Tx) error {
-		return each(ctx, tx, scan, statement, append([]any{match, limit + 1}, args...)...)
+	err = s.file.read(ctx, func(tx *sql.Tx) error {
+		return each(ctx, tx, scan, statement, append([]any{m.expression, limit + 1, m.runsAsJSON()}, args...)...)
 	})
 	return found, last, err
 }

@@ -3,7 +3,6 @@ package search
 import (
 	"bytes"
 	"slices"
-	"strings"
 	"unicode/utf8"
 
 	"golang.org/x/text/width"
@@ -32,35 +31,25 @@ func cleanQuery(typed string) (string, error) {
 	return width.Fold.String(query), nil // A Japanese keyboard gives ＃ and ＠.
 }
 
-// matchChirps returns the FTS5 expression for chirps that have all of a query's words, tags and mentions.
-func matchChirps(query string) string {
+// matchChirps is for chirps that have all of a query's words, tags and mentions.
+func matchChirps(query string) match {
 	links, plain := text.FindLinks(query), []byte(query)
 	for _, span := range slices.Concat(links.Hashtags, links.Mentions) {
 		copy(plain[span.Start:], bytes.Repeat([]byte(" "), span.End-span.Start))
 	}
-	return allOf(append(words(string(plain)), signed(links)...), "")
+	return allOf(append(words(string(plain)), signed(links)...), false)
 }
 
 // matchPeople takes each word as the start of one in an id or a name. With an @, only ids count.
-func matchPeople(query string) string {
-	byWords := allOf(words(query), "*")
+func matchPeople(query string) match {
+	byWords := allOf(words(query), true)
 	id, err := text.UserID(query)
 	if err != nil {
 		return byWords
 	}
-	byID := allOf([]word{{"@" + id}}, "*")
-	if query[0] == '@' || byWords == "" {
+	byID := allOf([]word{{"@" + id}}, true)
+	if query[0] == '@' || byWords.expression == "" {
 		return byID
 	}
-	return byWords + " OR " + byID
-}
-
-// allOf quotes every word, so nothing that was typed is syntax. With no words it matches nothing.
-func allOf(all []word, suffix string) string {
-	var phrases []string
-	for _, w := range all {
-		phrases = append(phrases, `"`+strings.ReplaceAll(strings.Join(w, " "), `"`, `""`)+`"`+suffix)
-	}
-	slices.Sort(phrases)
-	return strings.Join(slices.Compact(phrases), " AND ")
+	return match{expression: byWords.expression + " OR " + byID.expression} // An id has no runs.
 }

@@ -16,6 +16,7 @@ import (
 
 	"github.com/chirper/chirper/eventstore"
 	"github.com/chirper/chirper/kit"
+	"github.com/chirper/chirper/kit/fair"
 	"github.com/chirper/chirper/services/chirp/chirpapi"
 	"github.com/chirper/chirper/services/friend/friendapi"
 )
@@ -25,9 +26,13 @@ const Name = "search"
 
 const fileCheck = 250 * time.Millisecond
 
+// Searches leave one of the file's readers free for the short reads that every request makes.
+var searchLimits = fair.Limits{What: "searches", Size: readers - 2, Reserve: 1}
+
 type service struct {
 	file           *file
 	chirps, people *index
+	turns          *fair.Pool
 }
 
 // New opens this instance's index as it is, and returns what there is to run.
@@ -43,6 +48,7 @@ func open(ctx context.Context, path string, friendLog, chirpLog eventstore.Sourc
 	}
 	s := &service{
 		file:   f,
+		turns:  fair.NewPool(searchLimits),
 		chirps: &index{file: f, table: chirpsTable, source: chirpLog, change: chirpChange},
 		people: &index{file: f, table: peopleTable, source: friendLog, change: personChange},
 	}

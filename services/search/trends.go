@@ -23,12 +23,17 @@ type trend struct {
 
 // trends returns the tags of recent chirps, the most used first.
 func (s *service) trends(ctx context.Context, now time.Time) ([]trend, error) {
+	release, err := s.turns.Wait(ctx, "")
+	if err != nil {
+		return nil, err
+	}
+	defer release()
 	var tagged []string
 	scan := func(rows *sql.Rows) error {
 		tagged = append(tagged, "")
 		return rows.Scan(&tagged[len(tagged)-1])
 	}
-	err := s.file.read(ctx, func(tx *sql.Tx) error {
+	err = s.file.read(ctx, func(tx *sql.Tx) error {
 		return each(ctx, tx, scan, `SELECT tags FROM chirps INDEXED BY chirps_tagged WHERE tags != '' AND id >= ? ORDER BY id DESC LIMIT ?`,
 			idAt(now.Add(-trendWindow), 0), maxTrendChirps)
 	})
