@@ -6,6 +6,7 @@
 package live
 
 import (
+	"slices"
 	"sync"
 
 	"github.com/chirper/chirper/eventstore"
@@ -15,11 +16,23 @@ import (
 type Hub[M any] struct {
 	mu     sync.Mutex
 	topics map[string]*topic[M]
+	serial int // of the latest subscriber
 }
 
+// A topic keeps a sorted list and not a set, which would take thrice the memory for each subscriber.
 type topic[M any] struct {
-	subscribers map[*Subscriber[M]]bool
-	sweep       *sweep[M] // is not nil while PublishLatest is serving a crowd
+	name        string
+	subscribers []*Subscriber[M] // by serial
+	sweep       *sweep[M]        // is not nil while PublishLatest is serving a crowd
+}
+
+func (t *topic[M]) find(s *Subscriber[M]) (i int, found bool) {
+	return slices.BinarySearchFunc(t.subscribers, s.serial, func(s *Subscriber[M], serial int) int { return s.serial - serial })
+}
+
+func (t *topic[M]) has(s *Subscriber[M]) bool {
+	_, found := t.find(s)
+	return found
 }
 
 // Listen has a projection's change feed call publish with each event. Its gaps reach every subscriber.
@@ -32,7 +45,7 @@ func (h *Hub[M]) Listen(projection *eventstore.Consumer, publish func(eventstore
 			h.mu.Lock()
 			defer h.mu.Unlock()
 			for _, t := range h.topics {
-				for s := range t.subscribers {
+				for _, s := range t.subscribers {
 					s.gap = true
 					s.wake()
 				}
@@ -51,7 +64,7 @@ func (h *Hub[M]) Publish(name string, message M) {
 }
 
 func (t *topic[M]) send(message M) {
-	for s := range t.subscribers {
+	for _, s := range t.subscribers {
 		s.offer(message)
 	}
 }

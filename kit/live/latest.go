@@ -55,8 +55,8 @@ func (h *Hub[M]) sweep(t *topic[M]) {
 	defer h.mu.Unlock()
 	for w, sent := t.sweep, map[*Subscriber[M]]int{}; len(w.latest) > 0; {
 		begun, served := w.count, 0
-		for _, s := range slices.Collect(maps.Keys(t.subscribers)) {
-			if sent[s] == w.count || !t.subscribers[s] {
+		for _, s := range slices.Clone(t.subscribers) {
+			if sent[s] == w.count || !t.has(s) {
 				continue
 			}
 			for _, m := range w.latest {
@@ -69,7 +69,7 @@ func (h *Hub[M]) sweep(t *topic[M]) {
 			}
 		}
 		maps.DeleteFunc(w.latest, func(_ string, m numbered[M]) bool { return m.number <= begun })
-		maps.DeleteFunc(sent, func(s *Subscriber[M], _ int) bool { return !t.subscribers[s] })
+		maps.DeleteFunc(sent, func(s *Subscriber[M], _ int) bool { return !t.has(s) })
 	}
 	t.sweep = nil
 }

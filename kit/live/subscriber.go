@@ -1,51 +1,98 @@
 package live
 
-import "slices"
+import (
+	"context"
+	"slices"
+
+	"github.com/chirper/chirper/kit/fair"
+)
 
 // maxQueued bounds what a slow socket costs. Beyond it the socket gets a gap in place of the messages.
 const maxQueued = 4096
+
+// watched bounds the memory that one client's subscriptions take in this process.
+var watched = fair.NewPool(fair.Limits{What: "ids being watched", Size: 1_000_000, Reserve: 15_000_000})
 
 // A Subscriber is one socket's queue of messages. One goroutine uses it.
 type Subscriber[M any] struct {
 	// Ready has a value when there may be something to Take.
 	Ready chan struct{}
 
-	hub    *Hub[M]
-	topics []string
-	queue  []M // The hub's lock guards this and gap.
-	gap    bool
+	hub     *Hub[M]
+	serial  int
+	release func() // its share of watched, if it has one
+	topics  []*topic[M]
+	queue   []M // The hub's lock guards this and gap.
+	gap     bool
 }
 
 // Subscribe returns a subscriber to some topics. It must be closed.
 func (h *Hub[M]) Subscribe(topics ...string) *Subscriber[M] {
-	s := &Subscriber[M]{Ready: make(chan struct{}, 1), hub: h}
+	h.mu.Lock()
+	h.serial++
+	s := &Subscriber[M]{Ready: make(chan struct{}, 1), hub: h, serial: h.serial}
+	h.mu.Unlock()
 	s.Watch(topics...)
 	return s
 }
 
+// WatchFairly is Watch for a list whose length the client decides. The topics count against the context's
+// client, and it fails if that has too many.
+func (s *Subscriber[M]) WatchFairly(ctx context.Context, topics ...string) error {
+	s.releaseShare()
+	release, err := watched.Take(ctx, len(topics))
+	if err == nil {
+		s.Watch(topics...)
+		s.release = release
+	}
+	return err
+}
+
+func (s *Subscriber[M]) releaseShare() {
+	if s.release != nil {
+		s.release()
+	}
+}
+
 // Watch replaces the subscriber's topics.
 func (s *Subscriber[M]) Watch(topics ...string) {
+	s.releaseShare()
 	h := s.hub
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	if h.topics == nil {
 		h.topics = map[string]*topic[M]{}
 	}
-	for _, name := range s.topics {
-		delete(h.topics[name].subscribers, s)
+	before := s.topics
+	for _, t := range before {
+		i, _ := t.find(s)
+		t.subscribers = slices.Delete(t.subscribers, i, i+1)
 	}
+	s.topics = make([]*topic[M], 0, len(topics))
 	for _, name := range topics {
-		if h.topics[name] == nil {
-			h.topics[name] = &topic[M]{subscribers: map[*Subscriber[M]]bool{}}
+		t := h.topics[name]
+		if t == nil {
+			t = &topic[M]{name: name}
+			h.topics[name] = t
 		}
-		h.topics[name].subscribers[s] = true
-	}
-	for _, name := range s.topics {
-		if t := h.topics[name]; t != nil && len(t.subscribers) == 0 {
-			delete(h.topics, name)
+		if i, found := t.find(s); !found {
+			t.subscribers, s.topics = slices.Insert(t.subscribers, i, s), append(s.topics, t)
 		}
 	}
-	s.topics = slices.Clone(topics)
+	for _, t := range before {
+		if len(t.subscribers) == 0 {
+			delete(h.topics, t.name)
+		}
+	}
+}
+
+// Topics returns what the subscriber watches.
+func (s *Subscriber[M]) Topics() []string {
+	names := make([]string, len(s.topics))
+	for i, t := range s.topics {
+		names[i] = t.name
+	}
+	return names
 }
 
 // Close leaves all topics.

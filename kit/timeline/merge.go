@@ -59,14 +59,14 @@ func (t *Timelines) merged(ctx context.Context, authors []string, r eventstore.R
 	}
 }
 
-// open reads the start of each timeline: less of each, the more there are. The first page is cached, so
-// there it pays to read deep.
+// open reads the start of each timeline.
 func (t *Timelines) open(ctx context.Context, authors []string, r eventstore.Range) (cursors []*cursor, err error) {
-	rows := 3 * r.Limit
-	if r.After == "" && r.Before == "" {
-		rows = cachedRows
+	if len(authors) > manyAuthors && (r.After != "" || r.Before != "") {
+		if cursors, authors, err = t.openCached(ctx, authors, r); err != nil || len(authors) == 0 {
+			return cursors, err
+		}
 	}
-	r.Limit = min(r.Limit+1, 2+rows/max(1, len(authors)))
+	r = firstRead(r, len(authors))
 	lists, err := t.chirps.ScanEach(ctx, authors, r)
 	for _, entries := range lists {
 		if len(entries) > 0 {
@@ -74,6 +74,17 @@ func (t *Timelines) open(ctx context.Context, authors []string, r eventstore.Ran
 		}
 	}
 	return cursors, err
+}
+
+// firstRead is how much to read of each timeline: less of each, the more there are. The first page is
+// cached, so there it pays to read deep.
+func firstRead(r eventstore.Range, authors int) eventstore.Range {
+	rows := 3 * r.Limit
+	if r.After == "" && r.Before == "" {
+		rows = cachedRows
+	}
+	r.Limit = min(r.Limit+1, 2+rows/max(1, authors))
+	return r
 }
 
 func newCursor(entries []entry, read eventstore.Range) *cursor {

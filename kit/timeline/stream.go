@@ -33,7 +33,10 @@ type Stream struct {
 	timelines *Timelines
 	socket    *kit.Socket
 	reader    string
-	since     map[string]time.Time // for each author, from when on chirps are wanted
+
+	// From when on chirps are wanted: of the authors that it started with, and of each that it followed later.
+	started  time.Time
+	followed map[string]time.Time
 
 	// What has been sent. Little comes from the tables, so that is a set. Posts never end, but an
 	// author's are in order, so the last offset of each author is enough.
@@ -48,51 +51,68 @@ func (t *Timelines) NewStream(socket *kit.Socket, reader string) *Stream {
 
 // SendHistory sends the authors' chirps from a time on, oldest first.
 func (t *Timelines) SendHistory(ctx context.Context, socket *kit.Socket, reader string, authors []string, from time.Time) error {
+	if len(authors) > manyAuthors {
+		release, err := t.histories.Take(ctx, 1)
+		if err != nil {
+			return err
+		}
+		defer release()
+	}
 	live.Freshen(ctx, t.Chirps)
 	return (&Stream{timelines: t, socket: socket, reader: reader}).sendSince(ctx, authors, from)
 }
 
 // Start follows some authors, and sends their last ten chirps in all, oldest first.
 func (s *Stream) Start(ctx context.Context, authors []string) error {
-	s.Watch(authors...)
+	if err := s.WatchFairly(ctx, authors...); err != nil {
+		return err
+	}
 	live.Freshen(ctx, s.timelines.Chirps)
 	recent, _, err := s.timelines.Page(ctx, authors, eventstore.Range{Descending: true, Limit: recentChirps})
 	if err != nil {
 		return err
 	}
-	var from time.Time
 	if slices.Reverse(recent); len(recent) == recentChirps {
-		from = recent[0].Timestamp
+		s.started = recent[0].Timestamp
 	}
-	s.setAuthors(authors, from)
 	return s.send(ctx, recent)
 }
 
 // Follow changes the authors. Those who are new count from a time on, since their chirps and the follow
 // come from two logs, and what they posted just after it may have passed already.
 func (s *Stream) Follow(ctx context.Context, authors []string, from time.Time) error {
-	s.Watch(authors...)
-	return s.sendSince(ctx, s.setAuthors(authors, from), from)
+	known := map[string]bool{}
+	for _, author := range s.Topics() {
+		known[author] = true
+	}
+	if err := s.WatchFairly(ctx, authors...); err != nil {
+		return err
+	}
+	var added []string
+	followed := map[string]time.Time{}
+	for _, author := range authors {
+		if !known[author] {
+			followed[author], added = from, append(added, author)
+		} else if since, later := s.followed[author]; later {
+			followed[author] = since
+		}
+	}
+	s.followed = followed
+	return s.sendSince(ctx, added, from)
 }
 
-func (s *Stream) setAuthors(authors []string, from time.Time) (added []string) {
-	before := s.since
-	s.since = make(map[string]time.Time, len(authors))
-	for _, author := range authors {
-		since, known := before[author]
-		if !known {
-			since, added = from, append(added, author)
-		}
-		s.since[author] = since
+func (s *Stream) since(author string) time.Time {
+	if since, later := s.followed[author]; later {
+		return since
 	}
-	return added
+	return s.started
 }
 
 // SendNew sends what has been posted since the last call. Call it when the stream is Ready.
 func (s *Stream) SendNew(ctx context.Context) error {
 	posts, gap := s.Take()
-	if gap && len(s.since) > 0 {
-		return s.sendSince(ctx, slices.Collect(maps.Keys(s.since)), slices.MinFunc(slices.Collect(maps.Values(s.since)), time.Time.Compare))
+	if gap {
+		return s.sendSince(ctx, s.Topics(), slices.MinFunc(append(slices.Collect(maps.Values(s.followed)), s.started), time.Time.Compare))
 	}
 	var frames []live.Frame
 	for _, p := range posts {
@@ -104,12 +124,17 @@ func (s *Stream) SendNew(ctx context.Context) error {
 }
 
 func (s *Stream) sendSince(ctx context.Context, authors []string, from time.Time) error {
+	release, err := turnIfWide(ctx, s.timelines.replays, authors)
+	if err != nil {
+		return err
+	}
+	defer release()
 	var page []Chirp
 	since := Since(from)
 	for entry, err := range s.timelines.merged(ctx, authors, since) {
 		c := entry.Value
 		sent := s.fromTables[chirpapi.Key(c.UserID, c.UUID)] || entry.Version <= s.fromPosts[c.UserID]
-		if err == nil && !sent && !c.Timestamp.Before(s.since[c.UserID]) {
+		if err == nil && !sent && !c.Timestamp.Before(s.since(c.UserID)) {
 			if page = append(page, NewChirp(c)); len(page) == since.Limit {
 				page, err = nil, s.send(ctx, page)
 			}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/chirper/chirper/eventstore"
 	"github.com/chirper/chirper/internal/timeline"
+	"github.com/chirper/chirper/kit/fair"
 	"github.com/chirper/chirper/kit/live"
 	"github.com/chirper/chirper/kit/text"
 	"github.com/chirper/chirper/services/chirp/chirpapi"
@@ -46,6 +47,8 @@ type Timelines struct {
 	liked  *eventstore.Table[bool]                 // liker, chirp
 
 	posts live.Hub[*post] // by author
+
+	pages, replays, histories *fair.Pool // of wide reads
 }
 
 // New returns timelines that are kept in store.
@@ -53,6 +56,7 @@ func New(store eventstore.Store, chirpLog, likeLog eventstore.Source) *Timelines
 	t := &Timelines{
 		Chirps: eventstore.NewProjection(store, "timelines", chirpLog),
 		Counts: eventstore.NewProjection(store, "like-counts", likeLog),
+		pages:  fair.NewPool(pageLimits), replays: fair.NewPool(replayLimits), histories: fair.NewPool(historyLimits),
 	}
 	t.chirps = eventstore.NewTable[chirpapi.ChirpPosted](t.Chirps, "timelines").Cached(64 << 20)
 	t.counts = eventstore.NewTable[int](t.Counts, "like_counts").Cached(16 << 20)
@@ -77,6 +81,11 @@ func (t *Timelines) onDeleted(_ context.Context, b *eventstore.Batch, e chirpapi
 // Page returns the authors' chirps in a range, not yet filled. If more remain, last is the place of
 // the last one.
 func (t *Timelines) Page(ctx context.Context, authors []string, page eventstore.Range) (chirps []Chirp, last string, err error) {
+	release, err := turnIfWide(ctx, t.pages, authors)
+	if err != nil {
+		return nil, "", err
+	}
+	defer release()
 	for entry, err := range t.merged(ctx, authors, page) {
 		if err != nil {
 			return nil, "", err

@@ -67,10 +67,12 @@ func (p *page) subscribe(ctx context.Context, request []byte) (err error) {
 // sendFeed subscribes to the feed's authors, and only then reads their chirps.
 func (p *page) sendFeed(ctx context.Context) error {
 	authors, err := p.people.authors(ctx, p.user)
+	if err == nil {
+		err = p.changes.WatchFairly(ctx, slices.Concat(authors, p.wanted.Watch, []string{private(p.user)})...)
+	}
 	if err != nil {
 		return err
 	}
-	p.changes.Watch(slices.Concat(authors, p.wanted.Watch, []string{private(p.user)})...)
 	chirps, last, err := p.span(ctx, p.user, authors, p.wanted.Oldest)
 	if err != nil {
 		return err

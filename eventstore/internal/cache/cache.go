@@ -38,8 +38,10 @@ type page[E any] struct {
 
 // A query reads all the pages that one call lacked.
 type query struct {
-	done chan struct{}
-	err  error
+	done    chan struct{}
+	err     error
+	callers int // who still wait for it. The last to leave cancels it
+	cancel  context.CancelFunc
 }
 
 // New returns a cache of so many bytes.
@@ -50,6 +52,9 @@ func New[E any](bytes int) *Cache[E] {
 }
 
 func (p *page[E]) covers(r storage.Range) bool {
+	if p.query != nil && p.query.callers == 0 {
+		return false
+	}
 	whole := p.query == nil && len(p.rows) < p.asked.Limit
 	return p.asked.Descending == r.Descending && (p.asked.Limit >= r.Limit || whole)
 }
@@ -68,15 +73,19 @@ func (c *Cache[E]) Get(ctx context.Context, generation int, keys []string, r sto
 			c.pages.Add(Key{generation, key}, p)
 			missing, empty = append(missing, key), append(empty, p)
 		}
-		if pages[i] = p; p.query != nil {
+		if pages[i] = p; p.query != nil && !pending[p.query] {
 			pending[p.query] = true
+			p.query.callers++
 		}
 	}
 	if missing != nil {
-		own.done = make(chan struct{})
-		go c.load(own, generation, missing, empty, scan)
+		// It has its own context, because others may be waiting for it when its first caller has left.
+		loading, cancel := context.WithTimeout(context.Background(), storage.Timeout)
+		own.done, own.cancel = make(chan struct{}), cancel
+		go c.load(loading, own, generation, missing, empty, scan)
 	}
 	c.mu.Unlock()
+	defer c.leave(pending)
 
 	for q := range pending {
 		select {
@@ -96,10 +105,17 @@ func (c *Cache[E]) Get(ctx context.Context, generation int, keys []string, r sto
 	return lists, nil
 }
 
-// load has its own context, because others may be waiting for it when its first caller has left.
-func (c *Cache[E]) load(q *query, generation int, keys []string, pages []*page[E], scan Scan[E]) {
-	ctx, cancel := context.WithTimeout(context.Background(), storage.Timeout)
-	defer cancel()
+func (c *Cache[E]) leave(queries map[*query]bool) {
+	for q := range queries {
+		c.mu.Lock()
+		if q.callers--; q.callers == 0 {
+			q.cancel()
+		}
+		c.mu.Unlock()
+	}
+}
+
+func (c *Cache[E]) load(ctx context.Context, q *query, generation int, keys []string, pages []*page[E], scan Scan[E]) {
 	lists, bytes, err := scan(ctx, keys)
 
 	c.mu.Lock()
