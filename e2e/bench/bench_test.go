@@ -42,7 +42,7 @@ func mustMeasure(t *testing.T, args ...string) (names []string) {
 
 func TestEveryScenarioRuns(t *testing.T) {
 	testenv.Slow(t)
-	all := strings.Fields("log feed post mix latency cost sockets viral popular wide growth replay")
+	all := strings.Fields("log feed post mix latency cost sockets viral popular wide careless growth replay")
 	for name, store := range map[string]func(testing.TB) string{"sqlite": func(testing.TB) string { return "sqlite" }, "cassandra": testenv.CassandraURL} {
 		t.Run(name, func(t *testing.T) {
 			if ran := mustMeasure(t, "--store", store(t)); !slices.Equal(ran, all) {

@@ -59,6 +59,7 @@ var scenarios = []scenario{
 	{"viral", "200 likes a second of a chirp that 10,000 open pages show", (*bench).viral, false},
 	{"popular", "a chirp with 100,000 likes, and an author with 10,000 followers", (*bench).popular, false},
 	{"wide", "a reader who follows 5,000", (*bench).wide, false},
+	{"careless", "what one careless client costs another user, in twelve ways", (*bench).careless, false},
 	{"growth", "a million chirps against 100,000", (*bench).growth, false},
 	{"replay", "a million events to an outside consumer", (*bench).replay, false},
 }

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/chirper/chirper/internal/ops/client"
@@ -22,7 +23,7 @@ const (
 	firstGateway = "gateway"
 
 	// A gateway has two open files for each socket, and many machines allow a process too few for
-	// 10,000. So sockets use this one too. Nothing else does.
+	// 10,000. So sockets use this one too.
 	secondGateway = "gateway2"
 
 	bootPatience = 5 * time.Minute
@@ -36,6 +37,8 @@ type system struct {
 	secretFile string
 	keys       *token.Keys
 	supervisor *supervisor.Supervisor
+
+	secondGatewayFiles atomic.Int64 // its "ulimit -n" from its next start on; zero leaves that as it is
 }
 
 // newSystem replaces the benchmark's system with an empty one that has not been started.
@@ -63,6 +66,9 @@ func (b *bench) newSystem(ctx context.Context) (err error) {
 		s.supervisor.Add(supervisor.Program{Name: program, Instances: 1, Port: port, ReadyTimeout: bootPatience, Ready: ready, Command: func(int) *exec.Cmd {
 			cmd := b.Serve(name, slices.Concat(flags, []string{"--listen-fd", "3", "--data", s.data})...)
 			cmd.Env = append(cmd.Env, "CHIRPER_STORE="+s.store) // Arguments are public, and this may hold a password.
+			if files := s.secondGatewayFiles.Load(); files > 0 && program == secondGateway {
+				cmd.Path, cmd.Args = "/bin/sh", append([]string{"sh", "-c", fmt.Sprintf(`ulimit -n %d && exec "$0" "$@"`, files), cmd.Path}, cmd.Args[1:]...)
+			}
 			return cmd
 		}})
 	}
