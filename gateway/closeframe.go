@@ -29,8 +29,15 @@ func (s *upstreamSocket) WriteTo(client io.Writer) (int64, error) {
 	return relay(client, s, s.frames.Size())
 }
 
+// Most clients send little, so only one that has sent 2 KiB gets a larger buffer.
 func (s *upstreamSocket) ReadFrom(client io.Reader) (int64, error) {
-	return relay(s.WriteCloser, client, 512)
+	const little = 2 << 10
+	first, err := relay(s.WriteCloser, io.LimitReader(client, little), 512)
+	if err != nil || first < little {
+		return first, err
+	}
+	rest, err := relay(s.WriteCloser, client, 8<<10)
+	return first + rest, err
 }
 
 func relay(to io.Writer, from io.Reader, buffer int) (int64, error) {

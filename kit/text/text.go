@@ -25,7 +25,6 @@ const (
 )
 
 var (
-	userID    = regexp.MustCompile(`^` + idPattern + `$`)
 	serviceID = regexp.MustCompile(`^~[A-Za-z][A-Za-z0-9]*$`)
 	lineEnd   = regexp.MustCompile(`\r+\n`)
 )
@@ -33,7 +32,7 @@ var (
 // UserID returns an id in lower case, without outer spaces or a leading @. It may be a [ServiceID].
 func UserID(typed string) (string, error) {
 	id := strings.TrimPrefix(strings.TrimSpace(typed), "@")
-	if len(id) > maxID || !userID.MatchString(id) && !serviceID.MatchString(id) {
+	if len(id) > maxID || !isPersonsID(id) && !serviceID.MatchString(id) {
 		return "", invalid("%.40q is not a user id, which is 1 to %d ASCII letters, digits, _ and inner -", typed, maxID)
 	}
 	id = strings.ToLower(id)
@@ -41,6 +40,12 @@ func UserID(typed string) (string, error) {
 		return "", invalid("the user id %q is reserved", id)
 	}
 	return id, nil
+}
+
+// isPersonsID is idPattern without a regular expression, which would be most of the cost of a list of 5,000.
+func isPersonsID(id string) bool {
+	const allowed = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-"
+	return id != "" && strings.Trim(id, allowed) == "" && id[0] != '-' && id[len(id)-1] != '-'
 }
 
 // ServiceID returns the id of a service's own account, such as "~polls".
@@ -54,7 +59,7 @@ func UserIDs(typed []string, limit int) ([]string, error) {
 	if len(typed) > limit {
 		return nil, invalid("the list has %d user ids, and the limit is %d", len(typed), limit)
 	}
-	ids, seen := []string{}, map[string]bool{}
+	ids, seen := make([]string, 0, len(typed)), make(map[string]bool, len(typed))
 	for _, one := range typed {
 		id, err := UserID(one)
 		if err != nil {
