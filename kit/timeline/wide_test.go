@@ -71,6 +71,10 @@ func TestTheSecondPageOfAWideFeedReadsFewTimelines(t *testing.T) {
 	}
 }
 
+func inBubble(test func(*testing.T)) func(*testing.T) {
+	return func(t *testing.T) { synctest.Test(t, test) }
+}
+
 func TestWideReadsTakeTurnsAndStopWhenTheirCallerHasGone(t *testing.T) {
 	for name, c := range map[string]struct {
 		atOnce int32
@@ -83,7 +87,7 @@ func TestWideReadsTakeTurnsAndStopWhenTheirCallerHasGone(t *testing.T) {
 			_ = timelines.SendHistory(ctx, nil, "", authors, time.Time{})
 		}},
 	} {
-		synctest.Test(t, func(t *testing.T) {
+		t.Run(name, inBubble(func(t *testing.T) {
 			store := &watched{Store: memory.New()}
 			timelines := build(t, store, new(script), new(script))
 			store.hang.Store(true)
@@ -97,15 +101,15 @@ func TestWideReadsTakeTurnsAndStopWhenTheirCallerHasGone(t *testing.T) {
 				return store.hanging.Load()
 			}
 			if one, both := read("careless", 20), read("other", 1); one != c.atOnce || both != one+1 {
-				t.Errorf("%s: one client has %d reads in the store, and with another's there are %d", name, one, both)
+				t.Errorf("one client has %d reads in the store, and with another's there are %d", one, both)
 			}
 			hangUp()
 			all.Wait()
 			if synctest.Wait(); store.hanging.Load() > 0 {
-				t.Errorf("%s: %d reads go on for nobody", name, store.hanging.Load())
+				t.Errorf("%d reads go on for nobody", store.hanging.Load())
 				time.Sleep(time.Minute)
 			}
-		})
+		}))
 	}
 }
 

@@ -14,9 +14,11 @@ import (
 	"github.com/chirper/chirper/kit"
 )
 
+type poster func(path, id, password string) (status int)
+
 // onOneCore runs a test on a service that hashes one cheap password at a time, and has the users wren and
 // finch. Its requests all come from one address. Those that need a hash wait until resume is called.
-func onOneCore(t *testing.T, test func(t *testing.T, post func(path, id, password string) int, resume func())) {
+func onOneCore(t *testing.T, test func(t *testing.T, post poster, resume func())) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
 	defer func(usual cost) { currentCost = usual }(currentCost)
 	currentCost = cost{kibibytes: 8, passes: 1}
@@ -41,27 +43,31 @@ func onOneCore(t *testing.T, test func(t *testing.T, post func(path, id, passwor
 }
 
 func TestAFloodForOneAccountDoesNotKeepAnotherFromSigningIn(t *testing.T) {
-	for _, path := range []string{"/api/login", "/api/users"} {
-		onOneCore(t, func(t *testing.T, post func(path, id, password string) int, resume func()) {
-			var all sync.WaitGroup
-			for range maxWaitingHashes + 44 {
-				all.Go(func() { post(path, "wren", "open sesame") })
+	for name, path := range map[string]string{"of sign-ins": "/api/login", "of sign-ups": "/api/users"} {
+		t.Run(name, func(t *testing.T) { onOneCore(t, flood(path)) })
+	}
+}
+
+func flood(path string) func(*testing.T, poster, func()) {
+	return func(t *testing.T, post poster, resume func()) {
+		var all sync.WaitGroup
+		for range maxWaitingHashes + 44 {
+			all.Go(func() { post(path, "wren", "open sesame") })
+		}
+		synctest.Wait()
+		all.Go(func() {
+			if status := post("/api/login", "finch", "open sesame"); status != http.StatusOK {
+				t.Errorf("the sign-in got %d", status)
 			}
-			synctest.Wait()
-			all.Go(func() {
-				if status := post("/api/login", "finch", "open sesame"); status != http.StatusOK {
-					t.Errorf("during a flood of %s, a sign-in got %d", path, status)
-				}
-			})
-			synctest.Wait()
-			resume()
-			all.Wait()
 		})
+		synctest.Wait()
+		resume()
+		all.Wait()
 	}
 }
 
 func TestOfGuessesThatArriveTogetherOnlyTenAreChecked(t *testing.T) {
-	onOneCore(t, func(t *testing.T, post func(path, id, password string) int, resume func()) {
+	onOneCore(t, func(t *testing.T, post poster, resume func()) {
 		var all sync.WaitGroup
 		var checked atomic.Int32
 		guess := func(password string) {
