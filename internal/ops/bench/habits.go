@@ -56,7 +56,7 @@ func ignore(url string, frame []byte) load.Call {
 		} else if err != nil {
 			return err
 		}
-		defer ws.CloseNow() //nolint:errcheck // It is of no more use.
+		defer ws.CloseNow()
 		if ws.Write(ctx, websocket.MessageText, frame) == nil {
 			<-ctx.Done()
 		}
