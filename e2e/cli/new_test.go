@@ -76,6 +76,26 @@ func TestANewServiceRunsFromAnEmptyFolder(t *testing.T) {
 	writeFile(t, edited, "package main\n\nfunc init() { println(\"fresh off the compiler\") }\n")
 	awaitLog(t, system.Process, `(?s)fresh off the compiler.*the new build is serving`)
 	wantList()
+
+	// Its log is in an export of the running system and of the stopped one, and export says so if it can't be.
+	running := system.MustRun(t, "export")
+	if err := system.Stop(); err != nil {
+		t.Fatal(err)
+	}
+	if stopped := system.MustRun(t, "export"); !strings.Contains(running, "two pints") || stopped != running {
+		t.Errorf("the exports are\n%s\nand\n%s", running, stopped)
+	}
+	if err := os.Remove(filepath.Join(system.Data, "notes.db")); err != nil {
+		t.Fatal(err)
+	}
+	if output, err := system.Command("export").CombinedOutput(); err != nil || !strings.Contains(string(output), "left out: the log of notes") {
+		t.Errorf("without its store, export says %v\n%s", err, output)
+	}
+	load := systemtest.Command("import", "--data", t.TempDir())
+	load.Stdin = strings.NewReader(running)
+	if _, err := systemtest.Output(load); err != nil || !strings.Contains(system.MustRun(t, "export", "--data", load.Args[3]), "two pints") {
+		t.Errorf("import lost the log: %v", err)
+	}
 }
 
 func TestNewAndWithNameTheirMistakes(t *testing.T) {

@@ -46,7 +46,7 @@ func plan(packages []string) []job {
 		suite(shipped, "replicas"), suite(shipped, "browser"), suite(race, "api"), suite(race, "faults"),
 		{race, append([]string{"-p=2"}, slices.DeleteFunc(slices.Clone(packages), inE2E)...)},
 	}
-	for name := range strings.FieldsSeq("chaos cli deploy lab bench demo examples formats docs contracts measure") {
+	for name := range strings.FieldsSeq("history chaos cli deploy lab bench demo examples formats docs contracts measure") {
 		jobs = append(jobs, suite(shipped, name))
 	}
 	for _, pkg := range packages {
