@@ -186,7 +186,7 @@ func TestTheDocumentedRestoresWorkAsWritten(t *testing.T) {
 		lost, bob := ann.Post(t, "lost"), signUp(t, s)
 		ann = anonymous(ann)
 
-		run(script("For one service"))
+		run(script("For one service,"))
 		testenv.Eventually(t, "only the like is lost", func() bool { feed := ann.Feed(t); return len(feed) == 2 && feed[1].Likes == 0 })
 		run(script("For all services"))
 		ann.Retry(t, "GET", lost.Path(), nil).Want(t, http.StatusNotFound)
