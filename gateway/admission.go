@@ -35,6 +35,9 @@ var errCopy = errors.New("a copy of the store")
 
 // Admit implements [locator.Router].
 func (a *admission) Admit(newcomer locator.Registration, peers []locator.Registration) error {
+	if _, seen := a.logs.Load(newcomer.Service); !seen && newcomer.Partitions > 0 && a.onLog != nil {
+		a.onLog(newcomer.Service)
+	}
 	if newcomer.Log.Epoch == "" {
 		return nil
 	}
@@ -53,9 +56,7 @@ func (a *admission) Admit(newcomer locator.Registration, peers []locator.Registr
 		}
 		return err
 	}
-	if _, seen := a.logs.Swap(newcomer.Service, newcomer.Log.Identity); !seen && a.onLog != nil {
-		a.onLog(newcomer.Service)
-	}
+	a.logs.Store(newcomer.Service, newcomer.Log.Identity)
 	return nil
 }
 
