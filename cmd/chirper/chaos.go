@@ -15,7 +15,7 @@ import (
 )
 
 func chaosCommand() *cobra.Command {
-	config := chaos.Config{Logs: logNames, Own: chaos.Own{Services: serviceNames, Serve: serveItself}, Say: func(line string) { fmt.Fprintln(os.Stderr, line) }}
+	config := chaos.Config{Logs: logNames, Own: chaos.Own{Services: serviceNames, Command: itself}, Say: func(line string) { fmt.Fprintln(os.Stderr, line) }}
 	cmd := &cobra.Command{
 		Use:   "chaos",
 		Short: "Break a system at random while users write, then check that nothing was lost or doubled",
@@ -23,7 +23,9 @@ func chaosCommand() *cobra.Command {
 
 It starts a throw-away system. With --data, or --url and --token, it breaks that running system instead,
 and leaves its users and their chirps there. These must be on the command line: CHIRPER_DATA and
-CHIRPER_URL don't point it at a system.`,
+CHIRPER_URL don't point it at a system.
+
+One of the faults restores logs from a backup. That destroys data, so only a throw-away system gets it.`,
 		Args: takes(),
 	}
 	system, asJSON, flags := otherTargetOf(cmd, "store", "cassandra-nodes", "replicas"), jsonFlag(cmd), cmd.Flags()

@@ -18,8 +18,13 @@ func environmentWithoutFlags() []string {
 
 // serveItself returns this program's "serve", for a throw-away system.
 func serveItself(name string, flags ...string) *exec.Cmd {
+	return itself(append([]string{"serve", name}, flags...)...)
+}
+
+// itself returns a command of this program.
+func itself(args ...string) *exec.Cmd {
 	binary, err := os.Executable()
-	cmd := exec.Command(binary, append([]string{"serve", name}, flags...)...)
+	cmd := exec.Command(binary, args...)
 	if cmd.Env = environmentWithoutFlags(); err != nil {
 		cmd.Err = err
 	}

@@ -44,11 +44,11 @@ type Own struct {
 	Store    string // "sqlite", "cassandra" or a URL
 	Nodes    int    // for "cassandra"
 
-	// Serve returns the command "chirper serve NAME FLAGS…".
-	Serve func(name string, flags ...string) *exec.Cmd
+	// Command returns the command "chirper ARGS…".
+	Command func(args ...string) *exec.Cmd
 }
 
-// Running is a system that someone else has started.
+// Running is a system that someone else has started. Its logs are never restored, since that destroys data.
 type Running struct {
 	URL, Token string
 	Control    string // the supervisor's own URL. Without it the gateway is never broken, as nothing could start it again.

@@ -52,7 +52,11 @@ func (r *run) runChecks(ctx context.Context, unrepaired []error, stopListeners f
 		step(r.readLogs)
 	}
 	if r.logs != nil {
-		r.results = []check.Result{check.Once(&r.history, r.logs), check.Streams(&r.history, r.logs)}
+		r.results = []check.Result{check.Once(&r.history, r.logs)}
+		if r.history.Restores != nil {
+			r.results = append(r.results, check.Restores(&r.history, r.logs))
+		}
+		r.results = append(r.results, check.Streams(&r.history, r.logs))
 	}
 	r.results = slices.Concat(r.results, []check.Result{check.Linearizable(&r.history, r.checkTimeout()), check.Responses(&r.history)}, ofViews, []check.Result{recovery})
 	if r.system.log != nil {
@@ -107,7 +111,7 @@ func until(ctx context.Context, waitingFor func() error) error {
 func (r *run) awaitReaders(ctx context.Context) error {
 	return until(ctx, func() error {
 		for _, reader := range r.readers {
-			if log := r.logs[slices.Index(r.Logs, reader.Record.Log)]; !reader.Finished(log.Heads) {
+			if log := r.logs[slices.Index(r.Logs, reader.Record.Log)]; !reader.Finished(log) {
 				return fmt.Errorf("%s does not catch up", reader.Record.Name)
 			}
 		}

@@ -80,15 +80,10 @@ func (r *run) inject(ctx context.Context, plan []schedule.Fault) *faults {
 }
 
 func (r *run) runFault(during, repairCtx context.Context, f schedule.Fault, record *faults) {
-	repairCtx, cancel := context.WithTimeout(repairCtx, f.For+repairTimeout)
+	repairCtx, cancel := context.WithTimeout(repairCtx, f.For+repairTimeout+f.At) // A restore takes longer as the logs grow.
 	defer cancel()
 	fault := history.Fault{Fault: f, Start: r.api.Now()}
-	repairs := make([]repairFunc, len(f.Targets))
-	var breaking sync.WaitGroup
-	for i, target := range f.Targets {
-		breaking.Go(func() { repairs[i] = r.breakTarget(repairCtx, f, target) })
-	}
-	breaking.Wait()
+	repairs := r.breakAll(repairCtx, f)
 	retry.Pause(during, f.For)
 
 	fault.End = r.api.Now()
@@ -112,6 +107,19 @@ func (r *run) runFault(during, repairCtx context.Context, f schedule.Fault, reco
 	if err != nil {
 		record.unrepaired = append(record.unrepaired, fmt.Errorf("%q could not be repaired: %w", f, err))
 	}
+}
+
+func (r *run) breakAll(ctx context.Context, f schedule.Fault) []repairFunc {
+	if f.Class == schedule.Backup {
+		return []repairFunc{r.backUp(ctx, f)}
+	}
+	repairs := make([]repairFunc, len(f.Targets))
+	var breaking sync.WaitGroup
+	for i, target := range f.Targets {
+		breaking.Go(func() { repairs[i] = r.breakTarget(ctx, f, target) })
+	}
+	breaking.Wait()
+	return repairs
 }
 
 func (r *run) breakTarget(ctx context.Context, f schedule.Fault, target string) repairFunc {

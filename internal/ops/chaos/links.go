@@ -10,7 +10,7 @@ func (s *ownSystem) link(from, to string) *proxy.Link {
 	return link
 }
 
-// groupLinks tells the schedule the ways in which a service's links may fail.
+// groupLinks tells the schedule the ways in which a service's links may fail, and what reaches its store.
 func (s *ownSystem) groupLinks(service string) {
 	var split []string
 	for i := range s.Replicas {
@@ -22,7 +22,9 @@ func (s *ownSystem) groupLinks(service string) {
 			[]string{first, second},          // It is taken for dead, and works on.
 			[]string{inbound, first, second}, // It is alone with its store.
 		)
+		s.shape.Stores[service] = append(s.shape.Stores[service], self)
 		if database := linkName(self, "database"); s.links[database] != nil {
+			s.shape.Stores[service] = append(s.shape.Stores[service], database)
 			s.shape.Links = append(s.shape.Links, []string{database})
 		}
 		split = append(split, first)

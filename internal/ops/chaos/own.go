@@ -77,6 +77,7 @@ func (s *ownSystem) boot(ctx context.Context, run string, say func(string)) erro
 	if err != nil {
 		return err
 	}
+	s.backups, s.shape.Stores = &backups{s, store.url}, map[string][]string{}
 	err = s.addGateways()
 	for _, name := range s.Services {
 		err = errors.Join(err, s.addService(name, store))
@@ -111,7 +112,7 @@ func (s *ownSystem) crashAll(ctx context.Context) error {
 }
 
 func (s *ownSystem) serve(name string, instance int, flags ...string) *exec.Cmd {
-	return s.Serve(name, append(flags, "--instance", strconv.Itoa(instance), "--listen-fd", "3", "--data", s.data)...)
+	return s.Command(append([]string{"serve", name, "--instance", strconv.Itoa(instance), "--listen-fd", "3", "--data", s.data}, flags...)...)
 }
 
 // addGateways gives a new process all new connections, as a socket that is handed over does.

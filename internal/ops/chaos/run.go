@@ -66,6 +66,9 @@ func (r *run) run(ctx context.Context) (err error) {
 	}
 
 	r.Say(fmt.Sprintf("seed %d: %d faults in %s", r.Seed, len(plan), r.Duration))
+	if r.Running != nil {
+		r.Say("restores are left out, because they would destroy this system's data")
+	}
 	stopListeners := r.listen(ctx)
 	defer stopListeners()
 	stop := make(chan struct{})

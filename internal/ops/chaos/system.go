@@ -31,9 +31,10 @@ type system struct {
 	close        func()
 
 	// Only a system of the run's own has these.
-	links map[string]*proxy.Link
-	crash func(context.Context) error // kills all services and gateways, and starts them again
-	log   *systemLog
+	links   map[string]*proxy.Link
+	crash   func(context.Context) error // kills all services and gateways, and starts them again
+	log     *systemLog
+	backups *backups
 }
 
 // addProcesses puts processes in the shape.

@@ -1,5 +1,7 @@
 // Package check compares a run's history with the logs, and both with what the API shows. It knows
 // the rules from docs/api.md, and shares no code with the services that it checks.
+//
+// A restore forks the history. No check allows for that: each is run on every [history.Branch] in turn.
 package check
 
 import (
@@ -45,10 +47,14 @@ func (v Violation) at() time.Duration {
 	return v.Op.Start()
 }
 
-// Fail adds a violation.
+// Fail adds a violation, unless an earlier branch of the history has shown the same.
 func (r *Result) Fail(op *history.Op, format string, args ...any) {
+	found := Violation{op, fmt.Sprintf(format, args...)}
+	if op != nil && slices.ContainsFunc(r.Violations, func(v Violation) bool { return v.String() == found.String() }) {
+		return
+	}
 	r.Failed++
-	r.Violations = append(r.Violations, Violation{op, fmt.Sprintf(format, args...)})
+	r.Violations = append(r.Violations, found)
 	slices.SortStableFunc(r.Violations, func(a, b Violation) int { return cmp.Compare(a.at(), b.at()) })
 	r.Violations = r.Violations[:min(len(r.Violations), maxViolations)]
 }

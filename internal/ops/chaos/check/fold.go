@@ -101,18 +101,25 @@ func (w *world) newest(test func(history.Data) bool) []string {
 	return keys
 }
 
-// Notifications compares the activity log with what the other logs call for.
+// Notifications compares the activity log with what the other logs call for. A notification may outlive
+// an event that a restore has lost, but even then it comes only once.
 func Notifications(h *history.History, logs []history.Log) Result {
 	r := Result{Name: "notifications", Claim: "every follow, like and mention has exactly one notification", Unit: "notifications"}
 	w, sent, byPlace := fold(logs), map[notification]int{}, map[string]*history.Op{}
 	for _, op := range slices.Backward(h.Writes()) {
 		byPlace[op.Result().Offset] = op
 	}
+	onceDue := maps.Clone(w.due)
+	for _, restore := range h.Restores {
+		maps.Copy(onceDue, fold([]history.Log{restore.Abandoned}).due)
+	}
 	for _, user := range h.Users {
 		for i, d := range w.inboxes[user] {
 			n := notification{user, d.Kind, d.ActorID, d.Chirp}
-			if sent[n]++; w.due[n] == "" {
+			if sent[n]++; onceDue[n] == "" {
 				r.Fail(nil, "nothing calls for %s", n)
+			} else if w.due[n] == "" && sent[n] > 1 {
+				r.Fail(nil, "the log has %s %d times", n, sent[n])
 			} else if d.ID != int64(i+1) {
 				r.Fail(byPlace[w.due[n]], "%s is their number %d, and has the id %d", n, i+1, d.ID)
 			}

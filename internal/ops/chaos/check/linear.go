@@ -67,9 +67,9 @@ func model(users []string) porcupine.Model {
 
 // entities sorts operations by what they act on. A write counts from its first try that may have arrived
 // until its response, and for ever if there was none. What was refused can't have had an effect.
-func entities(h *history.History) map[string][]porcupine.Operation {
+func entities(ops []*history.Op) map[string][]porcupine.Operation {
 	all := map[string][]porcupine.Operation{}
-	for _, op := range h.Ops {
+	for _, op := range ops {
 		name, result := "user "+op.User, op.Result()
 		if op.Kind == history.Like || op.Kind == history.Unlike {
 			name = "the likes of " + op.Target
@@ -92,19 +92,29 @@ func entities(h *history.History) map[string][]porcupine.Operation {
 // real time. An entity that is undecided when the time is up counts as a violation.
 func Linearizable(h *history.History, limit time.Duration) Result {
 	r := Result{Name: "linearizable", Claim: "sign-ups, edits, follows and likes are linearizable for each entity", Unit: "entities"}
-	all, rules, deadline := entities(h), model(h.Users), time.Now().Add(limit)
+	checked, deadline := map[string]bool{}, time.Now().Add(limit)
+	for _, branch := range h.Branches() {
+		all := entities(branch.Ops)
+		checkEntities(&r, model(h.Users), all, deadline)
+		for name := range all {
+			checked[name] = true
+		}
+	}
+	r.Checked = len(checked)
+	return r
+}
+
+func checkEntities(r *Result, rules porcupine.Model, all map[string][]porcupine.Operation, deadline time.Time) {
 	for _, name := range slices.SortedFunc(maps.Keys(all), func(a, b string) int { return cmp.Or(len(all[a])-len(all[b]), strings.Compare(a, b)) }) {
-		r.Checked++
 		verdict, info := porcupine.CheckOperationsVerbose(rules, all[name], max(time.Until(deadline), time.Nanosecond))
 		switch verdict {
 		case porcupine.Illegal:
 			op := firstUnexplained(all[name], info)
 			r.Fail(op, "no order of the operations on %s gives its response, %d %s", name, op.Result().Status, describe(op.Result().Response))
 		case porcupine.Unknown:
-			r.Fail(nil, "the %d operations on %s could not be checked within %s: run for a shorter time", len(all[name]), name, limit)
+			r.Fail(nil, "the %d operations on %s could not be checked in time: try a shorter run", len(all[name]), name)
 		}
 	}
-	return r
 }
 
 // firstUnexplained returns the earliest completed operation that the longest valid order leaves out.

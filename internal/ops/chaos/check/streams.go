@@ -1,26 +1,28 @@
 package check
 
 import (
+	"fmt"
 	"maps"
 	"slices"
+	"time"
 
 	"github.com/chirper/chirper/eventstore"
 	"github.com/chirper/chirper/internal/ops/chaos/history"
 )
 
-// Streams checks that the logs have no hole, and that each reader saw the very same events.
+// Streams checks that the logs have no hole, and that each reader saw the very same events. A reader must
+// be refused if, and only if, a restore has lost an event that it resumes from.
 func Streams(h *history.History, logs []history.Log) Result {
-	r := Result{Name: "streams", Claim: "each outside consumer saw each partition whole and in order, wherever it resumed", Unit: "deliveries"}
+	r := Result{Name: "streams", Claim: "each outside consumer saw each partition whole and in order, wherever it resumed, and was told of each fork", Unit: "deliveries"}
 	for _, log := range logs {
-		replay, inLog := history.Session{After: log.After}, map[history.Seen]bool{}
+		replay, versions := history.Session{After: log.After}, versionsOf(h, log)
 		for _, e := range log.Events {
-			seen := e.Seen()
-			replay.Seen, inLog[seen] = append(replay.Seen, seen), true
+			replay.Seen = append(replay.Seen, e.Seen())
 		}
-		checkReader(&r, &history.Reader{Name: "a replay of " + log.Name, Sessions: []history.Session{replay}}, log, inLog)
+		checkReader(&r, &history.Reader{Name: "a replay of " + log.Name, Sessions: []history.Session{replay}}, versions)
 		for _, reader := range h.Readers {
 			if reader.Log == log.Name {
-				checkReader(&r, reader, log, inLog)
+				checkReader(&r, reader, versions)
 			}
 		}
 	}
@@ -29,32 +31,63 @@ func Streams(h *history.History, logs []history.Log) Result {
 
 // checkReader reports only a reader's first fault. A reader resumes from offsets that it has reached,
 // so sessions without a hole add up to a log without one.
-func checkReader(r *Result, reader *history.Reader, log history.Log, inLog map[history.Seen]bool) {
-	reached := maps.Clone(log.After)
+func checkReader(r *Result, reader *history.Reader, versions []version) {
+	last := versions[len(versions)-1]
+	reached, got := maps.Clone(last.After), map[[2]int64]history.Seen{} // the latest at each partition and offset
 	for _, session := range reader.Sessions {
-		at := maps.Clone(session.After)
-		for _, seen := range session.Seen {
-			r.Checked++
-			switch p := seen.Partition; {
-			case seen.Offset != at[p]+1:
-				r.Fail(nil, "%s got %d:%d after %d:%d, on its connection of %.2f s", reader.Name, p, seen.Offset, p, at[p], session.Start.Seconds())
-				return
-			case !inLog[seen] && (seen.Offset <= log.Heads[p] || !log.Shared):
-				r.Fail(nil, "%s got an event at %d:%d that the log does not have there", reader.Name, p, seen.Offset)
-				return
-			default:
-				at[p], reached[p] = seen.Offset, max(reached[p], seen.Offset)
+		var cursor []history.Seen
+		for p, offset := range session.After {
+			if seen, known := got[[2]int64{int64(p), offset}]; known {
+				cursor = append(cursor, seen)
 			}
 		}
-		if session.Refusal != "" {
-			r.Fail(nil, "%s could not resume from %s: %s", reader.Name, eventstore.Offsets(session.After), session.Refusal)
+		r.Checked += len(session.Seen)
+		if fault := checkSession(session, cursor, versions); fault != "" {
+			r.Fail(nil, "%s %s, on its connection of %.2f s", reader.Name, fault, session.Start.Seconds())
+			return
+		}
+		for _, seen := range session.Seen {
+			if got[[2]int64{int64(seen.Partition), seen.Offset}] = seen; last.has(seen) {
+				reached[seen.Partition] = max(reached[seen.Partition], seen.Offset)
+			}
+		}
+	}
+	for _, p := range slices.Sorted(maps.Keys(last.Heads)) {
+		if reached[p] < last.Heads[p] {
+			r.Fail(nil, "%s came only to %d:%d of %d:%d", reader.Name, p, reached[p], p, last.Heads[p])
 			return
 		}
 	}
-	for _, p := range slices.Sorted(maps.Keys(log.Heads)) {
-		if reached[p] < log.Heads[p] {
-			r.Fail(nil, "%s came only to %d:%d of %d:%d", reader.Name, p, reached[p], p, log.Heads[p])
-			return
+}
+
+// checkSession wants one version of the log to have both the events that a session resumed from and those
+// that it got. It returns the first fault, if any.
+func checkSession(session history.Session, cursor []history.Seen, versions []version) (fault string) {
+	at, fitting := maps.Clone(session.After), narrow(since(versions, session.Start), cursor...)
+	for _, seen := range session.Seen {
+		p := seen.Partition
+		switch fitting = narrow(fitting, seen); {
+		case seen.Offset != at[p]+1:
+			return fmt.Sprintf("got %d:%d after %d:%d", p, seen.Offset, p, at[p])
+		case len(narrow(since(versions, session.Start), seen)) == 0:
+			return fmt.Sprintf("got an event at %d:%d that the log does not have there", p, seen.Offset)
+		case len(fitting) == 0:
+			return fmt.Sprintf("was carried across a restore: it got %d:%d after an event that was lost", p, seen.Offset)
 		}
+		at[p] = seen.Offset
 	}
+	if session.Refusal != "" && (!session.Forked || since(versions, session.End)[0].has(cursor...)) {
+		return fmt.Sprintf("could not resume from %s (%s)", eventstore.Offsets(session.After), session.Refusal)
+	}
+	return ""
+}
+
+// since leaves out the versions that had been abandoned by some time.
+func since(versions []version, at time.Duration) []version {
+	return versions[slices.IndexFunc(versions, func(v version) bool { return v.ended == nil || v.ended.Down > at }):]
+}
+
+// narrow returns the versions that have some events.
+func narrow(versions []version, events ...history.Seen) []version {
+	return slices.DeleteFunc(slices.Clone(versions), func(v version) bool { return !v.has(events...) })
 }

@@ -33,6 +33,7 @@ type Crowd struct {
 	tokens   sync.Map // by user for signing in, and by "user friend" for liking
 	devices  []*device
 	lastID   atomic.Int32
+	underway sync.Map // for each try, a channel that its end closes, and its service
 
 	mu     sync.Mutex
 	ops    []*history.Op
@@ -157,6 +158,21 @@ func (c *Crowd) Flush(ctx context.Context) {
 	})
 }
 
+// Underway notes the requests to some services that have begun. Wait returns when those have ended.
+func (c *Crowd) Underway(services []string) (wait func()) {
+	var tries []chan struct{}
+	for ended, service := range c.underway.Range {
+		if slices.Contains(services, service.(string)) {
+			tries = append(tries, ended.(chan struct{}))
+		}
+	}
+	return func() {
+		for _, ended := range tries {
+			<-ended
+		}
+	}
+}
+
 func (c *Crowd) eachDevice(do func(*device)) {
 	var all sync.WaitGroup
 	for _, d := range c.devices {
@@ -187,6 +203,9 @@ func (c *Crowd) topic(n int) string { return fmt.Sprintf("#t%02d%s", n%100, c.ru
 
 // try sends an operation once more, and records what came of it.
 func (c *Crowd) try(ctx context.Context, op *history.Op, timeout time.Duration) response {
+	ended := make(chan struct{})
+	c.underway.Store(ended, op.Kind.Service())
+	defer func() { close(ended); c.underway.Delete(ended) }()
 	r := c.request(op)
 	r.Timeout = timeout
 	res := c.api.try(ctx, r)

@@ -14,11 +14,12 @@ import (
 
 // A History is complete once all clients have stopped.
 type History struct {
-	Began   time.Time
-	Users   []string // the accounts that are signed in
-	Ops     []*Op    // in the order in which they began
-	Readers []*Reader
-	Faults  []Fault // those that took effect
+	Began    time.Time
+	Users    []string // the accounts that are signed in
+	Ops      []*Op    // in the order in which they began
+	Readers  []*Reader
+	Faults   []Fault    // those that took effect
+	Restores []*Restore // in order, one for each log
 }
 
 // A Fault is a scheduled fault, with the times at which it really happened.
@@ -39,9 +40,11 @@ type Reader struct {
 // A Session is one connection of a reader.
 type Session struct {
 	Start   time.Duration `json:"start"`
+	End     time.Duration `json:"end"`
 	After   map[int]int64 `json:"after"`
 	Seen    []Seen        `json:"seen"`
 	Refusal string        `json:"refusal,omitempty"` // if the server would not resume from there
+	Forked  bool          `json:"forked,omitempty"`  // if its reason was that the log has lost those events
 }
 
 // Seen is an event that a reader got.
@@ -104,6 +107,9 @@ type Log struct {
 	Heads  map[int]int64 // and after it
 	Events []Event       // in order within each partition
 	Shared bool          // others may have written to it since
+
+	// Commands has USER:KEY for each write that the log has a record of. Only an export shows those.
+	Commands map[string]bool
 }
 
 // Own reports whether a user id is one that this run has tried to sign up.
@@ -118,6 +124,8 @@ func (h *History) Own() map[string]bool {
 }
 
 // Writes returns the operations that ask for a change.
-func (h *History) Writes() []*Op {
-	return slices.DeleteFunc(slices.Clone(h.Ops), func(op *Op) bool { return op.Key == "" })
+func (h *History) Writes() []*Op { return writes(h.Ops) }
+
+func writes(ops []*Op) []*Op {
+	return slices.DeleteFunc(slices.Clone(ops), func(op *Op) bool { return op.Key == "" })
 }

@@ -21,6 +21,7 @@ func Keep(dir string, h *history.History, logs []history.Log) error {
 		os.WriteFile(filepath.Join(dir, "began.txt"), []byte(h.Began.UTC().Format(time.RFC3339Nano)+"\n"), 0o600),
 		writeLines(filepath.Join(dir, "operations.jsonl"), h.Ops),
 		writeLines(filepath.Join(dir, "faults.jsonl"), h.Faults),
+		writeLines(filepath.Join(dir, "restores.jsonl"), h.Restores),
 		writeLines(filepath.Join(dir, "readers.jsonl"), h.Readers),
 		writeLines(filepath.Join(dir, "events.jsonl"), events))
 }

@@ -30,6 +30,7 @@ type Report struct {
 	Writes     Writes         `json:"writes"`
 	Kinds      []Kind         `json:"kinds"`
 	Services   []Service      `json:"services"`
+	Restores   []Restore      `json:"restores,omitempty"`
 	SettledIn  float64        `json:"settledIn"` // from the last request until every consumer had caught up
 	Checks     []check.Result `json:"checks"`
 	Timeline   string         `json:"timeline"`
@@ -67,7 +68,7 @@ type Service struct {
 func New(setup Setup, h *history.History, checks []check.Result, settledIn time.Duration) *Report {
 	r := &Report{
 		Passed: check.First(checks) == nil, Seed: setup.Seed, Duration: setup.Duration.Seconds(), System: setup.System,
-		Faults: len(h.Faults), Operations: len(h.Ops), SettledIn: settledIn.Seconds(), Checks: checks,
+		Faults: len(h.Faults), Operations: len(h.Ops), SettledIn: settledIn.Seconds(), Checks: checks, Restores: restores(h),
 	}
 	for _, op := range h.Writes() {
 		r.Writes.add(op)

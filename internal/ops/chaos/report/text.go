@@ -19,6 +19,12 @@ func (r *Report) Print(out io.Writer) error {
 	for _, s := range r.Services {
 		fmt.Fprintf(w, "%s\t%d\t%s\t%s\t%s\t%s\n", s.Name, s.Requests, percent(s.Availability), seconds(s.Median), seconds(s.P99), seconds(s.LongestGap))
 	}
+	if r.Restores != nil {
+		fmt.Fprint(w, "\nRESTORED\tEXPORT AT\tDOWN AT\tWRITES IT HAD TO KEEP\tCOULD LOSE\tLOST\n")
+	}
+	for _, s := range r.Restores {
+		fmt.Fprintf(w, "%s\t%s\t%s\t%d\t%d\t%d\n", s.Log, seconds(s.Exported), seconds(s.Down), s.MustKeep, s.MayLose, s.Lost)
+	}
 	fmt.Fprint(w, "\nCHECK\tOF\tRESULT\n")
 	for _, c := range r.Checks {
 		result := "ok: " + c.Claim

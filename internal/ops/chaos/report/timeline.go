@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/chirper/chirper/internal/ops/chaos/history"
+	"github.com/chirper/chirper/internal/ops/chaos/schedule"
 )
 
 // columns is how many stretches of time a service's requests are counted in.
@@ -57,7 +58,9 @@ func WriteTimeline(r *Report, h *history.History) error {
 		faults[name] = nil
 	}
 	for _, f := range h.Faults {
-		faults[targetOf(f)], whole = append(faults[targetOf(f)], f), max(whole, scale(f.Repaired))
+		for _, name := range lanesOf(f) {
+			faults[name], whole = append(faults[name], f), max(whole, scale(f.Repaired))
+		}
 	}
 	data := struct {
 		*Report
@@ -78,6 +81,13 @@ func WriteTimeline(r *Report, h *history.History) error {
 		return err
 	}
 	return os.WriteFile(r.Timeline, out.Bytes(), 0o600)
+}
+
+func lanesOf(f history.Fault) []string {
+	if f.Class == schedule.Backup {
+		return f.Targets
+	}
+	return []string{targetOf(f)}
 }
 
 func (s scale) ticks() (ticks []shape) {

@@ -24,6 +24,7 @@ const (
 	Network  Class = "network"  // a proxy.Mode on links
 	Setting  Class = "setting"  // a key of "chirper set" for a service
 	Consumer Class = "consumer" // "pause" or "rebuild" for a consumer
+	Backup   Class = "backup"   // "restore" for the logs of some services
 )
 
 // A Fault breaks all its targets at one time, and is repaired after a while.
@@ -33,7 +34,9 @@ type Fault struct {
 	Class   Class         `json:"class"`
 	Action  string        `json:"action"`
 	Targets []string      `json:"targets"`
-	Value   string        `json:"value,omitempty"` // of a delay or a setting
+	Value   string        `json:"value,omitempty"` // of a delay or a setting, or how a restore ends its services
+
+	needs []string // of a restore: what must be whole meanwhile
 }
 
 func (f Fault) String() string {
@@ -46,6 +49,9 @@ func (f Fault) Claims() []string {
 	if f.Class == Database {
 		return []string{string(Database)}
 	}
+	if f.Class == Backup {
+		return f.needs
+	}
 	return slices.Sorted(slices.Values(f.Targets))
 }
 
@@ -56,6 +62,9 @@ type Shape struct {
 	Links     [][]string // sets of links that may fail together
 	Logs      []string   // the services that have a log
 	Consumers []string
+
+	// Stores has, for each service, its instances and their links to its store. Without it no log is restored.
+	Stores map[string][]string
 }
 
 // nodeStart is about how long a killed database node takes to come back.
@@ -83,6 +92,7 @@ func Plan(seed uint64, duration time.Duration, shape Shape) (plan []Fault) {
 		}
 	}
 	plan = append(plan, random{rand.New(rand.NewPCG(seed, 1))}.databaseFaults(duration, shape.Nodes)...)
+	plan = append(plan, random{rand.New(rand.NewPCG(seed, 2))}.restores(duration, shape)...)
 	slices.SortStableFunc(plan, func(a, b Fault) int { return cmp.Compare(a.At, b.At) })
 	return plan
 }
