@@ -50,7 +50,8 @@ var bugs = map[string]func(*plant){
 		must(err)
 		p.store = overwriting{p.store, db, p.mark}
 	},
-	"double count": func(p *plant) { p.store = doubling{p.store, p.mark} },
+	"double count":     func(p *plant) { p.store = doubling{p.store, p.mark} },
+	"rebuild in place": func(p *plant) { p.store = inPlace{p.store} },
 }
 
 // dropping acknowledges the first commit without storing it. The answer is the last thing that the
@@ -173,4 +174,26 @@ func (s doubling) Put(ctx context.Context, table eventstore.TableID, rows []even
 	}
 	s.mark()
 	return s.Store.Put(ctx, table, rows)
+}
+
+// inPlace rebuilds the like counts on top of the old ones, and not in an empty table.
+type inPlace struct{ eventstore.Store }
+
+func sameCounts(table eventstore.TableID) eventstore.TableID {
+	if table.Name == "like_counts" {
+		table.Generation = 1000 // No rebuild drops this one.
+	}
+	return table
+}
+
+func (s inPlace) Put(ctx context.Context, table eventstore.TableID, rows []eventstore.Row) error {
+	return s.Store.Put(ctx, sameCounts(table), rows)
+}
+
+func (s inPlace) Get(ctx context.Context, table eventstore.TableID, keys, sorts []string) ([]eventstore.Row, error) {
+	return s.Store.Get(ctx, sameCounts(table), keys, sorts)
+}
+
+func (s inPlace) Scan(ctx context.Context, table eventstore.TableID, keys []string, page eventstore.Range) ([]eventstore.Row, error) {
+	return s.Store.Scan(ctx, sameCounts(table), keys, page)
 }

@@ -69,7 +69,7 @@ func TestARunningSystemIsLeftWhole(t *testing.T) {
 
 	result := mustPass(t, "--seed", "3", "--duration", "4s", "--data", system.Data)
 	for _, kind := range result.Kinds {
-		if strings.HasPrefix(kind.Name, "network") {
+		if strings.HasPrefix(kind.Name, "network") || strings.HasPrefix(kind.Name, "backup") {
 			t.Errorf("the run claims faults of the kind %q", kind.Name)
 		}
 	}

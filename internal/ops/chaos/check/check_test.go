@@ -15,6 +15,7 @@ const chirp = "wren/1"
 type scene struct {
 	history.History
 	logs []history.Log
+	ids  int
 }
 
 func newScene() *scene {
@@ -32,7 +33,8 @@ func newScene() *scene {
 func (s *scene) event(log int, kind, key string, data history.Data) (place string) {
 	l := &s.logs[log]
 	l.Heads[0]++
-	l.Events = append(l.Events, history.Event{Log: l.Name, Offset: l.Heads[0], Type: kind, Key: key, Data: data})
+	s.ids++
+	l.Events = append(l.Events, history.Event{Log: l.Name, Offset: l.Heads[0], ID: fmt.Sprint(s.ids), Time: time.Unix(int64(s.ids), 0), Type: kind, Key: key, Data: data})
 	return l.Events[len(l.Events)-1].Place()
 }
 
@@ -43,7 +45,7 @@ func (s *scene) logged(kinds ...string) {
 }
 
 func (s *scene) op(kind history.Kind, user, target string, tries ...history.Try) *history.Op {
-	op := &history.Op{ID: len(s.Ops) + 1, Kind: kind, User: user, Target: target, Key: "k", Tries: tries}
+	op := &history.Op{ID: len(s.Ops) + 1, Kind: kind, User: user, Target: target, Key: fmt.Sprint("k", len(s.Ops)), Tries: tries}
 	s.Ops = append(s.Ops, op)
 	return op
 }

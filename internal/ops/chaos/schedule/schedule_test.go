@@ -13,6 +13,7 @@ var shape = Shape{
 	Links:     [][]string{{"a"}, {"b"}, {"a", "b"}, {"c"}, {"d"}},
 	Logs:      []string{"like", "chirp"},
 	Consumers: []string{"like/likers"},
+	Stores:    map[string][]string{"like": {"like/1", "like/2"}, "chirp": {"chirp/1", "chirp/2"}},
 }
 
 func TestTheSeedAloneDecides(t *testing.T) {
@@ -29,7 +30,7 @@ func TestTheSeedAloneDecides(t *testing.T) {
 }
 
 func TestFaultsAreDenseAndOverlapButNotOnOneTarget(t *testing.T) {
-	plan := Plan(1, 10*time.Minute, shape)
+	plan := slices.DeleteFunc(Plan(1, 10*time.Minute, shape), isRestore) // Others wait for those during the run.
 	overlaps, kinds, nodesStruck := 0, map[string]bool{}, map[int]int{}
 	for i, f := range plan {
 		kinds[string(f.Class)+f.Action] = true
@@ -51,6 +52,28 @@ func TestFaultsAreDenseAndOverlapButNotOnOneTarget(t *testing.T) {
 	}
 	if nodesStruck[2] == 0 || nodesStruck[1] <= nodesStruck[2] || nodesStruck[3] > 0 {
 		t.Errorf("database faults by their number of nodes: %v", nodesStruck)
+	}
+}
+
+func isRestore(f Fault) bool { return f.Class == Backup }
+
+func TestRestoresAreOfOneLogOrAllAndNeedTheirStores(t *testing.T) {
+	kinds := map[string]bool{}
+	for _, f := range slices.Concat(Plan(1, 10*time.Minute, shape), Plan(2, 10*time.Minute, shape)) {
+		if !isRestore(f) {
+			continue
+		}
+		kinds[f.String()] = true
+		if !slices.Contains(f.Claims(), f.Targets[0]+"/2") || !slices.Contains(f.Claims(), "database") {
+			t.Errorf("%s claims only %q", f, f.Claims())
+		}
+	}
+	if len(kinds) != 6 {
+		t.Errorf("the restores are %v", kinds)
+	}
+	running := shape
+	if running.Stores = nil; slices.ContainsFunc(Plan(1, time.Minute, running), isRestore) {
+		t.Error("a system whose stores are not the run's own is restored")
 	}
 }
 
