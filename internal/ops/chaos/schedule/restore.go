@@ -16,9 +16,18 @@ func (s Shape) Restore(at, writeFor time.Duration, end supervisor.Action, logs .
 	return f
 }
 
-// restores are of one log, and at odds of one in four, of all. They grow rarer, as each takes longer than the last.
-func (d random) restores(duration time.Duration, shape Shape) (plan []Fault) {
-	for at := d.between(time.Second, 4*time.Second); at < duration && len(shape.Stores) > 0 && len(shape.Logs) > 0; {
+// restores are of one log, and at odds of one in four, of all. They grow rarer, as each takes longer than the
+// last. None begins during a database fault, since all faults on its instances would wait behind it.
+func (d random) restores(duration time.Duration, shape Shape, ofDatabase []Fault) (plan []Fault) {
+	for at := d.between(time.Second, 4*time.Second); len(shape.Stores) > 0 && len(shape.Logs) > 0; {
+		for _, f := range ofDatabase {
+			if f.At <= at {
+				at = max(at, f.nodesBack())
+			}
+		}
+		if at >= duration {
+			break
+		}
 		f := shape.Restore(at, d.between(300*time.Millisecond, 3*time.Second), oneOf(d, supervisor.Kill, supervisor.Stop), d.some(shape.Logs, 4)...)
 		plan = append(plan, f)
 		at += f.For + d.between(3*time.Second, 12*time.Second) + (at / 4).Round(time.Millisecond)

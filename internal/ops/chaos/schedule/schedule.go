@@ -91,8 +91,8 @@ func Plan(seed uint64, duration time.Duration, shape Shape) (plan []Fault) {
 			break
 		}
 	}
-	plan = append(plan, random{rand.New(rand.NewPCG(seed, 1))}.databaseFaults(duration, shape.Nodes)...)
-	plan = append(plan, random{rand.New(rand.NewPCG(seed, 2))}.restores(duration, shape)...)
+	ofDatabase := random{rand.New(rand.NewPCG(seed, 1))}.databaseFaults(duration, shape.Nodes)
+	plan = slices.Concat(plan, ofDatabase, random{rand.New(rand.NewPCG(seed, 2))}.restores(duration, shape, ofDatabase))
 	slices.SortStableFunc(plan, func(a, b Fault) int { return cmp.Compare(a.At, b.At) })
 	return plan
 }
@@ -154,10 +154,15 @@ func (d random) databaseFaults(duration time.Duration, nodes []string) (plan []F
 		for _, node := range d.Perm(len(nodes))[:min(len(nodes), oneOf(d, 1, 1, 1, 2))] {
 			f.Targets = append(f.Targets, nodes[node])
 		}
-		if at += f.For + d.between(5*time.Second, 12*time.Second); f.Action == string(supervisor.Kill) {
-			at += nodeStart
-		}
-		plan = append(plan, f)
+		plan, at = append(plan, f), f.nodesBack()+d.between(5*time.Second, 12*time.Second)
 	}
 	return plan
+}
+
+// nodesBack is about when a database fault has been repaired.
+func (f Fault) nodesBack() time.Duration {
+	if f.Action == string(supervisor.Kill) {
+		return f.At + f.For + nodeStart
+	}
+	return f.At + f.For
 }
