@@ -79,16 +79,16 @@ func Run(ctx context.Context, listener net.Listener, config Config) error {
 		g.writes = kit.NewLimiter("writes", config.WriteRate, max(1, int(10*config.WriteRate)))
 	}
 	g.bulkheads, g.documents.fetched = map[string]func(http.Handler) http.Handler{}, map[string]fetchedContract{}
-	g.routing = routing{builtIn: config.Services, handlerFor: g.forward, notFound: g.notFound}
-	g.routing.token, g.routing.onLog = g.token, config.OnLog
-	g.routing.refused, _ = lru.New[string, error](1024)
-	g.routing.Update(nil, nil)
 	expected := slices.Clone(config.Services)
 	for _, name := range config.Expected {
 		if !slices.Contains(expected, name) {
 			expected = append(expected, name)
 		}
 	}
+	g.routing = routing{builtIn: config.Services, expected: expected, handlerFor: g.forward}
+	g.routing.token, g.routing.onLog = g.token, config.OnLog
+	g.routing.refused, _ = lru.New[string, error](1024)
+	g.routing.Update(nil, nil)
 	g.registry = locator.NewRegistry(expected, &g.routing)
 	go g.watchContracts(ctx)
 	for service, urls := range config.Static {

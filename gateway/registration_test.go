@@ -2,6 +2,7 @@ package gateway_test
 
 import (
 	"context"
+	"fmt"
 	"io"
 	"net"
 	"net/http"
@@ -238,4 +239,28 @@ func TestAnOutsideServiceJoinsTheDocuments(t *testing.T) {
 	leave()
 	testenv.Eventually(t, "notes is down", func() bool { return c.Do("GET", "/api/notes/wren", nil).Status == 503 })
 	check()
+}
+
+// With many routes, the gateway is busy with the service's first heartbeat while requests for it arrive.
+func TestARequestThatMeetsAServicesFirstHeartbeatIsNo404(t *testing.T) {
+	c, _ := startGateway(t, gateway.Config{})
+	c.Do("GET", "/api/echo", nil).WantProblem(t, 503, problem.Unavailable)
+	routes := []string{"GET /api/echo"}
+	for i := range 1000 {
+		routes = append(routes, fmt.Sprintf("GET /api/%d", i))
+	}
+	var asking sync.WaitGroup
+	for range 4 {
+		asking.Go(func() {
+			status := http.StatusServiceUnavailable
+			for giveUp := time.Now().Add(time.Minute); status == http.StatusServiceUnavailable && time.Now().Before(giveUp); {
+				status = c.Do("GET", "/api/echo", nil).Status
+			}
+			if status != http.StatusOK {
+				t.Errorf("got %d", status)
+			}
+		})
+	}
+	newStub(t, "echo", routes...).register(t, c.URL)
+	asking.Wait()
 }

@@ -34,8 +34,8 @@ type route struct {
 type routing struct {
 	admission
 	builtIn    []string
+	expected   []string // those, and the others that count as down until they register
 	handlerFor func(service, shape string) http.Handler
-	notFound   func(otherwise http.HandlerFunc) http.HandlerFunc
 
 	table atomic.Pointer[routeTable]
 }
@@ -96,7 +96,10 @@ func checkPatterns(patterns []string) (err error) {
 // Update replaces the table.
 func (t *routing) Update(services map[string]locator.Registration, instances []locator.Registration) {
 	table := &routeTable{router: rest.NewRouter(), routes: map[string]route{}}
-	table.router.NotFound(t.notFound(table.router.NotFoundHandler()))
+	unseen := slices.DeleteFunc(slices.Clone(t.expected), func(name string) bool { _, seen := services[name]; return seen })
+	if len(unseen) > 0 {
+		table.router.NotFound(mayBeUnseen(unseen))
+	}
 	for _, service := range slices.Sorted(maps.Keys(services)) {
 		for _, pattern := range services[service].Routes {
 			shape := apidoc.Shape(pattern)
@@ -138,18 +141,11 @@ func (g *gateway) route(w http.ResponseWriter, r *http.Request) {
 	g.routing.table.Load().router.ServeHTTP(w, r)
 }
 
-// notFound responds to a request that matches no route. That is a 503 as long as the route may be one of a
-// service that has been down since this gateway started.
-func (g *gateway) notFound(otherwise http.HandlerFunc) http.HandlerFunc {
-	return func(w http.ResponseWriter, r *http.Request) {
-		unseen := slices.DeleteFunc(g.registry.Names(), func(name string) bool {
-			_, seen := g.registry.Service(name)
-			return seen
-		})
-		if len(unseen) == 0 {
-			otherwise(w, r)
-			return
-		}
+// mayBeUnseen responds to a request that matches no route, while the route may be one of a service that has
+// been down since this gateway started. It goes by the same moment as its table, and not by the registry:
+// that may have seen the service since the table was asked.
+func mayBeUnseen(unseen []string) http.HandlerFunc {
+	return func(w http.ResponseWriter, _ *http.Request) {
 		problem.Write(w, problem.New(problem.Unavailable, "no service that is up has this route; down: %s", strings.Join(unseen, ", ")))
 	}
 }
