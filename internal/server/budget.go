@@ -21,8 +21,10 @@ import (
 const (
 	ownFiles = 64 // for a process's database, log and listeners
 
-	// firstByte is how long a connection may be silent before it has to make room for a new one.
-	firstByte = 100 * time.Millisecond
+	// A silent connection may have a request on its way, so it gets some time before it has to make room.
+	// It gets less during a flood: when most are silent, and another has just had to go.
+	grace      = 500 * time.Millisecond
+	floodGrace = 100 * time.Millisecond
 )
 
 // A Budget divides the files that a process may have open. A process that has none left can accept no
@@ -32,9 +34,10 @@ type Budget struct {
 	sockets            *fair.Pool
 	warning            rate.Sometimes
 
-	open atomic.Int64 // connections, sockets included
-	mu   sync.Mutex
-	idle *simplelru.LRU[net.Conn, time.Time] // those with no request, and since when
+	open       atomic.Int64 // connections, sockets included
+	mu         sync.Mutex
+	idle       *simplelru.LRU[net.Conn, time.Time] // those with no request, and since when
+	lastClosed time.Time
 }
 
 // FileLimit returns how many files this process may have open.
@@ -92,8 +95,10 @@ func (b *Budget) track(conn net.Conn, state http.ConnState) {
 func (b *Budget) closeIdlest() bool {
 	b.mu.Lock()
 	conn, since, found := b.idle.GetOldest()
-	if found = found && time.Since(since) >= firstByte; found {
+	flood := b.idle.Len() > b.connections/2 && time.Since(b.lastClosed) < grace
+	if found = found && (time.Since(since) >= grace || flood && time.Since(since) >= floodGrace); found {
 		b.idle.Remove(conn)
+		b.lastClosed = time.Now()
 	}
 	b.mu.Unlock()
 	if found {

@@ -130,6 +130,22 @@ func TestSocketsLeaveFilesForOthersAndTheLogNamesTheLimit(t *testing.T) {
 	}
 }
 
+func TestARequestThatIsOnItsWayKeepsItsConnectionAmongBusyOnes(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		const files = 256
+		network := serve(t, files)
+		late := network.dial()
+		for range NewBudget(files, 2).connections - 1 {
+			network.send("wren", "/hang")
+		}
+		network.dial()
+		time.Sleep(400 * time.Millisecond)
+		if _, err := io.WriteString(late, "GET / HTTP/1.1\r\nHost: pipe\r\n\r\n"); err != nil {
+			t.Error(err)
+		}
+	})
+}
+
 func TestIdleConnectionsMakeRoomForNewOnes(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		const files = 256

@@ -5,11 +5,13 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"net/http"
 	"net/url"
 	"strings"
 	"sync"
 	"sync/atomic"
+	"syscall"
 	"time"
 
 	"github.com/google/uuid"
@@ -118,7 +120,11 @@ func (b *bench) endureWithFewFiles(ctx context.Context) error {
 	read := func(ctx context.Context) error {
 		ctx, cancel := context.WithTimeout(ctx, patience)
 		defer cancel()
-		return send(ctx, http.MethodGet, gateway+"/api/chirps/"+wordy, "", http.Header{"Connection": {"close"}}, nil, func(*http.Response) error { return nil })
+		err := send(ctx, http.MethodGet, gateway+"/api/chirps/"+wordy, "", http.Header{"Connection": {"close"}}, nil, func(*http.Response) error { return nil })
+		if errors.Is(err, io.EOF) || errors.Is(err, syscall.ECONNRESET) || errors.Is(err, syscall.EPIPE) {
+			return fmt.Errorf("%w: %w", load.ErrRefused, err) // This process was too busy to send the request in time.
+		}
+		return err
 	}
 	if err := restart(fewFiles); err != nil {
 		return err
