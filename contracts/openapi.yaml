@@ -464,10 +464,10 @@ paths:
       summary: List the services
       responses:
         "200":
-          description: Each has a ready instance.
+          description: Each has a ready instance, and can write.
           content: {application/json: {schema: {$ref: "#/components/schemas/Status"}}}
         "503":
-          description: One is down.
+          description: One is down, or its store refuses writes.
           headers:
             Retry-After: {$ref: "#/components/headers/Retry-After"}
           content: {application/problem+json: {schema: {$ref: "#/components/schemas/Status"}}}
@@ -1015,6 +1015,7 @@ components:
               name: {type: string}
               ready: {type: boolean}
               instances: {type: integer, minimum: 0}
+              readOnly: {type: boolean, description: "True while its store refuses writes, as on a full disk. It is still ready for reads."}
         code: {type: string, const: unavailable}
         detail: {type: string}
     System:
@@ -1044,6 +1045,7 @@ components:
               url: {type: string}
               pid: {type: integer}
               ready: {type: boolean}
+              unwritable: {type: string, description: "Why its store refuses writes, if it does."}
     Target:
       type: object
       required: [targets, labels]

@@ -12,6 +12,10 @@ var (
 	// it was not carried out.
 	ErrUnavailable = storage.ErrUnavailable
 
+	// ErrUnwritable comes with [ErrUnavailable] when a store has refused a write outright, as on a full
+	// disk. A commit that fails with it has not happened and never will. Reads may still work.
+	ErrUnwritable = storage.ErrUnwritable
+
 	// ErrBusy means that a partition's queue is full. The command was not carried out.
 	ErrBusy = storage.ErrBusy
 

@@ -64,7 +64,9 @@ func OpenLog(ctx context.Context, store Store, config LogConfig) (*Log, error) {
 		err = journal.Migrate(ctx, storeAdapter{store}, config.Name, l.partitions)
 	}
 	if err == nil {
-		err = journal.UpdateIndexes(ctx, l.partitions)
+		if err = journal.UpdateIndexes(ctx, l.partitions); errors.Is(err, ErrUnwritable) {
+			err = nil // A load reads from the log what the index lacks.
+		}
 	}
 	if err != nil {
 		return nil, fmt.Errorf("open log %s: %w", config.Name, err)

@@ -9,7 +9,8 @@ import (
 // A Store is all that this package needs of a database: slots that can be filled once, and rows of
 // which the highest version wins. It has Cassandra's shape, and package storetest is its full contract.
 //
-// An error that may pass wraps [ErrUnavailable]. A write that fails may have happened, or happen later.
+// An error that may pass wraps [ErrUnavailable]. A write that fails may have happened, or happen later,
+// except for an Append whose error also wraps [ErrUnwritable].
 type Store interface {
 	// Append puts data in the slot if the slot is empty. It returns what the slot now holds: data,
 	// or what was there. Once it has returned, that is durable and every read sees it.

@@ -74,6 +74,8 @@ func asProblem(err error) error {
 		return problem.New(problem.KeyReused, "this Idempotency-Key was used for a different request")
 	case errors.Is(err, eventstore.ErrTooLarge):
 		return TooLarge.Errorf("this write is too large to store")
+	case errors.Is(err, eventstore.ErrUnwritable):
+		return Unavailable.Errorf("the service's database can't take writes just now")
 	case errors.Is(err, eventstore.ErrBusy):
 		return Overloaded.Errorf("too many writes are waiting")
 	case errors.Is(err, eventstore.ErrOutcomeUnknown):

@@ -40,6 +40,7 @@ func launch(t *testing.T, node *localcassandra.Cluster) {
 func TestAClusterThatWantsAPassword(t *testing.T) {
 	node, dir := prepareNode(t, localcassandra.Options{Passwords: true, Disposable: true})
 	server, client := offerTLS(t, dir)
+	configure(t, dir, "write_consistency_levels_disallowed: [QUORUM]\n") // A URL with dc uses LOCAL_QUORUM.
 	launch(t, node)
 
 	const password = "p@ss/w:rd?#% sesame" // It has all that a URL must escape.
@@ -100,6 +101,17 @@ func TestAClusterThatWantsAPassword(t *testing.T) {
 			})
 			if !strings.Contains(fmt.Sprint(err), want) {
 				t.Errorf("%s: got %v; want %q", storeURL, err, want)
+			}
+		}
+	})
+
+	t.Run("a guardrail's refusal is told from an outage", func(t *testing.T) {
+		guarded := testenv.Cassandra(store(url.UserPassword("chirper", password)))(t, "friend")
+		_, appendErr := guarded.Append(t.Context(), eventstore.Slot{Log: "none", Number: 1}, []byte("{}"))
+		putErr := guarded.Put(t.Context(), eventstore.TableID{Name: "offsets"}, []eventstore.Row{{Key: "none", Value: []byte("{}"), Version: 1}})
+		for _, err := range []error{appendErr, putErr} {
+			if !errors.Is(err, eventstore.ErrUnwritable) || !strings.Contains(fmt.Sprint(err), "write_consistency_levels") {
+				t.Errorf("the error is %v", err)
 			}
 		}
 	})

@@ -107,3 +107,11 @@ func unavailable(err error) error {
 	}
 	return fmt.Errorf("Cassandra is %w: %w", eventstore.ErrUnavailable, err) //nolint:staticcheck // It is a name.
 }
+
+// ofWrite marks the error of a write that was forbidden, as one is when a disk has passed its guardrail.
+func ofWrite(err error) error {
+	if forbidden(err) {
+		return fmt.Errorf("%w, so %w", err, eventstore.ErrUnwritable)
+	}
+	return err
+}

@@ -34,7 +34,7 @@ func ask[T any](ctx context.Context, s *Store, try func(context.Context) (T, err
 	defer check.Stop()
 
 	var latest *gocql.HostInfo
-	var failure error
+	var failure, refusal error // A refusal says that nothing happened, so it counts only if every try ends in one.
 	untried, waiting := s.nodes.up(), 0
 	untried = untried[:min(len(untried), maxTries)]
 	tryNext := func() {
@@ -55,7 +55,11 @@ func ask[T any](ctx context.Context, s *Store, try func(context.Context) (T, err
 				s.nodes.prefer(a.node)
 				return a.value, nil
 			}
-			failure, waiting = cmp.Or(failure, a.err), waiting-1
+			if waiting--; forbidden(a.err) {
+				refusal = a.err
+			} else {
+				failure = cmp.Or(failure, a.err)
+			}
 			tryNext()
 		case <-check.C:
 			if left := patience - s.dialer.silence(latest, patience); left > 0 {
@@ -67,7 +71,7 @@ func ask[T any](ctx context.Context, s *Store, try func(context.Context) (T, err
 			return none, unavailable(cmp.Or(failure, ctx.Err()))
 		}
 	}
-	return none, unavailable(s.dialer.explain(cmp.Or(failure, gocql.ErrNoConnections)))
+	return none, unavailable(s.dialer.explain(cmp.Or(failure, refusal, gocql.ErrNoConnections)))
 }
 
 // exec is [ask] for a statement that has no result.

@@ -19,7 +19,7 @@ func (s *Store) Append(ctx context.Context, slot eventstore.Slot, data []byte) (
 	answer, err := s.insertIfAbsent(ctx, s.table("commits")+` (log, part, segment, slot, data) VALUES (?, ?, ?, ?, ?)`,
 		slot.Log, slot.Partition, s.segment(slot), slot.Number, data)
 	if err != nil {
-		return nil, err
+		return nil, ofWrite(err)
 	}
 	if answer["[applied]"] == true {
 		return data, nil

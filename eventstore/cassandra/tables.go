@@ -49,7 +49,7 @@ func (s *Store) PutBatch(ctx context.Context, tables map[eventstore.TableID][]ev
 			})
 		})
 	}
-	return group.Wait()
+	return ofWrite(group.Wait())
 }
 
 // inBatches keeps the rows of a key together, which makes them one mutation. It refuses a row that a node

@@ -18,9 +18,11 @@ import (
 	"github.com/chirper/chirper/internal/retry"
 )
 
-// Every write but PutBatch is on disk before it returns. A transaction takes the write lock at its start, since
-// one that asks for it later fails at once if another has it.
-const options = "_pragma=busy_timeout(5000)&_pragma=journal_mode(WAL)&_pragma=synchronous(FULL)&_txlock=immediate"
+// Every write but PutBatch is on disk before it returns, which on macOS takes fullfsync. A transaction takes the
+// write lock at its start, since one that asks for it later fails at once if another has it. Temporary data
+// stays in memory, since a container may have no folder for it.
+const options = "_pragma=busy_timeout(5000)&_pragma=journal_mode(WAL)&_pragma=synchronous(FULL)&_pragma=fullfsync(ON)" +
+	"&_pragma=temp_store(MEMORY)&_txlock=immediate"
 
 const readers = 4
 
@@ -55,13 +57,18 @@ func Open(ctx context.Context, path string) (*Store, error) {
 	err = retry.Forever(ctx, func(func()) error {
 		_, err := s.write.ExecContext(ctx, `CREATE TABLE IF NOT EXISTS commits (
 			log TEXT, part INTEGER, slot INTEGER, data TEXT NOT NULL, PRIMARY KEY (log, part, slot))`)
-		if e, ok := errors.AsType[*driver.Error](err); ok && e.Code()&0xff == codes.SQLITE_BUSY {
+		if hasCode(err, codes.SQLITE_BUSY) {
 			return err
 		}
 		return retry.Final(err)
 	})
+	if lacksRoom(err) {
+		err = unavailable(err)
+	} else {
+		err = explain(err)
+	}
 	if err != nil {
-		return nil, errors.Join(fmt.Errorf("open %s: %w", path, markDamage(err)), s.Close())
+		return nil, errors.Join(fmt.Errorf("open %s: %w", path, err), s.Close())
 	}
 	return s, nil
 }
@@ -86,18 +93,4 @@ func each(rows *sql.Rows, err error, scan func(*sql.Rows) error) error {
 		}
 	}
 	return unavailable(rows.Err())
-}
-
-func unavailable(err error) error {
-	if err == nil {
-		return nil
-	}
-	return fmt.Errorf("SQLite is %w: %w", eventstore.ErrUnavailable, markDamage(err))
-}
-
-func markDamage(err error) error {
-	if e, ok := errors.AsType[*driver.Error](err); ok && (e.Code()&0xff == codes.SQLITE_CORRUPT || e.Code()&0xff == codes.SQLITE_NOTADB) {
-		return fmt.Errorf("the file is %w: %w", eventstore.ErrDamaged, err)
-	}
-	return err
 }

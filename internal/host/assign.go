@@ -46,7 +46,8 @@ func (h *Host) group() (locator.List, <-chan struct{}) {
 }
 
 func (h *Host) awaitChange(ctx context.Context, old locator.List) {
-	for group, changed := h.group(); slices.Equal(group, old); group, changed = h.group() {
+	same := func(a, b locator.Instance) bool { return a.ID == b.ID && a.URL == b.URL }
+	for group, changed := h.group(); slices.EqualFunc(group, old, same); group, changed = h.group() {
 		select {
 		case <-changed:
 		case <-ctx.Done():

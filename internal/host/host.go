@@ -35,6 +35,7 @@ type Config struct {
 // A Host is one instance.
 type Host struct {
 	Faults *faults.Faults
+	Writes Writes
 
 	config  Config
 	keys    *token.Keys

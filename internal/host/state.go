@@ -2,6 +2,7 @@ package host
 
 import (
 	"context"
+	"errors"
 	"net/http"
 	"os"
 
@@ -55,7 +56,9 @@ func (h *Host) adopt(ctx context.Context, service *kit.Service) error {
 	var events []eventstore.Payload
 	if service.Log != nil {
 		stamp, err := service.Log.Stamp(ctx)
-		if err != nil {
+		if errors.Is(err, eventstore.ErrUnwritable) {
+			stamp = "" // The gateways can't then tell this store from a copy, but reads go on.
+		} else if err != nil {
 			return err
 		}
 		events, s.log = service.Log.EventTypes(), locator.Log{Identity: service.Log.Identity(), Stamp: stamp}
@@ -68,7 +71,10 @@ func (h *Host) adopt(ctx context.Context, service *kit.Service) error {
 }
 
 func (h *Host) instance(ready bool) locator.Instance {
-	return locator.Instance{ID: h.id, Service: h.config.Name, Number: h.config.Instance, URL: h.url, PID: os.Getpid(), Ready: ready}
+	return locator.Instance{
+		ID: h.id, Service: h.config.Name, Number: h.config.Instance, URL: h.url, PID: os.Getpid(),
+		Ready: ready, Unwritable: h.Writes.cause(),
+	}
 }
 
 func (h *Host) describe() locator.Registration {

@@ -36,6 +36,9 @@ type Instance struct {
 	URL     string `json:"url"`
 	PID     int    `json:"pid"`
 	Ready   bool   `json:"ready"`
+
+	// Unwritable says why its store refuses writes, if it does. It still serves reads.
+	Unwritable string `json:"unwritable,omitempty"`
 }
 
 func (i Instance) String() string { return i.Service + "/" + strconv.Itoa(i.Number) }

@@ -89,10 +89,13 @@ func openOn(ctx context.Context, store eventstore.Store, h *host.Host, env *kit.
 	if err := settings.Process.Load(ctx, store); err != nil {
 		return nil, err
 	}
-	env.Store = around.Store(around.Store(store, h.Faults.StoreCall), telemetry.StoreCall)
+	watched := around.Store(store, h.Writes.StoreCall)
+	env.Store = around.Store(around.Store(watched, h.Faults.StoreCall), telemetry.StoreCall)
 	service, err := open(ctx, env)
 	if err == nil {
-		service.Tasks = append(service.Tasks, func(ctx context.Context) { settings.Process.Keep(ctx, store) })
+		service.Tasks = append(service.Tasks,
+			func(ctx context.Context) { settings.Process.Keep(ctx, store) },
+			func(ctx context.Context) { h.Writes.Probe(ctx, store) })
 	}
 	return service, err
 }

@@ -25,7 +25,9 @@ const (
 
 	// A crash may lose the last transactions, and their offsets with them, so none waits for the disk.
 	// With mode=rw, a connection never makes a new file under the others when theirs has been deleted.
-	options = "mode=rw&_pragma=busy_timeout(5000)&_pragma=journal_mode(WAL)&_pragma=synchronous(NORMAL)&_txlock=immediate"
+	// Temporary data stays in memory, since a container may have no folder for it.
+	options = "mode=rw&_pragma=busy_timeout(5000)&_pragma=journal_mode(WAL)&_pragma=synchronous(NORMAL)" +
+		"&_pragma=temp_store(MEMORY)&_txlock=immediate"
 	readers = 4
 )
 

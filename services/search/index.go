@@ -21,7 +21,21 @@ type index struct {
 
 	moved   kit.Signal
 	due     atomic.Pointer[eventstore.Cursor] // how far it should have come by now
-	failure atomic.Pointer[error]
+	failure atomic.Pointer[failure]
+}
+
+// A failure is what holds up one generation of an index.
+type failure struct {
+	error
+	generation int
+	lost       bool // The index has events that its log has lost, so its offsets mean nothing.
+}
+
+// fail logs a failure once, however often it is repeated.
+func (x *index) fail(f failure) {
+	if last := x.failure.Swap(&f); last == nil || last.Error() != f.Error() {
+		slog.Error("an index is stuck", "index", x.table, "error", f.error)
+	}
 }
 
 var errMoved = errors.New("the index has been started again")
@@ -48,8 +62,7 @@ func (x *index) follow(ctx context.Context) {
 		case eventstore.LostHistory(err):
 			return errors.Join(err, x.restart(ctx, from.Generation, err))
 		default:
-			x.failure.Store(&err)
-			slog.Error("an index is stuck", "index", x.table, "error", err)
+			x.fail(failure{err, from.Generation, false})
 		}
 		return err
 	})

@@ -66,7 +66,15 @@ func (x *index) heads(ctx context.Context) (eventstore.Cursor, error) {
 func (x *index) behind(ctx context.Context) bool {
 	due := x.due.Load() // First, or offsets of a lost history might be held against the heads of the new one.
 	at, err := x.stored(ctx)
-	return err != nil || due == nil || !reaches(at, *due)
+	return err != nil || due == nil || !reaches(at, *due) || x.failureAt(at).lost
+}
+
+// failureAt is zero unless the generation that the file has now has failed.
+func (x *index) failureAt(at place) failure {
+	if f := x.failure.Load(); f != nil && f.generation == at.Generation {
+		return *f
+	}
+	return failure{}
 }
 
 func reaches(at place, heads eventstore.Cursor) bool {
@@ -88,15 +96,16 @@ func (x *index) Status(ctx context.Context) eventstore.Status {
 	for partition, head := range heads.Offsets {
 		s.Lag += max(0, head-at.Offsets[partition])
 	}
-	if reaches(at, heads) {
+	failed := x.failureAt(at)
+	if reaches(at, heads) && !failed.lost {
 		return s
 	}
 	s.State = "catching-up"
 	if !at.Covers(eventstore.Cursor{Offsets: at.Goal}) {
 		s.State, s.Rebuild = "rebuilding", &eventstore.Rebuild{Generation: at.Generation, Lag: s.Lag}
 	}
-	if failure := x.failure.Load(); failure != nil {
-		s.State, s.Error = "failing", (*failure).Error()
+	if failed.error != nil {
+		s.State, s.Error = "failing", failed.Error()
 	}
 	return s
 }

@@ -3,6 +3,7 @@ package search
 import (
 	"context"
 	"database/sql"
+	"fmt"
 	"log/slog"
 	"time"
 
@@ -29,19 +30,24 @@ func (x *index) restart(ctx context.Context, generation int, cause error) error 
 	if err != nil {
 		return err
 	}
+	mine := false
 	err = x.file.write(ctx, func(tx *sql.Tx) error {
 		if at, err := x.readPlace(ctx, tx); err != nil || at.Generation != generation {
 			return err
 		}
-		slog.Error("the log is not the one that was indexed: building the index again", "index", x.table, "error", cause)
+		mine = true
 		if _, err := tx.ExecContext(ctx, forTable(x.table, `DROP TABLE {table}; DROP TABLE {table}_terms;`+schema)); err != nil {
 			return err
 		}
 		why := &eventstore.Failure{Generation: generation, Error: cause.Error(), Time: time.Now().UTC()}
 		return x.writePlace(ctx, tx, place{history: history{Generation: generation + 1, Restarted: why, Goal: heads.Offsets}})
 	})
-	if err == nil {
-		x.due.Store(&heads)
+	if err != nil {
+		x.fail(failure{fmt.Errorf("its log has lost events that it holds, and it can't be emptied: %w", err), generation, true})
+		return err
 	}
-	return err
+	if x.due.Store(&heads); mine {
+		slog.Error("the log is not the one that was indexed: building the index again", "index", x.table, "error", cause)
+	}
+	return nil
 }

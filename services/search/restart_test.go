@@ -114,3 +114,36 @@ func TestAFileWithoutIDsGoesOnFromItsOffsets(t *testing.T) {
 		t.Errorf("its status is %+v", i.chirpStatus())
 	}
 }
+
+func TestAnIndexThatCannotBeEmptiedSaysSo(t *testing.T) {
+	w := newWorld(t)
+	restore := w.chirps.backUp()
+	w.postAll("owl")
+	w.start().verified().Stop()
+	restore()
+	w.postAll("lark") // The offsets are the same as before.
+
+	db, err := sql.Open("sqlite", w.file+"?_pragma=busy_timeout(5000)")
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer db.Close()
+	if _, err := db.Exec(`CREATE TRIGGER full BEFORE INSERT ON offsets BEGIN SELECT RAISE(FAIL, 'no room'); END`); err != nil {
+		t.Fatal(err)
+	}
+	i := w.start()
+	kittest.Eventually(t, "the failure", func() bool {
+		s := i.chirpStatus()
+		return s.State == "failing" && strings.Contains(s.Error, "no room")
+	})
+	if response := i.Do("GET", chirpsAt("owl"), nil); response.Header.Get("Chirper-Stale") != "true" {
+		t.Errorf("a response from the lost history is not stale: %s", response)
+	}
+	if _, err := db.Exec(`DROP TRIGGER full`); err != nil {
+		t.Fatal(err)
+	}
+	i.verified().wantFound("owl")
+	if s := i.chirpStatus(); s.State != "running" {
+		t.Errorf("afterwards its status is %+v", s)
+	}
+}

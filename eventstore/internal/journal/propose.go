@@ -3,8 +3,10 @@ package journal
 import (
 	"bytes"
 	"context"
+	"errors"
 	"time"
 
+	"github.com/chirper/chirper/eventstore/internal/storage"
 	"github.com/chirper/chirper/internal/retry"
 )
 
@@ -14,8 +16,9 @@ const proposalTimeout = 2 * time.Second
 //
 // After an error the commit may have landed, or be about to. So the only way to find out is to propose
 // the same bytes again and see whose id is there. It does so until ctx ends, or giveUp says to stop.
+// A store that refuses writes is not waited for. The error is then ErrUnwritable if no earlier try is in doubt.
 func (p *Partition) Propose(ctx context.Context, c *Commit, giveUp func() bool) (holder *Commit, err error) {
-	data := c.Encode()
+	data, tries := c.Encode(), 0
 	err = retry.Forever(ctx, func(func()) error {
 		try, cancel := context.WithTimeout(ctx, proposalTimeout)
 		defer cancel()
@@ -24,7 +27,12 @@ func (p *Partition) Propose(ctx context.Context, c *Commit, giveUp func() bool) 
 		if err == nil {
 			held, err = p.Store.Append(try, p.slot(c.Slot), data)
 		}
+		tries++
 		switch p.noteError(err); {
+		case errors.Is(err, storage.ErrUnwritable) && tries == 1:
+			return retry.Final(err)
+		case errors.Is(err, storage.ErrUnwritable):
+			return retry.Final(errors.New(err.Error()))
 		case err != nil && giveUp != nil && giveUp():
 			return retry.Final(err)
 		case err != nil:

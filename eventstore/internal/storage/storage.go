@@ -25,6 +25,7 @@ const (
 // Package eventstore exports and explains these.
 var (
 	ErrUnavailable    = errors.New("unavailable")
+	ErrUnwritable     = errors.New("it refuses writes")
 	ErrBusy           = errors.New("too many commands are waiting")
 	ErrOutcomeUnknown = errors.New("the command may or may not have been committed")
 	ErrIDReused       = errors.New("the id was used for another command")

@@ -48,10 +48,11 @@ type instance struct {
 	Memory     float64          `json:"memory,omitempty"`
 	Supervised bool             `json:"supervised"` // so it has buttons
 
-	service   string
-	metrics   string    // a URL
-	listed    time.Time // when a gateway last named it
-	confirmed bool      // in this survey, by a gateway or the supervisor
+	service    string
+	metrics    string    // a URL
+	listed     time.Time // when a gateway last named it
+	unwritable string    // why its store refuses writes, as a gateway has said in this survey
+	confirmed  bool      // in this survey, by a gateway or the supervisor
 }
 
 type consumer struct {
@@ -96,7 +97,7 @@ func (p *picture) consumer(name string) *consumer {
 // applyReport takes in what the gateways said.
 func (p *picture) applyReport(h gatewayReport, now time.Time) {
 	for _, in := range p.instances {
-		in.confirmed = false
+		in.confirmed, in.unwritable = false, ""
 	}
 	named := map[string]bool{}
 	for i, system := range h.systems {
@@ -118,6 +119,7 @@ func (p *picture) applyReport(h gatewayReport, now time.Time) {
 				_, addr, _ := strings.Cut(listed.URL, "://")
 				in := p.instanceAt(service.Name, listed.Number, addr)
 				in.Addr, in.PID, in.metrics, in.listed, in.confirmed = addr, listed.PID, listed.URL+"/metrics", now, true
+				in.unwritable = listed.Unwritable
 				if in.State = supervisor.Up; !listed.Ready {
 					in.State = supervisor.Starting
 				}

@@ -168,3 +168,17 @@ func TestPercentile(t *testing.T) {
 		}
 	}
 }
+
+func TestAStoreThatRefusesWritesIsShownWhileItDoes(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		f := newFixture(t)
+		f.answers.Store(systemURL, strings.Replace(wholeSystem, `"ready": true`, `"ready": true, "unwritable": "Its disk is full"`, 1))
+		if s, _ := f.next(); s.Problem != "only reads work in like. Its disk is full" {
+			t.Errorf("the problem is %q", s.Problem)
+		}
+		f.answers.Store(systemURL, wholeSystem)
+		if s, _ := f.next(); s.Problem != "" {
+			t.Errorf("afterwards the problem is %q", s.Problem)
+		}
+	})
+}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/chirper/chirper/eventstore"
 	"github.com/chirper/chirper/internal/operator"
@@ -54,10 +55,25 @@ func (p *picture) state() *state {
 		c := p.consumers[name]
 		s.Consumers = append(s.Consumers, consumerState{name, c.log, c.state, p.offsets[name], c.details})
 	}
-	if p.wrongSecret {
+	if s.Problem = p.readOnly(); p.wrongSecret {
 		s.Problem = wrongSecret
 	}
 	return s
+}
+
+// readOnly names the services whose stores refuse writes, with one's reason.
+func (p *picture) readOnly() string {
+	var names []string
+	var cause string
+	for _, in := range p.instances {
+		if in.unwritable != "" && !slices.Contains(names, in.service) {
+			names, cause = append(names, in.service), in.unwritable
+		}
+	}
+	if len(names) == 0 {
+		return ""
+	}
+	return "only reads work in " + strings.Join(names, ", ") + ". " + cause
 }
 
 func (p *picture) process(name string) process {
