@@ -151,10 +151,8 @@ func (w *Writer[S]) propose(ctx context.Context, p *proposal[S], othersWait bool
 	}
 	// The store may never take a large commit, so that is not tried again while other commands wait.
 	holder, err := w.cache.Propose(ctx, &p.Commit, func() bool { return p.large && (othersWait || len(w.requests) > 0) })
-	if errors.Is(err, storage.ErrUnwritable) {
+	if err != nil {
 		return false, err
-	} else if err != nil {
-		return false, storage.OutcomeUnknown(err)
 	}
 	w.cache.Advance(holder)
 	if holder.ID != p.ID {

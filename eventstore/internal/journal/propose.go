@@ -16,7 +16,7 @@ const proposalTimeout = 2 * time.Second
 //
 // After an error the commit may have landed, or be about to. So the only way to find out is to propose
 // the same bytes again and see whose id is there. It does so until ctx ends, or giveUp says to stop.
-// A store that refuses writes is not waited for. The error is then ErrUnwritable if no earlier try is in doubt.
+// A store that refuses writes is not waited for. The error is ErrOutcomeUnknown, unless it refused the first try.
 func (p *Partition) Propose(ctx context.Context, c *Commit, giveUp func() bool) (holder *Commit, err error) {
 	data, tries := c.Encode(), 0
 	err = retry.Forever(ctx, func(func()) error {
@@ -29,11 +29,7 @@ func (p *Partition) Propose(ctx context.Context, c *Commit, giveUp func() bool) 
 		}
 		tries++
 		switch p.noteError(err); {
-		case errors.Is(err, storage.ErrUnwritable) && tries == 1:
-			return retry.Final(err)
-		case errors.Is(err, storage.ErrUnwritable):
-			return retry.Final(errors.New(err.Error()))
-		case err != nil && giveUp != nil && giveUp():
+		case errors.Is(err, storage.ErrUnwritable), err != nil && giveUp != nil && giveUp():
 			return retry.Final(err)
 		case err != nil:
 			return err
@@ -44,5 +40,8 @@ func (p *Partition) Propose(ctx context.Context, c *Commit, giveUp func() bool) 
 		holder, err = Decode(c.Slot, held)
 		return retry.Final(err)
 	})
+	if err != nil && (tries > 1 || !errors.Is(err, storage.ErrUnwritable)) {
+		return nil, storage.OutcomeUnknown(err)
+	}
 	return holder, err
 }
