@@ -269,3 +269,17 @@ func TestAProcessWhoseDatabaseIsRestoredUnderItWritesNothingAndSaysWhy(t *testin
 	r.count(t, "new", "1")
 	wantCounting(t, r.Log, 2)
 }
+
+func TestAProcessThatWritesOnAnEmptiedDatabaseNoticesThatToo(t *testing.T) {
+	t.Parallel()
+	r := newRestorable(t)
+	r.add("lost", 1)()
+	store := &swappable{Store: r.store}
+	store.commits.Store(new(r.store))
+	running := start(t, store, r.config)
+	running.count(t, "lost", "1")
+
+	store.commits.Store(new(eventstore.Store(memory.New())))
+	_, _ = eventstore.Execute(t.Context(), running.counters, eventstore.Command{Key: "lost"}, count("over a hole"))
+	testenv.Eventually(t, "it is unready", func() bool { return errors.Is(running.Err(), eventstore.ErrDamaged) })
+}

@@ -16,10 +16,12 @@ type Identity struct {
 
 	// Adopted is when an operator last chose this log with [AdoptLog], in Unix milliseconds, or 0.
 	Adopted int64 `json:"adopted,omitempty"`
+
+	Partitions int `json:"partitions"`
 }
 
 // Identity returns the log's.
-func (l *Log) Identity() Identity { return Identity{l.epoch, l.adopted} }
+func (l *Log) Identity() Identity { return Identity{l.epoch, l.adopted, l.Partitions()} }
 
 // FindLog returns the identity of a store's log, or the zero Identity if it has none. It writes nothing.
 func FindLog(ctx context.Context, store Store, name string) (Identity, error) {
@@ -27,7 +29,7 @@ func FindLog(ctx context.Context, store Store, name string) (Identity, error) {
 	if m == nil || err != nil {
 		return Identity{}, err
 	}
-	return Identity{m.Epoch, m.Adopted}, nil
+	return Identity{m.Epoch, m.Adopted, m.Partitions}, nil
 }
 
 // AdoptLog marks a store's log as the one that replaces any other of its name. If the store has none, it
@@ -40,7 +42,7 @@ func AdoptLog(ctx context.Context, store Store, config LogConfig) (Identity, err
 	l.Close()
 	now := time.Now().UnixMilli()
 	_, err = journal.UpdateMeta(ctx, storeAdapter{store}, config.Name, func(m *journal.Meta) { m.Adopted = max(m.Adopted, now) })
-	return Identity{l.epoch, now}, err
+	return Identity{l.epoch, now, l.Partitions()}, err
 }
 
 // Stamp leaves a new random value in the log's store. A process that then finds it with [Log.HasStamp] has

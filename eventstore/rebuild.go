@@ -139,3 +139,14 @@ func (c *Consumer) dropOldest(ctx context.Context, now controlState) error {
 		return controlCommand{Kind: "dropped", Generation: now.Oldest}, s.Oldest == now.Oldest
 	})
 }
+
+// meetSource waits for the source's heads. A new generation may come from a new log, with other partitions.
+func (c *Consumer) meetSource(ctx context.Context) (heads Cursor) {
+	c.origins.Purge()
+	c.conflicts.Clear()
+	_ = retry.Forever(ctx, func(func()) (err error) {
+		heads, err = c.source.Heads(ctx)
+		return err
+	})
+	return heads
+}

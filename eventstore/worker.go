@@ -35,17 +35,16 @@ func (c *Consumer) Run(ctx context.Context, owns func(partition int) bool) {
 	if owns == nil {
 		owns = func(int) bool { return true }
 	}
+	_ = retry.Forever(ctx, func(func()) error { return c.declareSchema(ctx) })
 	var heads Cursor
-	_ = retry.Forever(ctx, func(func()) (err error) {
-		if err = c.declareSchema(ctx); err == nil {
-			heads, err = c.source.Heads(ctx)
+	for newest := -1; ctx.Err() == nil; { // Each control command, such as a pause, starts the workers anew.
+		changed, state := c.control.Changed.Next(), c.control.Known()
+		if state.Newest != newest {
+			heads, newest = c.meetSource(ctx), state.Newest
+			continue
 		}
-		return err
-	})
-	for ctx.Err() == nil { // Each control command, such as a pause, starts the workers anew.
 		var workers sync.WaitGroup
 		working, stop := context.WithCancel(ctx)
-		changed, state := c.control.Changed.Next(), c.control.Known()
 		for _, generation := range c.writable(state) {
 			for partition := range heads.Offsets {
 				w := &worker{Consumer: c, place: place{generation, partition}, owner: owns(partition), flusher: flusher}

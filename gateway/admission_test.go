@@ -6,6 +6,7 @@ import (
 	"net/http/httptest"
 	"strings"
 	"testing"
+	"time"
 
 	lru "github.com/hashicorp/golang-lru/v2"
 
@@ -20,13 +21,16 @@ func TestOnlyOneLogAndOneStoreAreAdmittedUnderAName(t *testing.T) {
 	defer peer.Close()
 	instance := func(id, epoch string, adopted int64) locator.Registration {
 		return locator.Registration{
-			Instance: locator.Instance{ID: id, Service: "friend", URL: peer.URL},
+			Instance: locator.Instance{ID: id, Service: "friend", URL: peer.URL, Ready: true},
 			Log:      locator.Log{Identity: eventstore.Identity{Epoch: epoch, Adopted: adopted}, Stamp: id},
 		}
 	}
 	a := &admission{token: func() string { return "" }}
 	a.refused, _ = lru.New[string, error](16)
 	running := []locator.Registration{instance("first", "a", 0)}
+	unready := []locator.Registration{running[0]}
+	unready[0].Ready = false
+	later := time.Now().Add(time.Hour).UnixMilli()
 
 	for _, step := range []struct {
 		what     string
@@ -38,15 +42,21 @@ func TestOnlyOneLogAndOneStoreAreAdmittedUnderAName(t *testing.T) {
 		{"another on its store", instance("second", "a", 0), running, ""},
 		{"one of the first release", instance("released", "", 0), running, ""},
 		{"another log", instance("other", "b", 0), running, "another log"},
-		{"another log, while the service is down", instance("other", "b", 0), nil, "another log"},
+		{"another log, while the service is down", instance("another", "b", 0), nil, "another log"},
+		{"a copy, while nobody can tell", instance("copy", "a", 0), unready, ""},
 		{"a copy", instance("copy", "a", 0), running, "a copy"},
 		{"that copy, while the service is down", instance("copy", "a", 0), nil, "a copy"},
 		{"a store that was moved", instance("moved", "a", 0), nil, ""},
-		{"an adopted log beside the old one", instance("adopted", "b", 1), running, "another log"},
-		{"an adopted log in its place", instance("adopted", "b", 1), nil, ""},
+		{"a log that was adopted long ago", instance("staging", "b", 1), nil, "another log"},
+		{"an adopted log beside the old one", instance("early", "b", later), running, "another log"},
+		{"an adopted log in its place", instance("adopted", "b", later), nil, ""},
 		{"the old log after that", instance("late", "a", 0), nil, "another log"},
 	} {
-		if err := a.Admit(step.newcomer, step.peers); (err == nil) != (step.refusal == "") || !strings.Contains(fmt.Sprint(err), step.refusal) {
+		settled, err := a.Admit(step.newcomer, step.peers)
+		if undecided := len(step.peers) > 0 && !step.peers[0].Ready; err == nil && settled == undecided {
+			t.Errorf("%s: settled is %v", step.what, settled)
+		}
+		if (err == nil) != (step.refusal == "") || !strings.Contains(fmt.Sprint(err), step.refusal) {
 			t.Errorf("%s: got %v; want %q", step.what, err, step.refusal)
 		}
 	}

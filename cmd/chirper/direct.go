@@ -54,7 +54,7 @@ func (d *direct) check() (present []string, err error) {
 	}
 	if _, err := os.Stat(cassandraIn(*d.data)); err == nil {
 		present = append(present, "cassandra")
-	} else if slices.ContainsFunc(notes, func(n stores.Note) bool { return n.Store != "" && !files.Holds(n) }) {
+	} else if len(present) == 0 && slices.ContainsFunc(notes, func(n stores.Note) bool { return n.Store != "" && !files.Holds(n) }) {
 		present = append(present, "cassandra://…")
 	}
 	switch local := d.store == "sqlite" || d.store == "cassandra"; {

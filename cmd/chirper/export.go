@@ -76,11 +76,12 @@ func (e *export) runs() bool {
 	switch _, notRunning := readDevURLs(e.system.data); {
 	case typed(flags, "store") && !typed(flags, "url"):
 		return false
-	case e.system.url != "" && (typed(flags, "url") || !typed(flags, "data")):
+	case e.system.url != "" && (typed(flags, "url") || !flags.Changed("data") && !flags.Changed("store")):
 		return true
 	case notRunning != nil:
 		return false
 	}
+	e.system.url = ""
 	unlock, err := lockData(e.system.data) // A dev that was killed has left its file behind.
 	if err == nil {
 		unlock()
@@ -112,11 +113,22 @@ func (e *export) findInServices(ctx context.Context) (map[string]eventstore.Stor
 		}
 		if _, err := remote.Commits(ctx, eventstore.Slot{Log: name, Number: 1}, 1); !problem.Is(err, problem.NotFound) {
 			logs[name] = remote
+		} else if slices.Contains(logNames, name) {
+			return nil, fmt.Errorf("the %s service is of a release that can't export while it runs: read the stores themselves with --store", name)
 		} else if service.Partitions > 0 {
 			e.leaveOut(name, "which was built with a Chirper that can't export while it runs: build it again")
 		}
 	}
-	return logs, nil
+	if e.system.control == "" {
+		return logs, nil // The data folder may be another system's.
+	}
+	notes, err := stores.Notes(*e.data)
+	for _, note := range slices.CompactFunc(notes, func(a, b stores.Note) bool { return a.Service == b.Service }) {
+		if !slices.ContainsFunc(system.Services, func(s operator.Service) bool { return s.Name == note.Service }) {
+			e.leaveOut(note.Service, "which has not run since the gateway started")
+		}
+	}
+	return logs, err
 }
 
 func (e *export) findInStores(ctx context.Context) (map[string]eventstore.Store, error) {

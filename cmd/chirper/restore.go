@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"net/http"
 	"os"
 	"slices"
 	"strings"
@@ -12,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/chirper/chirper/eventstore"
+	"github.com/chirper/chirper/internal/operator"
 	"github.com/chirper/chirper/internal/stores"
 )
 
@@ -86,7 +88,7 @@ anyone can sign up under an old user's id, and so take over that user's chirps.`
 	}
 	d := directOf(cmd, dataFlag(cmd))
 	empty := cmd.Flags().Bool("empty", false, "set aside whatever the store holds, and start a new log")
-	partitions := cmd.Flags().Int("partitions", 0, "of a new log (default 4)")
+	partitions := cmd.Flags().Int("partitions", 0, "of a new log (default as many as the last one had)")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		ctx, name := cmd.Context(), tidy(args[0])
 		notes, err := stores.Notes(*d.data)
@@ -103,6 +105,9 @@ anyone can sign up under an old user's id, and so take over that user's chirps.`
 		opened, err := d.takeOver(ctx, []string{name}, *empty)
 		if err != nil {
 			return d.Explain(name, err)
+		}
+		if i := slices.IndexFunc(notes, func(n stores.Note) bool { return n.Service == name && d.Holds(n) }); i >= 0 && *empty && *partitions == 0 {
+			*partitions = notes[i].Partitions
 		}
 		if log, err := eventstore.FindLog(ctx, opened[name], name); err == nil && log.Epoch == "" && !*empty {
 			return errors.New(d.Describe(name) + " has no log: add --empty to start a new one")
@@ -124,6 +129,9 @@ func (d *direct) takeOver(ctx context.Context, names []string, empty bool) (map[
 	if err := d.connect(ctx, false); err != nil {
 		return nil, err
 	}
+	if err := d.checkStopped(ctx, names); err != nil {
+		return nil, err
+	}
 	for _, name := range names {
 		release, err := d.Lock(name)
 		if err != nil {
@@ -139,6 +147,20 @@ func (d *direct) takeOver(ctx context.Context, names []string, empty bool) (map[
 		}
 	}
 	return d.open(ctx, names...)
+}
+
+// checkStopped asks the gateway of a "chirper dev", since a program that doesn't use package run holds no lock.
+func (d *direct) checkStopped(ctx context.Context, names []string) error {
+	var system operator.System
+	if dev := (target{data: *d.data}); dev.findByData() == nil {
+		_ = dev.call(ctx, http.MethodGet, dev.url, "/api/operator/system", &system) // If it is away, there is nobody to ask.
+	}
+	for _, service := range system.Services {
+		if slices.Contains(names, service.Name) && len(service.Instances) > 0 {
+			return stores.Running(service.Name)
+		}
+	}
+	return nil
 }
 
 // adopt makes the service and the gateways accept a log, even if they knew another.

@@ -19,6 +19,7 @@ func TestExportDoesNotGuessBetweenTwoStores(t *testing.T) {
 	if err := system.Stop(); err != nil {
 		t.Fatal(err)
 	}
+	writeFile(t, filepath.Join(system.Data, "unrelated.db"), "no store")
 	if err := os.Mkdir(filepath.Join(system.Data, "cassandra"), 0o700); err != nil {
 		t.Fatal(err)
 	}

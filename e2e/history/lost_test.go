@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/chirper/chirper/eventstore"
 	"github.com/chirper/chirper/internal/testing/apitest"
 	"github.com/chirper/chirper/internal/testing/systemtest"
 	"github.com/chirper/chirper/internal/testing/testenv"
@@ -51,7 +52,7 @@ func TestAServiceThatHasLostItsStoreRefusesToStart(t *testing.T) {
 
 func TestAStoreCanBeReplacedOnPurpose(t *testing.T) {
 	systems.Each(t, func(t *testing.T, s *systemtest.System) {
-		ann := signUp(t, s)
+		ann, bob := signUp(t, s), apitest.User{ID: testenv.Unique("bird_")}
 		ann.Like(t, ann.Post(t, "liked"))
 		s.MustRun(t, "verify")
 		s.MustRun(t, "stop", "like")
@@ -62,8 +63,14 @@ func TestAStoreCanBeReplacedOnPurpose(t *testing.T) {
 			s.MustRun(t, "verify")
 			testenv.Eventually(t, "the count follows", func() bool { return anonymous(ann).Feed(t)[0].Likes == want })
 		}
-		s.MustRun(t, "replace", " Like ", "--empty", "--store", s.Store)
+		s.MustRun(t, "replace", " Like ", "--empty", "--partitions", "6", "--store", s.Store)
 		wantLikes(0)
+		for eventstore.PartitionOf(bob.ID, 6) < 4 { // The consumers have had no such partition so far.
+			bob.ID = testenv.Unique("bird_")
+		}
+		bob = apitest.New(s.URL).SignUp(t, bob.ID)
+		bob.Like(t, bob.Post(t, "in a new partition"))
+		s.MustRun(t, "verify")
 
 		s.MustRun(t, "stop", "like")
 		putBack()

@@ -14,17 +14,14 @@ import (
 // truncateTimeout is Cassandra's own. A truncation flushes and snapshots the table on every node.
 const truncateTimeout = time.Minute
 
-// Hosts returns the URL's hosts, without the port.
-func (c Config) Hosts() []string { return slices.Clone(c.hosts) }
-
-// Names returns the names for which [Open] finds a keyspace. It creates nothing.
+// Names returns the names for which [Open] finds a store. It creates nothing.
 func Names(ctx context.Context, config Config) (names []string, _ error) {
 	session, _, err := connect(config, config.Cluster())
 	if err != nil {
 		return nil, err
 	}
 	defer session.Close()
-	keyspaces, err := column(session.Query(`SELECT keyspace_name FROM system_schema.keyspaces`).WithContext(ctx))
+	keyspaces, err := column(session.Query(`SELECT keyspace_name FROM system_schema.tables WHERE table_name = 'commits' ALLOW FILTERING`).WithContext(ctx))
 	for _, keyspace := range keyspaces {
 		if name, ours := strings.CutPrefix(keyspace, config.Keyspace("")); ours {
 			names = append(names, name)

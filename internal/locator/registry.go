@@ -14,9 +14,10 @@ import (
 
 // A Router sends requests where the registry says. The registry calls Check and Update one at a time.
 type Router interface {
-	// Admit returns why an instance that has become ready can't join the accepted instances of its service.
-	// It may wait for them, and only calls for one service are made one at a time.
-	Admit(newcomer Registration, peers []Registration) error
+	// Admit returns why a ready instance can't join its peers: those of its service that are settled. It is
+	// asked at each heartbeat until the instance is settled too. It may wait for the peers, and only calls for
+	// one service are made one at a time.
+	Admit(newcomer Registration, peers []Registration) (settled bool, _ error)
 	// Check returns why a ready instance must be refused. It sees each of the instance's heartbeats.
 	Check(Registration) error
 	// Update takes every service that has been seen, as [Registry.Service] returns it, and the accepted
@@ -46,6 +47,7 @@ type Registry struct {
 type entry struct {
 	Registration
 	accepted bool            // it has been ready, so the router has checked its routes
+	settled  bool            // see [Router.Admit]
 	timedOut context.Context // ends if its heartbeats stop
 	timeOut  context.CancelFunc
 }

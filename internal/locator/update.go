@@ -17,29 +17,31 @@ func (r *Registry) update(e *entry, heartbeat Registration) error {
 	if heartbeat.WasRefused && time.Since(r.started) < heartbeatTimeout {
 		heartbeat.Ready = false
 	}
-	if heartbeat.Ready && (!e.accepted || e.ID != heartbeat.ID) {
+	settled := e.settled && e.ID == heartbeat.ID
+	if heartbeat.Ready && !settled {
 		lock, _ := r.admitting.LoadOrStore(heartbeat.Service, new(sync.Mutex))
 		lock.(*sync.Mutex).Lock()
 		defer lock.(*sync.Mutex).Unlock()
-		if err := r.router.Admit(heartbeat, r.peersOf(e, heartbeat)); err != nil {
+		var err error
+		if settled, err = r.router.Admit(heartbeat, r.peersOf(e, heartbeat)); err != nil {
 			return err
 		}
 	}
-	return r.record(e, heartbeat)
+	return r.record(e, heartbeat, settled)
 }
 
 func (r *Registry) peersOf(e *entry, heartbeat Registration) (peers []Registration) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	for _, other := range r.entries {
-		if other != e && other.accepted && other.Service == heartbeat.Service && other.ID != heartbeat.ID {
+		if other != e && other.settled && other.Service == heartbeat.Service && other.ID != heartbeat.ID {
 			peers = append(peers, other.Registration)
 		}
 	}
 	return peers
 }
 
-func (r *Registry) record(e *entry, heartbeat Registration) error {
+func (r *Registry) record(e *entry, heartbeat Registration, settled bool) error {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if heartbeat.Ready {
@@ -47,6 +49,7 @@ func (r *Registry) record(e *entry, heartbeat Registration) error {
 			return err
 		}
 	}
+	e.settled = settled
 	listed := slices.Contains(r.entries, e)
 	if listed && reflect.DeepEqual(e.Registration, heartbeat) {
 		return nil

@@ -74,9 +74,14 @@ func (s Set) Lock(name string) (release func(), err error) {
 	if locked, err := lock.TryLock(); err != nil {
 		return nil, err
 	} else if !locked {
-		return nil, fmt.Errorf(`the %s service is running: stop all its instances first, as "chirper stop %[1]s" does`, name)
+		return nil, Running(name)
 	}
 	return func() { _ = lock.Unlock() }, nil
+}
+
+// Running is the error for a service whose store can't be changed just now.
+func Running(name string) error {
+	return fmt.Errorf(`the %s service is running: stop all its instances first, as "chirper stop %[1]s" does`, name)
 }
 
 func (s Set) lockOf(name string) (*flock.Flock, error) {

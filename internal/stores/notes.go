@@ -8,7 +8,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/chirper/chirper/eventstore"
@@ -16,7 +15,7 @@ import (
 )
 
 // A Note says that a service has had a log. It is the file logs/NAME@PLACE.json in the data folder, so that
-// one folder can serve for SQLite and for several clusters.
+// one folder can serve for SQLite and for several keyspace prefixes.
 type Note struct {
 	Service string `json:"service"`
 	Store   string `json:"store,omitempty"` // as [Set.Describe] names it; empty if only a gateway has seen the log
@@ -31,12 +30,16 @@ func notePath(data, name, place string) string {
 	return filepath.Join(notesIn(data), name+"@"+place+".json")
 }
 
-// place leaves out the port, which a local node picks freely.
+// place leaves out a cluster's hosts, since an empty cluster may take the place of one that was lost. The node
+// that "chirper dev" starts is a place of its own.
 func (s Set) place() string {
 	if s.cluster == nil {
 		return "sqlite"
 	}
-	return s.cluster.Keyspace(slices.Min(s.cluster.Hosts()))
+	if driver := s.cluster.Cluster(); driver.Hosts[0] == "127.0.0.1" && driver.Port != 9042 {
+		return s.cluster.Keyspace("local")
+	}
+	return s.cluster.Keyspace("cluster")
 }
 
 // Holds reports whether a note is of one of these stores.

@@ -71,17 +71,19 @@ func (s Set) Open(ctx context.Context, name string) (eventstore.Store, error) {
 	return cassandra.Open(ctx, *s.cluster, name)
 }
 
-// Names returns the services that have a file or a keyspace.
+// Names returns the services that have a store.
 func (s Set) Names(ctx context.Context) (names []string, err error) {
 	if s.cluster != nil {
 		names, err = cassandra.Names(ctx, *s.cluster)
-	} else {
-		names, err = fs.Glob(os.DirFS(s.data), "*.db")
+		return slices.DeleteFunc(names, func(name string) bool { return CheckName(name) != nil }), err
 	}
-	for i := range names {
-		names[i] = strings.TrimSuffix(names[i], ".db")
+	files, err := fs.Glob(os.DirFS(s.data), "*.db")
+	for _, file := range files {
+		if name := strings.TrimSuffix(file, ".db"); CheckName(name) == nil && sqlite.IsStore(ctx, s.file(name)) {
+			names = append(names, name)
+		}
 	}
-	return slices.DeleteFunc(names, func(name string) bool { return CheckName(name) != nil }), err
+	return names, err
 }
 
 // SetAside leaves a service with an empty store, and says where the old one's data is.

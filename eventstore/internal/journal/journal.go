@@ -47,6 +47,7 @@ func (p *Partition) recover(ctx context.Context) error {
 	if err := p.Store.Settle(ctx, p.slot(p.Head().Slot+1)); err != nil {
 		return err
 	}
+	p.checked = landmark{p.head.Slot, p.headID}
 	return p.Refresh(ctx)
 }
 

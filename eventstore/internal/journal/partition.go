@@ -31,7 +31,8 @@ type Partition struct {
 
 	mu         sync.Mutex
 	head       Position
-	headID     string    // of the commit that ends at head
+	headID     string // of the commit that ends at head
+	checked    landmark
 	nonce      string    // of the last event
 	checkpoint Position  // every commit up to here is in the entity index
 	recent     []*Commit // consecutive, and ending at head
