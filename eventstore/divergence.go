@@ -60,32 +60,3 @@ func (c Cursor) Check(ctx context.Context, source Source) error {
 	}
 	return nil
 }
-
-// formatIDs writes a stream's parameter "last", such as "0:ID,3:ID".
-func formatIDs(ids map[int]string) string {
-	var pairs []string
-	for _, partition := range slices.Sorted(maps.Keys(ids)) {
-		pairs = append(pairs, strconv.Itoa(partition)+":"+ids[partition])
-	}
-	return strings.Join(pairs, ",")
-}
-
-func parseIDs(list string, after Offsets) (map[int]string, error) {
-	ids := map[int]string{}
-	for pair := range strings.SplitSeq(strings.ToLower(list), ",") {
-		left, id, found := strings.Cut(pair, ":")
-		partition, err := strconv.Atoi(strings.TrimSpace(left))
-		switch id = strings.TrimSpace(id); {
-		case strings.TrimSpace(pair) == "":
-		case err != nil || !found:
-			return nil, fmt.Errorf("%.100q is not PARTITION:ID", pair)
-		case ids[partition] != "":
-			return nil, fmt.Errorf("partition %d has two ids", partition)
-		case id != "" && after[partition] == 0:
-			return nil, fmt.Errorf("partition %d has an id, and no offset in after", partition)
-		case id != "":
-			ids[partition] = id
-		}
-	}
-	return ids, nil
-}

@@ -2,14 +2,9 @@ package eventstore
 
 import (
 	"context"
-	"fmt"
 	"net/http"
-	"net/url"
-	"strconv"
-	"strings"
 	"time"
 
-	"github.com/chirper/chirper/eventstore/internal/storage"
 	"github.com/chirper/chirper/internal/socket"
 )
 
@@ -37,36 +32,6 @@ func (l *Log) ServeHTTP(w http.ResponseWriter, req *http.Request) {
 	} else {
 		socket.Serve(w, req, r.stream)
 	}
-}
-
-func (l *Log) readerFor(ctx context.Context, query url.Values) (*reader, error) {
-	from := Cursor{Epoch: strings.ToLower(strings.TrimSpace(query.Get("epoch")))}
-	for name := range strings.FieldsFuncSeq(query.Get("partitions"), func(r rune) bool { return r == ',' || r == ' ' }) {
-		partition, err := strconv.Atoi(name)
-		if err != nil || partition < 0 || partition >= l.Partitions() {
-			return nil, badQuery(fmt.Sprintf("partitions: log %s has 0 to %d, not %q", l.Name(), l.Partitions()-1, name))
-		}
-		from.Only = append(from.Only, partition)
-	}
-	// Asking the store makes "head" and "caught-up" cover what other instances have acknowledged.
-	ctx, cancel := context.WithTimeout(ctx, storage.Timeout)
-	defer cancel()
-	heads, err := l.Heads(ctx)
-	if err != nil {
-		return nil, err
-	}
-	if strings.EqualFold(strings.TrimSpace(query.Get("after")), "head") {
-		from.Offsets = heads.Offsets
-		return l.newReader(ctx, from, nil)
-	}
-	if from.Offsets, err = ParseOffsets(query.Get("after")); err != nil {
-		return nil, badQuery("after: " + err.Error())
-	}
-	last, err := parseIDs(query.Get("last"), from.Offsets)
-	if err != nil {
-		return nil, badQuery("last: " + err.Error())
-	}
-	return l.newReader(ctx, from, last)
 }
 
 // stream has no buffer of its own: it reads the next page when the peer has taken the last.
