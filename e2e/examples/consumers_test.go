@@ -1,14 +1,11 @@
 package examples_test
 
 import (
-	"database/sql"
 	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
-
-	_ "modernc.org/sqlite"
 
 	"github.com/chirper/chirper/internal/testing/apitest"
 	"github.com/chirper/chirper/internal/testing/systemtest"
@@ -56,7 +53,9 @@ func TestGoConsumer(t *testing.T) {
 	system, binary, db := shared.On(t, "sqlite"), build(t, ".", "./examples/go"), filepath.Join(t.TempDir(), "received.db")
 	token := system.Token(t, "streams")
 	refuses(t, command("", binary, "-url", system.URL, "-db", db), "CHIRPER_TOKEN")
-	countsOnce(t, system, "author", func() *exec.Cmd { return command(token, binary, "-url", system.URL, "-db", db) })
+	example := func() *exec.Cmd { return command(token, binary, "-url", system.URL, "-db", db) }
+	t.Run("kills", func(t *testing.T) { countsOnce(t, system, "author", example) })
+	t.Run("a restore", func(t *testing.T) { countsAgain(t, system, "starts again", example) })
 }
 
 func TestPythonConsumer(t *testing.T) {
@@ -65,15 +64,12 @@ func TestPythonConsumer(t *testing.T) {
 	token, args := system.Token(t, "streams"), []string{"../../examples/python/given.py", "--url", system.URL, "--db", db}
 	refuses(t, command("", python, args...), "CHIRPER_TOKEN")
 	refuses(t, command(token, python, append(args, "--url", "localhost:9000")...), "--url takes")
-	countsOnce(t, system, "liker", func() *exec.Cmd { return command(token, python, args...) })
-
-	file, err := sql.Open("sqlite", db+"?_pragma=busy_timeout(5000)")
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer file.Close()
-	if _, err := file.Exec(`UPDATE offsets SET epoch = 'of-a-log-that-was-wiped'`); err != nil {
-		t.Fatal(err)
-	}
-	refuses(t, command(token, python, args...), "delete it")
+	example := func() *exec.Cmd { return command(token, python, args...) }
+	t.Run("kills", func(t *testing.T) { countsOnce(t, system, "liker", example) })
+	execute(t, db, `DROP TABLE ids`) // which leaves the file as the first release's example wrote it
+	t.Run("a restore", func(t *testing.T) {
+		if lost := countsAgain(t, system, "counting again", example); execute(t, db, `DELETE FROM given WHERE liker = ?`, lost) > 0 {
+			t.Error("it kept the total of the lost likes")
+		}
+	})
 }

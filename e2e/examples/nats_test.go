@@ -35,8 +35,9 @@ func TestNATSRelay(t *testing.T) {
 	}
 
 	var workers []*systemtest.Process
+	var running *systemtest.Process
 	whileLiking(t, system, func() {
-		running := startRelay()
+		running = startRelay()
 		flows()
 		workers = append(workers, startWorker(), startWorker())
 		for range 3 {
@@ -50,7 +51,7 @@ func TestNATSRelay(t *testing.T) {
 		if err := os.Remove(offsets); err != nil {
 			t.Fatal(err)
 		}
-		startRelay()
+		running = startRelay()
 		flows()
 
 		await(t, workers[0], `"offset"`)
@@ -69,6 +70,49 @@ func TestNATSRelay(t *testing.T) {
 	// Only what the killed worker had in hand may come twice, and that is at most MaxAckPending.
 	if handled := eventIDs(workers[0].Log() + workers[1].Log() + workers[2].Log()); len(handled) > len(logged)+64 || len(eventIDs(workers[1].Log())) == 0 {
 		t.Errorf("the workers didn't share %d events: they handled %d", len(logged), len(handled))
+	}
+
+	t.Run("a restore", func(t *testing.T) {
+		kill(t, running)
+		dropLastIDs(t, offsets)
+		f := newFork(t, system)
+		running = startRelay()
+		f.like(t, 2)
+		testenv.Eventually(t, "the offsets of the likes that will be lost", func() bool {
+			stored, _ := os.ReadFile(offsets)
+			var at eventstore.Cursor
+			return json.Unmarshal(stored, &at) == nil && at.Offsets[f.last.Partition] == f.last.Offset
+		})
+		kill(t, running)
+		before := published()
+		f.restore(t)
+		f.like(t, 3)
+
+		refuses(t, command(token, relay, "-url", system.URL, "-nats", address, "-offsets", offsets), "has diverged")
+		if err := os.Remove(offsets); err != nil {
+			t.Fatal(err)
+		}
+		startRelay()
+		testenv.Eventually(t, "the workers have the events at reused offsets", func() bool {
+			handled := eventIDs(workers[0].Log() + workers[1].Log() + workers[2].Log())
+			return len(slices.Compact(handled)) == before+3
+		})
+		if got := published(); got != before+3 {
+			t.Errorf("JetStream got %d messages for 3 new events", got-before)
+		}
+	})
+}
+
+// dropLastIDs leaves the file as the first release's relay wrote it.
+func dropLastIDs(t *testing.T, file string) {
+	var cursor eventstore.Cursor
+	content, err := os.ReadFile(file)
+	if err == nil {
+		err = json.Unmarshal(content, &cursor)
+	}
+	content, _ = json.Marshal(map[string]any{"epoch": cursor.Epoch, "offsets": cursor.Offsets})
+	if err != nil || os.WriteFile(file, content, 0o600) != nil {
+		t.Fatal("can't rewrite the offsets: ", err)
 	}
 }
 

@@ -4,7 +4,8 @@
 //	go run ./examples/go
 //
 // Kill it at any moment and run it again. It may get some events a second time, but each row holds
-// the offset of the last event that it includes, so none is counted twice.
+// the offset of the last event that it includes, so none is counted twice. If the like log is restored
+// from a backup, the projection says so and counts again from the first event.
 package main
 
 import (
@@ -40,18 +41,18 @@ func run(ctx context.Context, likes eventstore.Source, file string) error {
 	defer store.Close()
 
 	// A row must be fed by one partition. All likes of one author's chirps share one.
-	consumer := eventstore.NewConsumer(store, "received", likes)
-	received := eventstore.NewTable[int](consumer, "received")
-	eventstore.On(consumer, func(ctx context.Context, b *eventstore.Batch, e likeapi.ChirpLiked) error {
+	projection := eventstore.NewProjection(store, "received", likes)
+	received := eventstore.NewTable[int](projection, "received")
+	eventstore.On(projection, func(ctx context.Context, b *eventstore.Batch, e likeapi.ChirpLiked) error {
 		return received.Update(ctx, b, "authors", e.UserID, func(n int) int { return n + 1 })
 	})
-	eventstore.On(consumer, func(ctx context.Context, b *eventstore.Batch, e likeapi.ChirpUnliked) error {
+	eventstore.On(projection, func(ctx context.Context, b *eventstore.Batch, e likeapi.ChirpUnliked) error {
 		return received.Update(ctx, b, "authors", e.UserID, func(n int) int { return n - 1 })
 	})
-	if err := consumer.CreateTables(ctx); err != nil {
+	if err := projection.CreateTables(ctx); err != nil {
 		return err
 	}
-	go consumer.Run(ctx, nil)
+	go projection.Run(ctx, nil)
 
 	for shown := ""; ; time.Sleep(250 * time.Millisecond) {
 		rows, err := received.Scan(ctx, "authors", eventstore.Range{Limit: 100})

@@ -5,7 +5,8 @@
     python3 examples/python/given.py
 
 Kill it at any moment and run it again. An event's effect and its offset are stored in one
-transaction, so each event counts exactly once.
+transaction, so each event counts exactly once. If the like log is restored from a backup, it says so
+and counts again from the first event.
 """
 
 import argparse
@@ -24,6 +25,7 @@ SCHEMA = """
 PRAGMA journal_mode = WAL;
 PRAGMA synchronous = NORMAL;
 CREATE TABLE IF NOT EXISTS offsets (part INTEGER PRIMARY KEY, last INTEGER, epoch TEXT);
+CREATE TABLE IF NOT EXISTS ids (part INTEGER PRIMARY KEY, id TEXT);
 CREATE TABLE IF NOT EXISTS given (liker TEXT PRIMARY KEY, likes INTEGER);
 """
 STEPS = {"ChirpLiked": 1, "ChirpUnliked": -1}
@@ -34,6 +36,7 @@ def apply(db: sqlite3.Connection, epoch: str, event: dict[str, Any]) -> None:
     with db:
         # The offset moves over unknown types too.
         db.execute("REPLACE INTO offsets VALUES (?, ?, ?)", (event["partition"], event["offset"], epoch))
+        db.execute("REPLACE INTO ids VALUES (?, ?)", (event["partition"], event["id"]))
         if event["type"] not in STEPS:
             return
         [(liker, likes)] = db.execute(
@@ -43,11 +46,18 @@ def apply(db: sqlite3.Connection, epoch: str, event: dict[str, Any]) -> None:
     print(f"{liker}={likes}", flush=True)
 
 
+def start_again(db: sqlite3.Connection) -> None:
+    print("the log was restored or replaced, and lacks likes that were counted: counting again", file=sys.stderr)
+    db.executescript("BEGIN; DELETE FROM given; DELETE FROM offsets; DELETE FROM ids; COMMIT;")
+
+
 async def follow(db: sqlite3.Connection, gateway: str) -> None:
     stored = db.execute("SELECT part, last, epoch FROM offsets").fetchall()
     epoch = stored[0][2] if stored else ""
     after = ",".join(f"{part}:{last}" for part, last, _ in stored)
-    query = urlencode({"after": after, "epoch": epoch, "token": os.environ.get("CHIRPER_TOKEN", "")})
+    # A restored log has other events at the same offsets. Only their ids show that.
+    ids = ",".join(f"{part}:{event_id}" for part, event_id in db.execute("SELECT part, id FROM ids"))
+    query = urlencode({"after": after, "last": ids, "epoch": epoch, "token": os.environ.get("CHIRPER_TOKEN", "")})
     url = gateway.rstrip("/").replace("http", "ws", 1) + "/api/streams/like?" + query
 
     async with websockets.connect(url, close_timeout=1) as socket:
@@ -76,7 +86,8 @@ async def main() -> None:
             # Older versions of websockets keep the status on the error itself.
             status = getattr(getattr(error, "response", error), "status_code", 503)
             if status == 409:
-                sys.exit(f"the offsets in {args.db} are from another log: delete it to start again")
+                start_again(db)
+                continue
             if status < 500:
                 sys.exit(f"{error}: check --url and CHIRPER_TOKEN")
             print(f"no stream ({type(error).__name__}); trying again", file=sys.stderr)

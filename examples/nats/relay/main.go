@@ -7,6 +7,9 @@
 // It stores its offsets after each batch, so one that is killed publishes that batch again. JetStream
 // drops the repeats, because a message's id is its event's. It remembers an id only for the window,
 // though: a relay that stays down for longer may double that one batch, of at most 512 events.
+//
+// With its offsets it stores the last ids, so it notices when the log is restored from a backup. It then
+// stops, since it can't take back the messages of events that were lost.
 package main
 
 import (
@@ -39,8 +42,9 @@ func main() {
 	flag.Parse()
 	*file = cmp.Or(*file, *name+".offsets")
 	err := run(context.Background())
-	if errors.Is(err, eventstore.ErrEpochMismatch) || errors.Is(err, eventstore.ErrOffsetAhead) {
-		log.Fatalf("%v: delete %s to start again", err, *file)
+	if eventstore.LostHistory(err) {
+		log.Fatalf("%v\nJetStream has messages of events that the log has lost. To go on, delete %s: the whole log is then "+
+			"published again, and what was first published more than %v ago is doubled.", err, *file, *window)
 	}
 	log.Fatal(err)
 }
