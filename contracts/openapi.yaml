@@ -759,7 +759,9 @@ components:
     After:
       name: Chirper-After
       in: header
-      description: Values of Chirper-Offset, with commas between. The read waits up to a second for those writes.
+      description: >-
+        Values of Chirper-Offset, with commas between. The read waits up to a second for those writes. The value head
+        stands for all that the logs have now. Beside it, an offset that its log doesn't have is a 409 offset_ahead.
       schema: {type: string}
     Limit: {name: limit, in: query, description: More than the most counts as the most., schema: {type: integer, minimum: 1}}
     Cursor: {name: cursor, in: query, description: From a Link header., schema: {type: string}}

@@ -35,9 +35,12 @@ func offsetRow(key string, generation int, e Event) write {
 func (c *Consumer) highWaterKey() string { return "written:" + c.name }
 
 // Await waits until the tables hold every event up to the wanted offsets, whichever process applies them.
+// With none wanted it doesn't wait, but fails if the tables come from a history that the log has lost.
 func (c *Consumer) Await(ctx context.Context, wanted Offsets) error {
-	for len(wanted) > 0 && c.control.Known().IsLost(c.feed.generation()) { // Its offsets are those of other events.
-		if !retry.Pause(ctx, awaitPoll) {
+	for c.control.Known().IsLost(c.feed.generation()) { // Its offsets are those of other events.
+		if len(wanted) == 0 {
+			return ErrHistoryDiverged
+		} else if !retry.Pause(ctx, awaitPoll) {
 			return ctx.Err()
 		}
 	}
@@ -53,6 +56,15 @@ func (c *Consumer) Await(ctx context.Context, wanted Offsets) error {
 		}
 	}
 	return nil
+}
+
+// Heads returns where the log ends now. It first makes sure that the consumer has noticed any restore, so
+// the tables are current once [Consumer.Await] has reached these offsets.
+func (c *Consumer) Heads(ctx context.Context) (Cursor, error) {
+	if err := c.checkHistory(ctx); err != nil {
+		return Cursor{}, err
+	}
+	return c.heads(ctx)
 }
 
 // AwaitReceived is Await for the events that have reached this process. It asks the source nothing.

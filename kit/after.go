@@ -2,6 +2,7 @@ package kit
 
 import (
 	"context"
+	"errors"
 	"net/http"
 	"regexp"
 	"strconv"
@@ -9,6 +10,7 @@ import (
 	"time"
 
 	"github.com/chirper/chirper/eventstore"
+	"github.com/chirper/chirper/internal/problem"
 )
 
 const afterTimeout = time.Second
@@ -22,24 +24,36 @@ func MarkStale(w http.ResponseWriter) { w.Header().Set("Chirper-Stale", "true") 
 type Awaiter interface {
 	Source() eventstore.Source
 	Await(context.Context, eventstore.Offsets) error
+
+	// Heads returns where the source ends now. After it, Await counts no event that the source has lost.
+	Heads(context.Context) (eventstore.Cursor, error)
 }
 
 // After is middleware for a route that reads these consumers' tables. It holds the request until they
 // have passed the offsets in its Chirper-After header. After a second it goes on, with [MarkStale].
+//
+// The value "head" stands for all that the logs have now. Beside it, an offset that its log doesn't
+// have is a 409: that write was lost in a restore.
 func After(consumers ...Awaiter) func(http.Handler) http.Handler {
+	shared := shareHeads(consumers)
 	return func(next http.Handler) http.Handler {
 		return Handle(func(w http.ResponseWriter, r *http.Request) error {
-			wanted, err := parseAfter(strings.Join(r.Header.Values("Chirper-After"), ","))
+			wanted, head, err := parseAfter(strings.Join(r.Header.Values("Chirper-After"), ","))
 			if err != nil {
 				return err
 			}
 			ctx, cancel := context.WithTimeout(r.Context(), afterTimeout)
 			defer cancel()
-			for _, c := range consumers {
-				if c.Await(ctx, wanted[c.Source().Name()]) != nil {
-					MarkStale(w)
-					break
+			if head {
+				if wanted, err = headsOf(ctx, shared, wanted); errors.Is(err, eventstore.ErrOffsetAhead) {
+					return problem.New(problem.OffsetAhead, "Chirper-After: %v", err)
 				}
+			}
+			for i := 0; i < len(consumers) && err == nil; i++ {
+				err = consumers[i].Await(ctx, wanted[consumers[i].Source().Name()])
+			}
+			if err != nil {
+				MarkStale(w)
 			}
 			next.ServeHTTP(w, r)
 			return nil
@@ -47,15 +61,16 @@ func After(consumers ...Awaiter) func(http.Handler) http.Handler {
 	}
 }
 
-func parseAfter(header string) (map[string]eventstore.Offsets, error) {
-	logs := map[string]eventstore.Offsets{}
+func parseAfter(header string) (logs map[string]eventstore.Offsets, head bool, _ error) {
+	logs = map[string]eventstore.Offsets{}
 	for item := range strings.SplitSeq(strings.ToLower(header), ",") {
-		if item = strings.TrimSpace(item); item == "" {
+		if item = strings.TrimSpace(item); item == "" || item == "head" {
+			head = head || item == "head"
 			continue
 		}
 		parts := validOffset.FindStringSubmatch(item)
 		if parts == nil {
-			return nil, Invalid.Errorf("Chirper-After: %.60q is not LOG:PARTITION:OFFSET", item)
+			return nil, false, Invalid.Errorf("Chirper-After: %.60q is not LOG:PARTITION:OFFSET", item)
 		}
 		log := parts[1]
 		partition, _ := strconv.Atoi(parts[2])
@@ -65,5 +80,5 @@ func parseAfter(header string) (map[string]eventstore.Offsets, error) {
 		}
 		logs[log][partition] = max(logs[log][partition], offset)
 	}
-	return logs, nil
+	return logs, head, nil
 }

@@ -18,7 +18,7 @@ func FuzzChirperAfter(f *testing.F) {
 		f.Add(header)
 	}
 	f.Fuzz(func(t *testing.T, header string) {
-		logs, err := parseAfter(header)
+		logs, _, err := parseAfter(header)
 		if err != nil {
 			wantShortRefusal(t, err)
 			return
@@ -36,7 +36,7 @@ func FuzzChirperAfter(f *testing.F) {
 		reversed := strings.Split(header, ",")
 		slices.Reverse(reversed)
 		for _, same := range []string{strings.Join(items, " , "), strings.Join(reversed, ","), header + "," + header} {
-			if again, err := parseAfter(same); err != nil || !reflect.DeepEqual(again, logs) {
+			if again, _, err := parseAfter(same); err != nil || !reflect.DeepEqual(again, logs) {
 				t.Errorf("%q means %v, and %q means %v (%v)", header, logs, same, again, err)
 			}
 		}

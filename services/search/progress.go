@@ -33,6 +33,14 @@ func (x *index) Await(ctx context.Context, wanted eventstore.Offsets) error {
 	return nil
 }
 
+// Heads returns where the log ends now, having made sure that the index is of that history.
+func (x *index) Heads(ctx context.Context) (eventstore.Cursor, error) {
+	if err := x.checkHistory(ctx); err != nil {
+		return eventstore.Cursor{}, err
+	}
+	return x.heads(ctx)
+}
+
 // trackHeads polls where the log ends, so that no request has to. The index counts as behind only if it
 // lacks an event that was there one poll ago, since even one that keeps up lags a busy log by a moment.
 func (x *index) trackHeads(ctx context.Context) {

@@ -33,9 +33,6 @@ func (x *index) Verify(ctx context.Context) eventstore.Verdict {
 }
 
 func (x *index) compare(ctx context.Context) (rows int, problems []string, err error) {
-	if err := x.checkHistory(ctx); err != nil {
-		return 0, nil, err
-	}
 	if err := x.catchUp(ctx); err != nil {
 		return 0, nil, err
 	}
@@ -60,7 +57,7 @@ func (x *index) compare(ctx context.Context) (rows int, problems []string, err e
 }
 
 func (x *index) catchUp(ctx context.Context) error {
-	heads, err := x.heads(ctx)
+	heads, err := x.Heads(ctx)
 	if err != nil {
 		return err
 	}

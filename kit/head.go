@@ -1,0 +1,58 @@
+package kit
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/chirper/chirper/eventstore"
+)
+
+// sharedHeads asks where a read model's log ends, one question at a time, however many requests want to
+// know. Those that come while one is asked share the next.
+type sharedHeads struct {
+	Awaiter
+	turn  chan struct{}
+	asked time.Time
+	heads eventstore.Cursor
+}
+
+func shareHeads(consumers []Awaiter) (shared []*sharedHeads) {
+	for _, c := range consumers {
+		shared = append(shared, &sharedHeads{Awaiter: c, turn: make(chan struct{}, 1)})
+	}
+	return shared
+}
+
+// headsOf returns the heads of each log, which must have the offsets that a client has seen.
+func headsOf(ctx context.Context, shared []*sharedHeads, seen map[string]eventstore.Offsets) (map[string]eventstore.Offsets, error) {
+	logs, arrived := map[string]eventstore.Offsets{}, time.Now()
+	for _, s := range shared {
+		log := s.Source().Name()
+		heads, err := s.since(ctx, arrived)
+		if err != nil {
+			return nil, eventstore.ErrUnavailable // The cause may be an ErrOffsetAhead of the read model's own.
+		} else if !heads.Covers(eventstore.Cursor{Offsets: seen[log]}) {
+			return nil, fmt.Errorf("log %s: %w", log, eventstore.ErrOffsetAhead)
+		}
+		logs[log] = heads.Offsets
+	}
+	return logs, nil
+}
+
+func (s *sharedHeads) since(ctx context.Context, arrived time.Time) (eventstore.Cursor, error) {
+	select {
+	case s.turn <- struct{}{}:
+		defer func() { <-s.turn }()
+	case <-ctx.Done():
+		return eventstore.Cursor{}, ctx.Err()
+	}
+	if now := time.Now(); !s.asked.After(arrived) {
+		heads, err := s.Heads(ctx)
+		if err != nil {
+			return heads, err
+		}
+		s.asked, s.heads = now, heads
+	}
+	return s.heads, nil
+}
