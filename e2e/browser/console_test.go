@@ -56,6 +56,7 @@ func TestTheConsole(t *testing.T) {
 		{"a fault is set and reset", lab.injects},
 		{"it outlives the gateway and a frozen instance", lab.outlives},
 		{"an outside service appears, and its failing event is skipped", lab.skips},
+		{"a consumer that starts again after a restore says why", lab.restores},
 		{"serve console has all but the process buttons", lab.servesAlone},
 	} {
 		if !t.Run(step.name, func(t *testing.T) { step.run(lab{&tab{t: t, ctx: first.ctx}, system, string(axe)}) }) {

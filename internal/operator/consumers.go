@@ -36,6 +36,9 @@ func (c Consumer) join(other Consumer) Consumer {
 	if other.LastError != nil && (c.LastError == nil || other.LastError.Time.After(c.LastError.Time)) {
 		c.LastError = other.LastError
 	}
+	if other.Restarted != nil && (c.Restarted == nil || other.Restarted.Time.After(c.Restarted.Time)) {
+		c.Restarted = other.Restarted
+	}
 	return c
 }
 

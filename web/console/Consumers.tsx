@@ -3,10 +3,10 @@ import { Confirm } from "../src/components/Dialog.tsx";
 import { plural } from "../src/text/plural.ts";
 import { command, operator, pending } from "./api.ts";
 import { CommandButton, Heading, Named, Status } from "./controls.tsx";
-import { amount, timeOfDay } from "./format.ts";
+import { amount, dayAndTime, timeOfDay } from "./format.ts";
 import { rate, samples } from "./live.ts";
 import { hue, lagOf, notableLag, serviceOf } from "./system.ts";
-import type { Consumer, Offsets, State, Verdict } from "./types.ts";
+import type { Consumer, Failure, Offsets, State, Verdict } from "./types.ts";
 
 export function Consumers({ now }: { now: State }) {
   const [verdicts, setVerdicts] = useState<Verdict[]>();
@@ -170,12 +170,14 @@ function Partitions({ heads, consumer: { log, offsets, details, state }, keepsUp
 }
 
 function Remarks({ consumer: { details = {}, state } }: { consumer: Consumer }) {
-  const { rebuild, failing, skipped, lastError, error } = details;
+  const { rebuild, failing, skipped, lastError, error, restarted, generation = 0 } = details;
   return (
     <ul class="remarks">
+      {restarted && <Restarted failure={restarted} over={rebuild?.generation !== restarted.generation + 1} />}
       {rebuild && (
         <li>
-          Filling generation {rebuild.generation} while this one serves: {plural(rebuild.lag, "event")} to go.
+          Filling generation {rebuild.generation}
+          {rebuild.generation > generation && " while this one serves"}: {plural(rebuild.lag, "event")} to go.
         </li>
       )}
       {failing?.map((failure) => (
@@ -195,6 +197,15 @@ function Remarks({ consumer: { details = {}, state } }: { consumer: Consumer }) 
         </li>
       )}
     </ul>
+  );
+}
+
+function Restarted({ failure: { time, error }, over }: { failure: Failure; over: boolean }) {
+  return (
+    <li class={over ? "restarted" : "restarting"}>
+      {over ? "Started" : "Starting"} again from the first event, {over ? "at" : "since"} {dayAndTime(time)},
+      because its log had lost events that it had read. Cause: {error}.
+    </li>
   );
 }
 

@@ -1,6 +1,7 @@
 const short = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 2 });
 const and = new Intl.ListFormat("en-GB");
 const clock = new Intl.DateTimeFormat(undefined, { timeStyle: "medium", hourCycle: "h23" });
+const calendar = new Intl.DateTimeFormat(undefined, { dateStyle: "medium" });
 
 /** "0.3", "12", "345", "1.2K". */
 export function amount(value: number): string {
@@ -18,6 +19,14 @@ export function list(names: string[]): string {
 
 export function timeOfDay(time: string | number): string {
   return clock.format(new Date(time));
+}
+
+/** For what may be long ago. Today's date is left out. */
+export function dayAndTime(time: string): string {
+  const date = new Date(time);
+  return date.toDateString() === new Date().toDateString()
+    ? timeOfDay(time)
+    : `${timeOfDay(time)} on ${calendar.format(date)}`;
 }
 
 export function capital(text: string): string {

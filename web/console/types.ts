@@ -60,6 +60,8 @@ export interface Consumer {
     failing?: Failure[];
     skipped?: Failure[];
     lastError?: Failure;
+    /** When and why it last began again by itself. */
+    restarted?: Failure;
     controllable?: boolean;
     kind?: "projection" | "reactor";
   };

@@ -9,11 +9,13 @@ import { keepFriends } from "./state/friends.ts";
 import { watchHealth } from "./state/health.ts";
 import { keepNames } from "./state/people.ts";
 import { startPresence } from "./state/presence.ts";
+import { watchForRestores } from "./state/restore.ts";
 import { followOtherTabs, me } from "./state/session.ts";
 
 startRouter();
 followOtherTabs();
 watchHealth();
+watchForRestores();
 
 if (me) {
   keepNames();

@@ -1,5 +1,6 @@
 import type { Page } from "../lib/pagedList.ts";
 import { read, write } from "../lib/storage.ts";
+import { doubt } from "../state/doubts.ts";
 import { checkHealth } from "../state/health.ts";
 import { expireSession } from "../state/session.ts";
 import { afterHeader, type Offsets, withPosition } from "./offsets.ts";
@@ -14,6 +15,12 @@ export interface WriteResult<T = unknown> {
   position?: string;
 }
 
+interface Answer<T> {
+  body: T;
+  headers: Headers;
+  stale: boolean;
+}
+
 export interface WriteOptions {
   /** The Idempotency-Key: the same on every try of one write. */
   key?: string;
@@ -22,18 +29,23 @@ export interface WriteOptions {
 }
 
 export async function get<T>(path: string): Promise<T> {
-  return (await exchange<T>(path, { headers: readHeaders() })).body;
+  return (await getAfterWrites<T>(path)).body;
+}
+
+/** Unless it is stale, the answer includes all that the logs had when it was asked for. */
+export function getCurrent(path: string): Promise<Answer<unknown>> {
+  return exchange(path, { headers: readHeaders("head") });
 }
 
 /** Reads one page of a list. `each` sees the items of this page and of all that follow it. */
 export async function getPage<T>(path: string, each?: (items: T[]) => void): Promise<Page<T>> {
-  const { body, headers } = await exchange<T[]>(path, { headers: readHeaders() });
+  const { body, headers, stale } = await getAfterWrites<T[]>(path);
   each?.(body);
   const next = headers.get("Link")?.match(/<([^>]*)>;\s*rel="next"/)?.[1];
   return {
     items: body,
     more: next ? () => getPage(next, each) : undefined,
-    stale: headers.has("Chirper-Stale"),
+    stale,
   };
 }
 
@@ -56,19 +68,33 @@ export function readAfter(position: string): void {
   write("offsets", withPosition(read<Offsets>("offsets") ?? {}, position, Date.now()));
 }
 
-function readHeaders(): Record<string, string> {
-  const after = afterHeader(read<Offsets>("offsets") ?? {}, Date.now());
+export function forgetOffsets(): void {
+  write("offsets", undefined);
+}
+
+async function getAfterWrites<T>(path: string): Promise<Answer<T>> {
+  const answer = await exchange<T>(path, { headers: readHeaders() });
+  // The page may be waiting for a write that was lost, or the service may still have what was lost.
+  if (answer.stale) doubt(`stale ${path.split("?")[0]}`, path, () => "missed");
+  return answer;
+}
+
+function readHeaders(also?: "head"): Record<string, string> {
+  const after = [afterHeader(read<Offsets>("offsets") ?? {}, Date.now()), also].filter(Boolean).join(",");
   return after ? { "Chirper-After": after } : {};
 }
 
-async function exchange<T>(path: string, init: RequestInit): Promise<{ body: T; headers: Headers }> {
+async function exchange<T>(path: string, init: RequestInit): Promise<Answer<T>> {
   let response: Response;
   let text: string;
   try {
     response = await fetch(path, { ...init, cache: "no-store", signal: AbortSignal.timeout(timeout) });
     text = await response.text();
     // A success that isn't JSON comes from something in the way, such as a network's sign-in page.
-    if (response.ok) return { body: text ? JSON.parse(text) : undefined, headers: response.headers };
+    if (response.ok) {
+      const { headers } = response;
+      return { body: text ? JSON.parse(text) : undefined, headers, stale: headers.has("Chirper-Stale") };
+    }
   } catch {
     checkHealth();
     throw unreachable();

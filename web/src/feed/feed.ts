@@ -4,13 +4,13 @@ import { signal } from "@preact/signals";
 import type { Chirp } from "../api/types.ts";
 import { Cache } from "../lib/cache.ts";
 import { keep, read } from "../lib/storage.ts";
-import { learnFrom, tallyOf, wasDeleted } from "../state/chirps.ts";
+import { doubtChirp, learnFrom, tallyOf, wasDeleted } from "../state/chirps.ts";
 import { chirpKey, newestFirst } from "./order.ts";
 import { Timeline } from "./timeline.ts";
 
 const keptChirps = 60;
 
-export const feed = new Timeline();
+export const feed = new Timeline(doubtChirp);
 
 /** Where the feed last came from: this browser's storage, the activity service or the chirp service. */
 export const feedSource = signal<"storage" | "activity" | "chirp">("storage");
@@ -19,16 +19,24 @@ export const feedSource = signal<"storage" | "activity" | "chirp">("storage");
 const timelines = new Cache<Timeline>(20);
 
 export function timelineOf(userId: string): Timeline {
-  const timeline = timelines.get(userId) ?? new Timeline();
+  const timeline = timelines.get(userId) ?? new Timeline(doubtChirp);
   timelines.set(userId, timeline);
   return timeline;
 }
 
 /** Every chirp in the feed or on a recently visited profile, once, newest first. */
 export function heldChirps(): Chirp[] {
-  const lists = [feed, ...timelines.entries().map(([, timeline]) => timeline)];
-  const chirps = lists.flatMap((list) => list.items.value ?? []);
+  const chirps = allLists().flatMap((list) => list.items.value ?? []);
   return [...new Map(chirps.map((chirp) => [chirpKey(chirp), chirp])).values()].sort(newestFirst);
+}
+
+/** Deleted chirps are only hidden, and would show again when the page forgets that they were. */
+export function forgetEarlyAndDeleted(): void {
+  for (const list of allLists()) list.forget(wasDeleted);
+}
+
+function allLists(): Timeline[] {
+  return [feed, ...timelines.entries().map(([, timeline]) => timeline)];
 }
 
 export function addToProfile(chirp: Chirp): void {

@@ -9,7 +9,8 @@ const grace = 30_000;
 export class Timeline extends PagedList<Chirp> {
   private readonly early = new Map<string, { chirp: Chirp; until: number }>();
 
-  constructor() {
+  /** `onMissing` hears of each early chirp that a reload lacks. */
+  constructor(private readonly onMissing?: (chirp: Chirp) => void) {
     super(newestFirst);
   }
 
@@ -29,7 +30,16 @@ export class Timeline extends PagedList<Chirp> {
   override replace(page: Page<Chirp>): void {
     this.forgetEarly(page.items);
     super.replace(page);
-    for (const { chirp } of this.early.values()) this.insert(chirp);
+    for (const { chirp } of this.early.values()) {
+      this.insert(chirp);
+      this.onMissing?.(chirp);
+    }
+  }
+
+  /** Takes out some chirps, and lets the next reload decide on all others. */
+  forget(unwanted: (chirp: Chirp) => boolean): void {
+    this.early.clear();
+    this.items.value = this.items.peek()?.filter((chirp) => !unwanted(chirp));
   }
 
   private insert(chirp: Chirp): void {

@@ -11,7 +11,7 @@ import { getChirps, learnFrom, markDeleted, updateTally } from "../state/chirps.
 import { compareFriends } from "../state/friends.ts";
 import { checkHealth, down, resume, resumed } from "../state/health.ts";
 import { loadNotifications } from "../state/notifications.ts";
-import { names } from "../state/people.ts";
+import { expireUsers, names } from "../state/people.ts";
 import { me } from "../state/session.ts";
 import { withCount, withOwnLike } from "../state/tally.ts";
 import { startFallback } from "./fallback.ts";
@@ -23,16 +23,22 @@ const silenceLimit = 35_000;
 /** The author whose chirps are on screen, whom the user may not follow. */
 export const watched = signal<string | undefined>(undefined);
 
-let socket: Socket<Update>;
+let socket: Socket<Update> | undefined;
 let stopFallback: (() => void) | undefined;
 let askedOldest: string | undefined;
 let feedAuthors = new Set<string>();
 let chirpsSinceSnapshot = 0;
 
+/** Snapshots asked for on a running connection. Any other may stand for frames that never came. */
+let expected = 0;
+
 export function startUpdates(): void {
   socket = new Socket(api.updates(me), {
     silenceLimit,
-    onOpen: askForSnapshot,
+    onOpen() {
+      askForSnapshot();
+      expected = 0;
+    },
     onFrame: (update) => batch(() => apply(update)),
     onDown(failures) {
       checkHealth();
@@ -49,14 +55,15 @@ export function startUpdates(): void {
     else if (stopFallback) askForSnapshot();
   });
   watched.subscribe((userId) => userId && askForSnapshot());
-  resumed.subscribe(() => socket.wake());
+  resumed.subscribe(() => socket?.wake());
 }
 
-function askForSnapshot(): void {
+export function askForSnapshot(): void {
   askedOldest = feed.last?.timestamp;
   chirpsSinceSnapshot = 0;
+  expected++;
   const author = watched.peek();
-  socket.send({ oldest: askedOldest, watch: author ? [author] : [] });
+  socket?.send({ oldest: askedOldest, watch: author ? [author] : [] });
 }
 
 function apply(update: Update): void {
@@ -91,6 +98,8 @@ function applySnapshot({ friends, chirps, next }: Snapshot): void {
   stopFallback?.();
   stopFallback = undefined;
   feedAuthors = new Set([me, ...friends]);
+  if (expected > 0) expected--;
+  else expireUsers();
   compareFriends(friends);
   learnFrom(chirps);
 

@@ -31,6 +31,11 @@ export class Cache<V> {
     if (changed) this.version.value = this.version.peek() + 1;
   }
 
+  clear(): void {
+    this.map.clear();
+    this.version.value = this.version.peek() + 1;
+  }
+
   private watched(): ReadonlyMap<string, V> {
     void this.version.value;
     return this.map;

@@ -5,6 +5,7 @@ import type { Notification } from "../api/types.ts";
 import { Job } from "../lib/job.ts";
 import { PagedList } from "../lib/pagedList.ts";
 import { wasDeleted } from "./chirps.ts";
+import { doubt } from "./doubts.ts";
 import { names } from "./people.ts";
 import { me } from "./session.ts";
 
@@ -36,11 +37,30 @@ export const loadNotifications: Job = new Job(async () => {
   const first = getPage(api.notifications(me), learnNames);
   await notificationList.reload(first);
   if ((await first).stale) loadNotifications.runIn(1000);
+  doubtRead(notificationList.items.peek());
 });
 
-const reportRead = new Job(() =>
-  send("POST", api.notificationsRead(me), { body: { upTo: readUpTo.peek() } }),
-);
+/** How far the server has confirmed `readUpTo`. */
+let reported = 0;
+
+const reportRead = new Job(async () => {
+  const upTo = readUpTo.peek();
+  if (upTo === 0) return;
+  await send("POST", api.notificationsRead(me), { body: { upTo } });
+  reported = upTo;
+});
+
+/** After a restore, a new notification may have the id of one that was read. */
+function doubtRead(loaded?: readonly Notification[]): void {
+  const upTo = reported;
+  const lacksMark = (list: readonly Notification[] = []) => list.some(({ id, read }) => !read && id <= upTo);
+  if (!lacksMark(loaded)) return;
+  doubt<Notification[]>("read", api.notifications(me), (current) => (lacksMark(current) ? "lost" : "right"));
+}
+
+export function forgetRead(): void {
+  readUpTo.value = reported = 0;
+}
 
 export function markRead(upTo: number): void {
   readUpTo.value = Math.max(upTo, readUpTo.peek());

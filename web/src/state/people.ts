@@ -31,10 +31,17 @@ export async function loadUser(userId: string): Promise<User | null> {
 
 const loading = new Map<string, Promise<User | null>>();
 
+const expired = new WeakSet<User>();
+
+/** Makes findUser fetch each profile again. Until then the old one shows. */
+export function expireUsers(): void {
+  for (const [, user] of users.entries()) if (user) expired.add(user);
+}
+
 /** Like loadUser, but content with a profile already fetched or on its way. */
 export async function findUser(userId: string): Promise<User | null> {
   const known = users.get(userId);
-  if (known) return known;
+  if (known && !expired.has(known)) return known;
   const request = loading.get(userId) ?? loadUser(userId).finally(() => loading.delete(userId));
   loading.set(userId, request);
   return request;

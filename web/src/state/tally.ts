@@ -27,6 +27,16 @@ export function withRead(tally: Tally, likes: number, offset: number, liked?: bo
     : { ...counted, liked, likedOffset: offset, firstHand: false };
 }
 
+/** Whether `withRead` would keep any of the tally against this read. */
+export function outvotes(tally: Tally, offset: number, liked = tally.liked): boolean {
+  return offset < tally.offset || (offset === tally.likedOffset && tally.firstHand && liked !== tally.liked);
+}
+
+/** The same to look at, but any count replaces it. */
+export function withoutOffsets({ likes, liked }: Tally): Tally {
+  return { ...noLikes, likes, liked };
+}
+
 /** The user's own like or unlike, from its response or from the socket. */
 export function withOwnLike(tally: Tally, likes: number, offset: number, liked: boolean): Tally {
   if (offset < tally.likedOffset) return tally;
