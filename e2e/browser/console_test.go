@@ -55,8 +55,8 @@ func TestTheConsole(t *testing.T) {
 		{"history has the trace and each past state", lab.remembers},
 		{"a fault is set and reset", lab.injects},
 		{"it outlives the gateway and a frozen instance", lab.outlives},
-		{"an outside service appears, and its failing event is skipped", lab.skips},
 		{"a consumer that starts again after a restore says why", lab.restores},
+		{"an outside service appears, and its failing event is skipped", lab.skips},
 		{"serve console has all but the process buttons", lab.servesAlone},
 	} {
 		if !t.Run(step.name, func(t *testing.T) { step.run(lab{&tab{t: t, ctx: first.ctx}, system, string(axe)}) }) {

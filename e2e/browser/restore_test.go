@@ -127,7 +127,7 @@ func (l lab) restores() {
 	restore("like")
 	testenv.Eventually(l.t, "a read starts the rebuild", func() bool {
 		owl.With("Chirper-After", "head").Do(http.MethodGet, lost.Path(), nil)
-		return eval[bool](l.tab, string(row.find(".restarting").saying("log like"))+".length > 0")
+		return eval[bool](l.tab, string(row.find(".restarting").saying("Cause: "))+".length > 0")
 	})
 	if answer := apitest.New(l.system.URL).Do(http.MethodGet, lost.Path(), nil); answer.Header.Get("Chirper-Stale") == "" {
 		l.t.Errorf("a count from the lost history is not marked stale: %s", answer)
