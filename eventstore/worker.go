@@ -100,7 +100,7 @@ func (w *worker) run(ctx context.Context) {
 			})
 		}
 		_ = w.flusher.StoreOffsets() // The next try, or the next owner, starts from those.
-		if ctx.Err() == nil && !w.rebuildAfter(ctx, err, w.generation) {
+		if ctx.Err() == nil && !w.rebuildAfter(ctx, err, w.generation) && ctx.Err() == nil { // Another worker's rebuild stops this one.
 			w.noteFailure(w.place, err)
 		}
 		return err
