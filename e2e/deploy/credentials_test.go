@@ -83,6 +83,7 @@ func TestAClusterThatWantsAPassword(t *testing.T) {
 		byAddress := strings.Replace(byName, "localhost", "127.0.0.1", 1)
 		ca, cert := "&ca="+server.certificate, "&cert="+client.both
 		for storeURL, want := range map[string]string{
+			byName + ca + cert: "<nil>",
 			byAddress + ca + cert + "&server_name=localhost": "<nil>",
 			byAddress + ca + cert:                            "as server_name",
 			byName + ca + cert + "&server_name=elsewhere":    "valid for localhost, not elsewhere",
