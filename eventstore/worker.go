@@ -99,7 +99,7 @@ func (w *worker) run(ctx context.Context) {
 				return nil
 			})
 		}
-		_ = w.flusher.StoreOffsets() // The next try, or the next owner, starts from those.
+		_ = w.flusher.StoreOffsets()                                                         // The next try, or the next owner, starts from those.
 		if ctx.Err() == nil && !w.rebuildAfter(ctx, err, w.generation) && ctx.Err() == nil { // Another worker's rebuild stops this one.
 			w.noteFailure(w.place, err)
 		}

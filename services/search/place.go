@@ -19,7 +19,7 @@ type place struct {
 // A history is what an index knows of restores. It has a table of its own, so that a process which
 // knows only the offsets can share the file.
 type history struct {
-	IDs        map[int]string      `json:"last"`       // the cursor's
+	IDs        map[int]string      `json:"ids"`        // the cursor's
 	Generation int                 `json:"generation"` // how often the index has started again
 	Restarted  *eventstore.Failure `json:"restarted,omitempty"`
 	Goal       eventstore.Offsets  `json:"goal,omitempty"` // where the log ended at that time
