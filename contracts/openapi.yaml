@@ -82,7 +82,7 @@ paths:
         - {$ref: "#/components/parameters/After"}
       responses:
         "200":
-          description: The user. All but followerCount is current.
+          description: The user. All but followerCount and followed is current.
           headers:
             Chirper-Stale: {$ref: "#/components/headers/Chirper-Stale"}
           content: {application/json: {schema: {$ref: "#/components/schemas/User"}}}
@@ -939,6 +939,7 @@ components:
         bio: {type: string}
         friends: {type: array, items: {$ref: "#/components/schemas/UserId"}}
         followerCount: {type: integer, minimum: 0}
+        followed: {type: boolean, description: True if followerCount includes the signed-in reader. Otherwise it is left out.}
     ProfileChange:
       type: object
       properties:

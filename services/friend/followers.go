@@ -32,3 +32,11 @@ func (f followers) count(ctx context.Context, id string) (int, error) {
 	totals, err := f.totals.Sums(ctx, id)
 	return int(totals[id]), err
 }
+
+func (f followers) include(ctx context.Context, id, reader string) (bool, error) {
+	if reader == "" || reader == id {
+		return false, nil
+	}
+	_, found, err := f.table.Find(ctx, id, reader)
+	return found, err
+}

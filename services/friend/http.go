@@ -27,7 +27,8 @@ func (s *service) routes() kit.Router {
 
 type userResponse struct {
 	profile
-	FollowerCount int `json:"followerCount"`
+	FollowerCount int  `json:"followerCount"`
+	Followed      bool `json:"followed,omitempty"` // whether the count includes the reader
 }
 
 // lookUp reads the entity and not a read model, so it finds a user who signed up a moment ago.
@@ -56,7 +57,12 @@ func (s *service) show(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	return kit.JSON(w, http.StatusOK, userResponse{p, count})
+	reader, _ := s.env.User(r) // Profiles are public.
+	followed, err := s.followers.include(r.Context(), id, reader)
+	if err != nil {
+		return err
+	}
+	return kit.JSON(w, http.StatusOK, userResponse{p, count, followed})
 }
 
 func (s *service) edit(w http.ResponseWriter, r *http.Request) error {
@@ -81,7 +87,7 @@ func (s *service) edit(w http.ResponseWriter, r *http.Request) error {
 	write := kit.Write{Actor: id, Entity: id, Request: []any{"edit", body}}
 	result, err := kit.Execute(w, r, s.users, write, func(u user) (userResponse, []eventstore.Payload, error) {
 		p, events, err := edit(id, body.Name, body.Bio)(u)
-		return userResponse{p, count}, events, err // The count is part of the response that a repeat gets.
+		return userResponse{profile: p, FollowerCount: count}, events, err // The count is part of the response that a repeat gets.
 	})
 	if err != nil {
 		return err

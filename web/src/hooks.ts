@@ -1,9 +1,12 @@
 import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { asProblem, type Problem } from "./api/problem.ts";
+import type { User } from "./api/types.ts";
 import { watched } from "./feed/updates.ts";
 import { Job } from "./lib/job.ts";
 import { uuid } from "./lib/uuid.ts";
 import { resumed } from "./state/health.ts";
+import { findUser } from "./state/people.ts";
+import { expiryOf, userOf } from "./store/people.ts";
 
 /** Runs `load` now, when an input changes, and whenever the page may have missed something. */
 export function useLoad(load: () => Promise<unknown>, inputs: unknown[]): Job {
@@ -20,6 +23,12 @@ export function useLoad(load: () => Promise<unknown>, inputs: unknown[]): Job {
     };
   }, [job]);
   return job;
+}
+
+/** Someone's profile, which is read again whenever it may be out of date. */
+export function useUser(userId: string): User | null | undefined {
+  useLoad(() => findUser(userId), [userId, expiryOf(userId)]);
+  return userOf(userId);
 }
 
 /** Asks for live changes to this author's chirps, whether or not the user follows them. */

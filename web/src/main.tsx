@@ -3,23 +3,27 @@ import { App } from "./App.tsx";
 import { keepFeed } from "./feed/feed.ts";
 import { startUpdates } from "./feed/updates.ts";
 import { startOutbox } from "./outbox/outbox.ts";
-import { startRouter } from "./router.ts";
+import { startRouter, visit } from "./router.ts";
 import { keepDraft } from "./state/draft.ts";
 import { keepFriends } from "./state/friends.ts";
 import { watchHealth } from "./state/health.ts";
-import { keepNames } from "./state/people.ts";
 import { startPresence } from "./state/presence.ts";
 import { watchForRestores } from "./state/restore.ts";
 import { followOtherTabs, me } from "./state/session.ts";
+import { keepDeletes } from "./store/chirps.ts";
+import { expireUsers, keepNames } from "./store/people.ts";
 
 startRouter();
 followOtherTabs();
 watchHealth();
 watchForRestores();
+// The socket tells only of changes to the people whom the user follows or is looking at.
+visit.subscribe(expireUsers);
 
 if (me) {
   keepNames();
   keepFriends();
+  keepDeletes();
   keepFeed();
   keepDraft();
   startOutbox();

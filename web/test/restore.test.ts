@@ -1,13 +1,14 @@
 import assert from "node:assert/strict";
 import { beforeEach, mock, test } from "node:test";
 import { get, readAfter } from "../src/api/request.ts";
-import type { Chirp } from "../src/api/types.ts";
-import { addPosted, feed } from "../src/feed/feed.ts";
-import { learnFrom, markDeleted, tallyOf, updateTally, wasDeleted } from "../src/state/chirps.ts";
+import type { ServedChirp } from "../src/api/types.ts";
+import { addPosted, replaceFeed } from "../src/feed/feed.ts";
+import { takeChirps } from "../src/state/chirps.ts";
 import { resumed } from "../src/state/health.ts";
 import { loadNotifications, markRead, unreadBadge } from "../src/state/notifications.ts";
 import { watchForRestores } from "../src/state/restore.ts";
-import { withCount, withOwnLike } from "../src/state/tally.ts";
+import { markDeleted, tallyOf, updateTally, wasDeleted } from "../src/store/chirps.ts";
+import { withCount, withOwnLike } from "../src/store/tally.ts";
 import { chirpAt } from "./chirps.ts";
 import { settle } from "./settle.ts";
 
@@ -30,7 +31,7 @@ Object.assign(globalThis, {
 mock.timers.enable({ apis: ["setTimeout"] });
 watchForRestores();
 
-let chirp: Chirp;
+let chirp: ServedChirp;
 let serial = 0;
 
 beforeEach(() => {
@@ -59,7 +60,7 @@ async function answer(response: typeof respond): Promise<void> {
 test("a count from a lost history gives way, and frames at reused offsets count", async () => {
   updateTally(chirp, (tally) => withOwnLike(tally, 5, 50, true));
   readAfter("like:0:50");
-  learnFrom([counted(3, 10)]);
+  takeChirps([counted(3, 10)]);
   assert.deepEqual(shown(), [5, true]);
 
   const before = resumed.value;
@@ -67,29 +68,29 @@ test("a count from a lost history gives way, and frames at reused offsets count"
   assert.deepEqual(asked, ["like:0:50,head"]);
   assert.equal(resumed.value, before + 1, "it reads again");
   assert.equal(stored.size, 0, "it waits for no lost write");
-  learnFrom([counted(3, 10)]);
+  takeChirps([counted(3, 10)]);
   updateTally(chirp, (tally) => withCount(tally, 4, 11));
   assert.deepEqual(shown(), [4, false]);
 });
 
 test("the user's own like gives way to another's at the same offset", async () => {
   updateTally(chirp, (tally) => withOwnLike(tally, 5, 50, true));
-  learnFrom([counted(5, 50)]);
+  takeChirps([counted(5, 50)]);
   await answer(() => Response.json(counted(5, 50)));
-  learnFrom([counted(5, 50)]);
+  takeChirps([counted(5, 50)]);
   assert.deepEqual(shown(), [5, false]);
 });
 
 test("a lag takes nothing back, however long it lasts", async () => {
   updateTally(chirp, (tally) => withOwnLike(tally, 5, 50, true));
   const before = resumed.value;
-  learnFrom([counted(3, 10)]);
+  takeChirps([counted(3, 10)]);
   await answer(() => stale(counted(3, 10)));
   await answer(() => stale(counted(3, 10)));
   await answer(() => Response.json(counted(5, 50, true)));
   await answer(() => assert.fail("the doubt is settled"));
   assert.deepEqual([asked.length, resumed.value], [3, before]);
-  learnFrom([counted(3, 10)]);
+  takeChirps([counted(3, 10)]);
   assert.deepEqual(shown(), [5, true]);
   await answer(() => Response.json(counted(5, 50, true)));
 });
@@ -98,7 +99,7 @@ test("the offset of a like that changed nothing is no sign of a restore", async 
   const other = chirpAt(1000);
   markDeleted(other);
   updateTally(chirp, (tally) => withOwnLike(tally, 3, 50, true));
-  learnFrom([counted(3, 10, true)]);
+  takeChirps([counted(3, 10, true)]);
   await answer(() => Response.json(counted(3, 10, true)));
   assert.ok(wasDeleted(other));
   assert.equal(tallyOf(chirp).offset, 10);
@@ -106,20 +107,20 @@ test("the offset of a like that changed nothing is no sign of a restore", async 
 
 test("a deleted chirp comes back only if the chirp service has it", async () => {
   markDeleted(chirp);
-  learnFrom([chirp]);
+  takeChirps([chirp]);
   await answer(() => refusal(404, "not_found"));
   assert.ok(wasDeleted(chirp));
-  learnFrom([chirp]);
+  takeChirps([chirp]);
   await answer(() => Response.json(chirp));
   assert.ok(!wasDeleted(chirp));
 });
 
 test("a new chirp that the feed lacks goes only if the chirp service lacks it too", async () => {
   addPosted(chirp);
-  feed.replace({ items: [] });
+  replaceFeed("activity", ["wren"], { items: [] });
   await answer(() => Response.json(chirp));
   assert.ok(!wasDeleted(chirp));
-  feed.replace({ items: [] });
+  replaceFeed("activity", ["wren"], { items: [] });
   await answer(() => refusal(404, "not_found"));
   assert.ok(wasDeleted(chirp));
 });

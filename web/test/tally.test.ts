@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { noLikes, type Tally, withCount, withOwnLike, withRead, withWish } from "../src/state/tally.ts";
+import { noLikes, type Tally, withCount, withOwnLike, withRead, withWish } from "../src/store/tally.ts";
 
 function* orders<T>(items: T[]): Generator<T[]> {
   if (items.length === 0) yield [];

@@ -1,12 +1,12 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import type { Chirp } from "../src/api/types.ts";
+import type { ChirpRef } from "../src/api/types.ts";
 import { mergeTimelines } from "../src/feed/merge.ts";
 import { Timeline } from "../src/feed/timeline.ts";
 import { type Page, pagesOf } from "../src/lib/pagedList.ts";
 import { chirpAt, chirpsFrom, seconds } from "./chirps.ts";
 
-async function timelineOf(chirps: Chirp[]): Promise<Timeline> {
+async function timelineOf(chirps: ChirpRef[]): Promise<Timeline> {
   const timeline = new Timeline();
   await timeline.reload(pagesOf(chirps, 20));
   return timeline;
@@ -63,8 +63,12 @@ test("merged timelines page through every chirp in order, past empty pages", asy
     { items: [] },
   ];
 
-  const all: Chirp[] = [];
-  for (let page: Page<Chirp> | undefined = await mergeTimelines(sources); page; page = await page.more?.()) {
+  const all: ChirpRef[] = [];
+  for (
+    let page: Page<ChirpRef> | undefined = await mergeTimelines(sources);
+    page;
+    page = await page.more?.()
+  ) {
     all.push(...page.items);
   }
   assert.deepEqual(seconds(all), [95, 92, ...seconds(busy), 5]);

@@ -37,14 +37,13 @@ export function getCurrent(path: string): Promise<Answer<unknown>> {
   return exchange(path, { headers: readHeaders("head") });
 }
 
-/** Reads one page of a list. `each` sees the items of this page and of all that follow it. */
-export async function getPage<T>(path: string, each?: (items: T[]) => void): Promise<Page<T>> {
-  const { body, headers, stale } = await getAfterWrites<T[]>(path);
-  each?.(body);
+/** Reads one page of a list. `take` turns its items, and those of all later pages, into what the list holds. */
+export async function getPage<T, Held = T>(path: string, take?: (items: T[]) => Held[]): Promise<Page<Held>> {
+  const { body, headers, stale } = await getAfterWrites<unknown[]>(path);
   const next = headers.get("Link")?.match(/<([^>]*)>;\s*rel="next"/)?.[1];
   return {
-    items: body,
-    more: next ? () => getPage(next, each) : undefined,
+    items: take ? take(body as T[]) : (body as Held[]),
+    more: next ? () => getPage(next, take) : undefined,
     stale,
   };
 }

@@ -11,14 +11,23 @@ export interface ChirpId {
   uuid: string;
 }
 
-export interface Chirp extends ChirpId {
-  message: string;
+/** What a list holds of a chirp: its id, and the time that orders it. */
+export interface ChirpRef extends ChirpId {
   timestamp: string;
+}
+
+/** A chirp as it was posted. The copy in a notification lacks the links. */
+export interface Chirp extends ChirpRef {
+  message: string;
   mentions?: Span[];
   hashtags?: Span[];
   urls?: Span[];
+}
+
+/** A chirp as a service sends it, with whatever that service knows of its author and its likes. */
+export interface ServedChirp extends Chirp {
   name?: string;
-  likes: number;
+  likes?: number;
   /** The offset in the like log of the event that set `likes`. */
   likesOffset?: number;
   liked?: boolean;
@@ -30,6 +39,8 @@ export interface User {
   bio?: string;
   friends: string[];
   followerCount: number;
+  /** Whether `followerCount` includes the reader. */
+  followed?: boolean;
 }
 
 export interface FriendToken {
@@ -44,7 +55,7 @@ export interface Notification {
   actorName?: string;
   time: string;
   read: boolean;
-  chirp?: ChirpId & { message: string };
+  chirp?: Chirp;
 }
 
 export type FoundPerson = Pick<User, "userId" | "name">;
@@ -66,14 +77,14 @@ export type Service = (typeof services)[number];
 
 export interface Snapshot {
   friends: string[];
-  chirps: Chirp[];
+  chirps: ServedChirp[];
   next: string | null;
 }
 
 /** A frame of /api/activity/{id}/updates. */
 export type Update =
   | ({ kind: "feed" } & Snapshot)
-  | { kind: "chirp"; chirp: Chirp }
+  | { kind: "chirp"; chirp: ServedChirp }
   | ({ kind: "deleted" } & ChirpId)
   | ({ kind: "likes"; likes: number; likesOffset: number; likerId: string; liked: boolean } & ChirpId)
   | { kind: "name"; userId: string; name: string }

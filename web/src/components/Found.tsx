@@ -1,13 +1,13 @@
-import type { Chirp } from "../api/types.ts";
-import { isGone } from "../outbox/view.ts";
+import type { ChirpRef } from "../api/types.ts";
+import { visible } from "../outbox/view.ts";
 import type { Results } from "../state/search.ts";
 import { ChirpList } from "./ChirpCard.tsx";
 import { More } from "./More.tsx";
 import { Awaiting, Empty } from "./States.tsx";
 
-export function FoundChirps({ results, none }: { results: Results<Chirp>; none: string }) {
+export function FoundChirps({ results, none }: { results: Results<ChirpRef>; none: string }) {
   const { list, job, behind } = results;
-  const chirps = list.items.value?.filter((chirp) => !isGone(chirp));
+  const chirps = list.items.value && visible(list.items.value);
   if (!chirps) return <Awaiting job={job} what="search results" />;
   return (
     <>

@@ -1,12 +1,20 @@
 import { useEffect } from "preact/hooks";
-import { findUser, nameOf, names } from "../state/people.ts";
+import { resumed } from "../state/health.ts";
+import { findUser } from "../state/people.ts";
+import { doubtOnName, expiryOf, nameOf } from "../store/people.ts";
+
+/** How long the feed gets to confirm a name from the last visit, which saves asking for each. */
+const patience = 1000;
 
 /** A display name, in a box of its own so that nothing in it can reorder the text around it. */
 export function Name({ userId }: { userId: string }) {
+  const doubt = doubtOnName(userId);
   useEffect(() => {
-    // The id stands in for a name that can't be had.
-    if (!names.get(userId)) findUser(userId).catch(() => {});
-  }, [userId]);
+    if (!doubt) return;
+    // If this fails, what the page has stays until the next try.
+    const timer = setTimeout(() => findUser(userId).catch(() => {}), doubt === "kept" ? patience : 0);
+    return () => clearTimeout(timer);
+  }, [userId, doubt, doubt && expiryOf(userId), doubt && resumed.value]);
 
   return <bdi class="name">{nameOf(userId)}</bdi>;
 }

@@ -1,9 +1,8 @@
-import { useLoad } from "../hooks.ts";
+import { useUser } from "../hooks.ts";
 import { troubled } from "../outbox/outbox.ts";
 import { type Route, to } from "../routes.ts";
 import { composing } from "../state/draft.ts";
 import { unreadBadge } from "../state/notifications.ts";
-import { findUser } from "../state/people.ts";
 import { me } from "../state/session.ts";
 import { Avatar } from "./Avatar.tsx";
 import { Icon, type IconName, Logo } from "./Icon.tsx";
@@ -11,8 +10,6 @@ import { Handle, Name } from "./Name.tsx";
 import { SignOutButton } from "./SignOutButton.tsx";
 
 export function Nav({ route }: { route: Route }) {
-  // The feed brings the names of its authors, of whom the user may not be one.
-  useLoad(async () => me && findUser(me), []);
   return (
     <header class={me ? "rail" : "rail visitor"}>
       <a class="brand" href={to.home} aria-label="Chirper">
@@ -48,6 +45,8 @@ export function Nav({ route }: { route: Route }) {
 }
 
 function MemberLinks({ route }: { route: Route }) {
+  // The feed brings the names of its authors, of whom the user may not be one.
+  useUser(me);
   const { page } = route;
   const unsent = troubled.value.length;
   return (

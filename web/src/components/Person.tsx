@@ -1,14 +1,12 @@
-import { useLoad } from "../hooks.ts";
+import { useUser } from "../hooks.ts";
 import { to } from "../routes.ts";
-import { findUser, users } from "../state/people.ts";
 import { Avatar } from "./Avatar.tsx";
 import { FollowButton } from "./FollowButton.tsx";
 import { Handle, Name } from "./Name.tsx";
 import { OnlineDot } from "./Presence.tsx";
 
 export function Person({ userId, reason }: { userId: string; reason?: string }) {
-  useLoad(() => findUser(userId), [userId]);
-  const bio = users.get(userId)?.bio;
+  const bio = useUser(userId)?.bio;
   return (
     <li class="person row">
       <a class="identity" href={to.profile(userId)}>

@@ -1,6 +1,7 @@
+import { followedBy, followerCount } from "../outbox/view.ts";
 import { type ProfileTab, to } from "../routes.ts";
-import { users } from "../state/people.ts";
 import { me } from "../state/session.ts";
+import { userOf } from "../store/people.ts";
 import { Avatar, hueOf } from "./Avatar.tsx";
 import { FollowButton } from "./FollowButton.tsx";
 import { Handle, Name } from "./Name.tsx";
@@ -14,7 +15,7 @@ interface ProfileHeaderProps {
 }
 
 export function ProfileHeader({ userId, tab, unavailable }: ProfileHeaderProps) {
-  const user = users.get(userId);
+  const user = userOf(userId);
   const link = (target: ProfileTab, label: string, count?: number) => (
     <a href={to.profile(userId, target)} aria-current={tab === target ? "page" : undefined} data-keep-scroll>
       {label} {count !== undefined && <span class="count">{count.toLocaleString()}</span>}
@@ -54,8 +55,8 @@ export function ProfileHeader({ userId, tab, unavailable }: ProfileHeaderProps) 
       </div>
       <nav class="tabs" aria-label="Profile">
         {link("chirps", "Chirps")}
-        {link("following", "Following", user?.friends.length)}
-        {link("followers", "Followers", user?.followerCount)}
+        {link("following", "Following", followedBy(userId)?.length)}
+        {link("followers", "Followers", followerCount(userId))}
       </nav>
     </div>
   );

@@ -3,14 +3,14 @@
 import { effect } from "@preact/signals";
 import { api } from "../api/paths.ts";
 import { Socket } from "../api/socket.ts";
-import type { Chirp } from "../api/types.ts";
+import type { ChirpRef, ServedChirp } from "../api/types.ts";
 import { Job } from "../lib/job.ts";
 import type { Page } from "../lib/pagedList.ts";
 import { getChirps } from "../state/chirps.ts";
 import { friends } from "../state/friends.ts";
 import { resumed } from "../state/health.ts";
 import { me } from "../state/session.ts";
-import { addPosted, feed, feedSource } from "./feed.ts";
+import { addPosted, feed, replaceFeed } from "./feed.ts";
 import { mergeTimelines } from "./merge.ts";
 
 const requestsAtOnce = 4;
@@ -29,12 +29,11 @@ function follow(userIds: string[]): () => void {
   const rebuild = new Job(async () => {
     const page = await feed.deepen(await mergeTimelines(await firstPages(userIds, () => stopped)));
     if (stopped) return;
-    feed.replace(page);
-    feedSource.value = "chirp";
+    replaceFeed("chirp", userIds, page);
     if (!document.hidden) rebuild.runIn(Math.max(5000, 500 * userIds.length));
   });
 
-  const socket: Socket<Chirp> = new Socket(api.liveChirps, {
+  const socket: Socket<ServedChirp> = new Socket(api.liveChirps, {
     onOpen: () => socket.send({ userIds }),
     onFrame: addPosted,
   });
@@ -52,8 +51,8 @@ function follow(userIds: string[]): () => void {
   };
 }
 
-async function firstPages(userIds: string[], stopped: () => boolean): Promise<Page<Chirp>[]> {
-  const pages: Page<Chirp>[] = [];
+async function firstPages(userIds: string[], stopped: () => boolean): Promise<Page<ChirpRef>[]> {
+  const pages: Page<ChirpRef>[] = [];
   for (let i = 0; i < userIds.length && !stopped(); i += requestsAtOnce) {
     const some = userIds.slice(i, i + requestsAtOnce);
     pages.push(...(await Promise.all(some.map((id) => getChirps(api.chirps(id))))));

@@ -1,16 +1,20 @@
 // The home feed and the profile timelines, and how new chirps reach them.
 
 import { signal } from "@preact/signals";
-import type { Chirp } from "../api/types.ts";
+import type { ChirpRef, ServedChirp } from "../api/types.ts";
 import { Cache } from "../lib/cache.ts";
+import type { Page } from "../lib/pagedList.ts";
 import { keep, read } from "../lib/storage.ts";
-import { doubtChirp, learnFrom, tallyOf, wasDeleted } from "../state/chirps.ts";
-import { chirpKey, newestFirst } from "./order.ts";
+import { doubtChirp, takeChirp, takeChirps } from "../state/chirps.ts";
+import { chirpOf, tallyOf, wasDeleted } from "../store/chirps.ts";
 import { Timeline } from "./timeline.ts";
 
 const keptChirps = 60;
 
-export const feed = new Timeline(doubtChirp);
+/** Whose chirps the feed's source puts into it. */
+let authors = new Set<string>();
+
+export const feed = new Timeline((chirp) => authors.has(chirp.userId) && askIfDeleted(chirp));
 
 /** Where the feed last came from: this browser's storage, the activity service or the chirp service. */
 export const feedSource = signal<"storage" | "activity" | "chirp">("storage");
@@ -19,51 +23,49 @@ export const feedSource = signal<"storage" | "activity" | "chirp">("storage");
 const timelines = new Cache<Timeline>(20);
 
 export function timelineOf(userId: string): Timeline {
-  const timeline = timelines.get(userId) ?? new Timeline(doubtChirp);
+  const timeline = timelines.get(userId) ?? new Timeline(askIfDeleted);
   timelines.set(userId, timeline);
   return timeline;
 }
 
-/** Every chirp in the feed or on a recently visited profile, once, newest first. */
-export function heldChirps(): Chirp[] {
-  const chirps = allLists().flatMap((list) => list.items.value ?? []);
-  return [...new Map(chirps.map((chirp) => [chirpKey(chirp), chirp])).values()].sort(newestFirst);
+/** A list may lack a chirp because its source lags. If the page has missed a delete, all lists must hear. */
+function askIfDeleted(chirp: ChirpRef): void {
+  if (!wasDeleted(chirp)) doubtChirp(chirp);
 }
 
-/** Deleted chirps are only hidden, and would show again when the page forgets that they were. */
-export function forgetEarlyAndDeleted(): void {
-  for (const list of allLists()) list.forget(wasDeleted);
+export function replaceFeed(source: "activity" | "chirp", userIds: string[], page: Page<ChirpRef>): void {
+  authors = new Set(userIds);
+  feed.replace(page);
+  feedSource.value = source;
 }
 
-function allLists(): Timeline[] {
-  return [feed, ...timelines.entries().map(([, timeline]) => timeline)];
-}
-
-export function addToProfile(chirp: Chirp): void {
+/** Adds a new chirp that the page heard of from the activity service. */
+export function addFromActivity(served: ServedChirp): void {
+  const chirp = takeChirp(served);
+  if (authors.has(chirp.userId)) feed.add(chirp);
   timelines.get(chirp.userId)?.addEarly(chirp);
 }
 
-/** Adds a chirp that the page heard of from the chirp service. */
-export function addPosted(chirp: Chirp): void {
-  learnFrom([chirp]);
+/** Adds a new chirp that the page heard of from the chirp service. */
+export function addPosted(served: ServedChirp): void {
+  const chirp = takeChirp(served);
   feed.addEarly(chirp);
-  addToProfile(chirp);
+  timelines.get(chirp.userId)?.addEarly(chirp);
+}
+
+export function trustReloads(): void {
+  feed.trustReload();
+  for (const [, timeline] of timelines.entries()) timeline.trustReload();
 }
 
 /** Shows the feed from the last visit until a service answers, and keeps this one for the next. */
 export function keepFeed(): void {
-  const kept = read<Chirp[]>("feed");
-  if (kept) {
-    learnFrom(kept);
-    feed.replace({ items: kept });
-  }
+  const kept = read<ServedChirp[]>("feed");
+  if (kept) feed.replace({ items: takeChirps(kept) });
   keep("feed", () =>
-    feed.items.value
-      ?.slice(0, keptChirps)
-      .filter((chirp) => !wasDeleted(chirp))
-      .map((chirp) => {
-        const { likes, offset, liked } = tallyOf(chirp);
-        return { ...chirp, name: undefined, likes, likesOffset: offset, liked };
-      }),
+    feed.items.value?.slice(0, keptChirps).flatMap((id) => {
+      const [chirp, { likes, offset, liked }] = [chirpOf(id), tallyOf(id)];
+      return chirp ? { ...chirp, likes, likesOffset: offset, liked } : [];
+    }),
   );
 }

@@ -1,15 +1,15 @@
-import type { Chirp } from "../api/types.ts";
+import type { ChirpRef } from "../api/types.ts";
 import type { Page } from "../lib/pagedList.ts";
 import { newestFirst } from "./order.ts";
 
 const pageSize = 20;
 
 /** Merges several authors' timelines into one, fetching more of each only when it runs out. */
-export async function mergeTimelines(timelines: readonly Page<Chirp>[]): Promise<Page<Chirp>> {
+export async function mergeTimelines(timelines: readonly Page<ChirpRef>[]): Promise<Page<ChirpRef>> {
   const rest = [...timelines];
-  const items: Chirp[] = [];
+  const items: ChirpRef[] = [];
   while (items.length < pageSize) {
-    let newest: { chirp: Chirp; from: number; page: Page<Chirp> } | undefined;
+    let newest: { chirp: ChirpRef; from: number; page: Page<ChirpRef> } | undefined;
     for (let [from, page] of rest.entries()) {
       // An author whose page is used up may still have the next chirp.
       while (page.items.length === 0 && page.more) page = await page.more();

@@ -1,4 +1,4 @@
-import type { Chirp, ChirpId } from "../api/types.ts";
+import type { ChirpId, ChirpRef } from "../api/types.ts";
 import { compareText } from "../lib/pagedList.ts";
 import { microseconds } from "../text/time.ts";
 
@@ -7,7 +7,7 @@ export function chirpKey({ userId, uuid }: ChirpId): string {
 }
 
 /** The server's order: by timestamp, author and uuid, all descending. */
-export function newestFirst(a: Chirp, b: Chirp): number {
+export function newestFirst(a: ChirpRef, b: ChirpRef): number {
   return (
     microseconds(b.timestamp) - microseconds(a.timestamp) ||
     compareText(b.userId, a.userId) ||

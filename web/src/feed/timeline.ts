@@ -1,4 +1,4 @@
-import type { Chirp } from "../api/types.ts";
+import type { ChirpRef } from "../api/types.ts";
 import { type Page, PagedList } from "../lib/pagedList.ts";
 import { chirpKey, newestFirst } from "./order.ts";
 
@@ -6,50 +6,50 @@ import { chirpKey, newestFirst } from "./order.ts";
 const grace = 30_000;
 
 /** A list of chirps that also grows at its start, as they are posted. */
-export class Timeline extends PagedList<Chirp> {
-  private readonly early = new Map<string, { chirp: Chirp; until: number }>();
+export class Timeline extends PagedList<ChirpRef> {
+  private readonly early = new Map<string, { chirp: ChirpRef; until: number }>();
 
-  /** `onMissing` hears of each early chirp that a reload lacks. */
-  constructor(private readonly onMissing?: (chirp: Chirp) => void) {
+  /** `onMissing` hears of each chirp that the list had, and that a reload lacks. */
+  constructor(private readonly onMissing?: (chirp: ChirpRef) => void) {
     super(newestFirst);
   }
 
   /** Adds a chirp that came from the list's own source, whose next reload will have it too. */
-  add(chirp: Chirp): void {
+  add(chirp: ChirpRef): void {
     this.early.delete(chirpKey(chirp));
     this.insert(chirp);
   }
 
   /** Adds a chirp heard of elsewhere. It outlasts a reload that lacks it, as that source may lag. */
-  addEarly(chirp: Chirp): void {
+  addEarly(chirp: ChirpRef): void {
     this.forgetEarly([]);
     this.early.set(chirpKey(chirp), { chirp, until: Date.now() + grace });
     this.insert(chirp);
   }
 
-  override replace(page: Page<Chirp>): void {
+  override replace(page: Page<ChirpRef>): void {
+    const [before, listed] = [this.items.peek() ?? [], new Set(page.items.map(chirpKey))];
     this.forgetEarly(page.items);
     super.replace(page);
-    for (const { chirp } of this.early.values()) {
-      this.insert(chirp);
-      this.onMissing?.(chirp);
+    const early = [...this.early.values()].map(({ chirp }) => chirp);
+    for (const chirp of this.union(before, early)) {
+      if (!listed.has(chirpKey(chirp)) && this.reaches(chirp)) this.onMissing?.(chirp);
     }
+    for (const chirp of early) this.insert(chirp);
   }
 
-  /** Takes out some chirps, and lets the next reload decide on all others. */
-  forget(unwanted: (chirp: Chirp) => boolean): void {
+  /** Lets the next reload decide on every chirp. */
+  trustReload(): void {
     this.early.clear();
-    this.items.value = this.items.peek()?.filter((chirp) => !unwanted(chirp));
   }
 
-  private insert(chirp: Chirp): void {
+  private insert(chirp: ChirpRef): void {
     const items = this.items.peek();
     // A chirp from beyond the end would hide the gap before it. Paging will come to it.
-    const beyond = this.more.peek() && this.last && newestFirst(chirp, this.last) > 0;
-    if (items && !beyond) this.items.value = this.union(items, [chirp]);
+    if (items && this.reaches(chirp)) this.items.value = this.union(items, [chirp]);
   }
 
-  private forgetEarly(confirmed: readonly Chirp[]): void {
+  private forgetEarly(confirmed: readonly ChirpRef[]): void {
     for (const chirp of confirmed) this.early.delete(chirpKey(chirp));
     for (const [key, { until }] of this.early) {
       if (until < Date.now()) this.early.delete(key);

@@ -5,17 +5,18 @@ import { batch, signal } from "@preact/signals";
 import { api } from "../api/paths.ts";
 import { readAfter } from "../api/request.ts";
 import { Socket } from "../api/socket.ts";
-import type { Chirp, Snapshot, Update } from "../api/types.ts";
+import type { Snapshot, Update } from "../api/types.ts";
 import { deepestReload } from "../lib/pagedList.ts";
-import { getChirps, learnFrom, markDeleted, updateTally } from "../state/chirps.ts";
+import { getChirps, takeChirps } from "../state/chirps.ts";
 import { compareFriends } from "../state/friends.ts";
 import { checkHealth, down, resume, resumed } from "../state/health.ts";
-import { loadNotifications } from "../state/notifications.ts";
-import { expireUsers, names } from "../state/people.ts";
+import { loadNotifications, mentioners } from "../state/notifications.ts";
 import { me } from "../state/session.ts";
-import { withCount, withOwnLike } from "../state/tally.ts";
+import { markDeleted, updateTally } from "../store/chirps.ts";
+import { expireUsers, markChanged, putName } from "../store/people.ts";
+import { withCount, withOwnLike } from "../store/tally.ts";
 import { startFallback } from "./fallback.ts";
-import { addToProfile, feed, feedSource } from "./feed.ts";
+import { addFromActivity, feed, replaceFeed } from "./feed.ts";
 
 /** Two heartbeats missed, and a little more. */
 const silenceLimit = 35_000;
@@ -26,7 +27,7 @@ export const watched = signal<string | undefined>(undefined);
 let socket: Socket<Update> | undefined;
 let stopFallback: (() => void) | undefined;
 let askedOldest: string | undefined;
-let feedAuthors = new Set<string>();
+let askedAuthors: string[] = [];
 let chirpsSinceSnapshot = 0;
 
 /** Snapshots asked for on a running connection. Any other may stand for frames that never came. */
@@ -39,7 +40,7 @@ export function startUpdates(): void {
       askForSnapshot();
       expected = 0;
     },
-    onFrame: (update) => batch(() => apply(update)),
+    onFrame: (update) => batch(() => applyUpdate(update)),
     onDown(failures) {
       checkHealth();
       // One lost connection is what a redeploy looks like.
@@ -55,6 +56,7 @@ export function startUpdates(): void {
     else if (stopFallback) askForSnapshot();
   });
   watched.subscribe((userId) => userId && askForSnapshot());
+  mentioners.subscribe(() => otherAuthors().every((id) => askedAuthors.includes(id)) || askForSnapshot());
   resumed.subscribe(() => socket?.wake());
 }
 
@@ -62,17 +64,25 @@ export function askForSnapshot(): void {
   askedOldest = feed.last?.timestamp;
   chirpsSinceSnapshot = 0;
   expected++;
-  const author = watched.peek();
-  socket?.send({ oldest: askedOldest, watch: author ? [author] : [] });
+  askedAuthors = otherAuthors();
+  socket?.send({ oldest: askedOldest, watch: askedAuthors });
 }
 
-function apply(update: Update): void {
+/** Those whose chirps the page shows outside the feed. It hears of their deletes only if it asks to. */
+function otherAuthors(): string[] {
+  const author = watched.peek();
+  return author ? [author, ...mentioners.peek()] : mentioners.peek();
+}
+
+export function applyUpdate(update: Update): void {
   switch (update.kind) {
     case "feed":
       applySnapshot(update);
       break;
     case "chirp":
-      applyChirp(update.chirp);
+      addFromActivity(update.chirp);
+      // A snapshot has a limit, so taking one now and then bounds a feed that is left open for weeks.
+      if (++chirpsSinceSnapshot >= deepestReload) askForSnapshot();
       break;
     case "deleted":
       markDeleted(update);
@@ -85,7 +95,9 @@ function apply(update: Update): void {
       break;
     }
     case "name":
-      names.set(update.userId, update.name);
+      putName(update.userId, update.name);
+      // The bio may have changed too.
+      markChanged(update.userId);
       break;
     case "notifications":
       readAfter(update.after);
@@ -97,29 +109,17 @@ function apply(update: Update): void {
 function applySnapshot({ friends, chirps, next }: Snapshot): void {
   stopFallback?.();
   stopFallback = undefined;
-  feedAuthors = new Set([me, ...friends]);
   if (expected > 0) expected--;
   else expireUsers();
   compareFriends(friends);
-  learnFrom(chirps);
 
-  const page = { items: chirps, more: next ? () => getChirps(next) : undefined };
+  const page = { items: takeChirps(chirps), more: next ? () => getChirps(next) : undefined };
   // The reader has scrolled on since the page asked, and this snapshot would cut the feed from under them.
   if (!feed.isCoveredBy(page) && askedOldest !== feed.last?.timestamp) {
     askForSnapshot();
     return;
   }
-  feed.replace(page);
-  feedSource.value = "activity";
+  replaceFeed("activity", [me, ...friends], page);
   loadNotifications.run();
   resume();
-}
-
-function applyChirp(chirp: Chirp): void {
-  learnFrom([chirp]);
-  addToProfile(chirp);
-  if (!feedAuthors.has(chirp.userId)) return;
-  feed.add(chirp);
-  // A snapshot has a limit, so taking one now and then bounds a feed that is left open for weeks.
-  if (++chirpsSinceSnapshot >= deepestReload) askForSnapshot();
 }

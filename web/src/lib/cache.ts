@@ -31,9 +31,8 @@ export class Cache<V> {
     if (changed) this.version.value = this.version.peek() + 1;
   }
 
-  clear(): void {
-    this.map.clear();
-    this.version.value = this.version.peek() + 1;
+  delete(key: string): void {
+    if (this.map.delete(key)) this.version.value = this.version.peek() + 1;
   }
 
   private watched(): ReadonlyMap<string, V> {

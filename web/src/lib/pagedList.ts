@@ -58,6 +58,11 @@ export class PagedList<T> {
     this.replace(await this.deepen(await first));
   }
 
+  /** Whether the item's place is in the part of the list that has been loaded. */
+  reaches(item: T): boolean {
+    return !this.more.peek() || this.last === undefined || this.order(item, this.last) <= 0;
+  }
+
   isCoveredBy(page: Page<T>): boolean {
     const reached = page.items.at(-1);
     if (!page.more || this.last === undefined) return true;

@@ -3,18 +3,22 @@
 import { computed } from "@preact/signals";
 import { offsetOf } from "../api/offsets.ts";
 import type { WriteResult } from "../api/request.ts";
-import type { Chirp, FriendToken } from "../api/types.ts";
+import type { FriendToken, ServedChirp } from "../api/types.ts";
 import { addPosted } from "../feed/feed.ts";
 import * as storage from "../lib/storage.ts";
-import { markDeleted, updateTally } from "../state/chirps.ts";
+import { doubtChirp } from "../state/chirps.ts";
 import { followed, unfollowed } from "../state/friends.ts";
 import { resumed } from "../state/health.ts";
 import { me, outboxPrefix } from "../state/session.ts";
-import { withOwnLike } from "../state/tally.ts";
 import { showToast } from "../state/toast.ts";
+import { markDeleted, updateTally } from "../store/chirps.ts";
+import { withOwnLike } from "../store/tally.ts";
 import { Outbox } from "./queue.ts";
 import { sendEntry } from "./send.ts";
 import type { Entry, Write } from "./write.ts";
+
+/** Milliseconds within which a write lands if nothing is wrong. */
+const promptly = 1000;
 
 // Each entry has a key of its own, so that two tabs never overwrite each other's.
 const prefix = outboxPrefix(me);
@@ -51,7 +55,7 @@ export function submit(write: Write): boolean {
 /** With storage full, a write matters more than what can be fetched again. */
 function store(id: string, entry?: Entry): void {
   if (storage.write(prefix + id, entry) || !entry) return;
-  for (const cache of ["feed", "names"]) storage.write(cache, undefined);
+  for (const cache of ["feed", "names", "deleted"]) storage.write(cache, undefined);
   if (storage.write(prefix + id, entry)) return;
   showToast("This browser’s storage is full. Keep the page open until your outbox is empty.");
 }
@@ -60,10 +64,12 @@ function followWaits(userId: string): boolean {
   return pending.peek().some(({ write }) => write.kind === "follow" && write.friendId === userId);
 }
 
-function landed(write: Write, { body, position }: WriteResult): void {
+function landed(write: Write, { body, position }: WriteResult, time: number): void {
   switch (write.kind) {
     case "post":
-      addPosted(body as Chirp);
+      addPosted(body as ServedChirp);
+      // The response to a retry is the first response, even if the chirp has been deleted since.
+      if (Date.now() - time > promptly) doubtChirp(write.chirp);
       break;
     case "delete":
       markDeleted(write.chirp);

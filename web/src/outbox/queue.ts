@@ -32,8 +32,8 @@ export type Change =
 
 export interface Ports {
   send(entry: Entry): Promise<WriteResult>;
-  /** Called once in each tab, whichever of them got the response. */
-  landed(write: Write, response: WriteResult): void;
+  /** Called once in each tab, whichever of them got the response. `time` is the entry's. */
+  landed(write: Write, response: WriteResult, time: number): void;
   /** Stores an entry, or removes it when given none. */
   store(id: string, entry?: Entry): void;
   tellOtherTabs(change: Change): void;
@@ -119,7 +119,7 @@ export class Outbox {
     // In one batch, so that no render sees a write neither waiting nor done.
     batch(() => {
       this.put(entry.id, change.kind === "refused" ? { ...entry, refusal: change.reason } : undefined);
-      if (change.kind === "landed") this.ports.landed(entry.write, change.answer);
+      if (change.kind === "landed") this.ports.landed(entry.write, change.answer, entry.time);
     });
   }
 

@@ -1,14 +1,16 @@
-// What the user sees: the server's word, with the outbox laid over it. Nothing is changed in advance,
+// What the user sees: the store, with the outbox laid over it. Nothing is changed in advance,
 // so a refused write needs no undoing.
 
 import { computed } from "@preact/signals";
 import type { Chirp, ChirpId } from "../api/types.ts";
 import { feed } from "../feed/feed.ts";
 import { chirpKey } from "../feed/order.ts";
-import { tallyOf, wasDeleted } from "../state/chirps.ts";
+import type { PagedList } from "../lib/pagedList.ts";
 import { friends } from "../state/friends.ts";
 import { me } from "../state/session.ts";
-import { withWish } from "../state/tally.ts";
+import { chirpOf, tallyOf, wasDeleted } from "../store/chirps.ts";
+import { userOf } from "../store/people.ts";
+import { withWish } from "../store/tally.ts";
 import { pending } from "./outbox.ts";
 import { type Entry, subjectOf, type Write } from "./write.ts";
 
@@ -26,6 +28,26 @@ export const following = computed<ReadonlySet<string>>(() => {
   return ids;
 });
 
+/** Whom someone follows, sorted. */
+export function followedBy(userId: string): string[] | undefined {
+  return userId === me && friends.value ? [...following.value].sort() : userOf(userId)?.friends.toSorted();
+}
+
+/** The server counts the others. The user counts as the Follow button says. */
+export function followerCount(userId: string): number | undefined {
+  const user = userOf(userId);
+  if (!user) return undefined;
+  return (
+    Math.max(0, user.followerCount - Number(user.followed ?? false)) + Number(following.value.has(userId))
+  );
+}
+
+/** A list of followers or likers, with the user in it or not, as their own button says. */
+export function withMe(list: PagedList<string>, included: boolean): string[] | undefined {
+  const others = list.items.value?.filter((id) => id !== me);
+  return others && included && list.reaches(me) ? [...others, me].sort() : others;
+}
+
 export function likesOf(chirp: ChirpId): { likes: number; liked: boolean } {
   const wish = lastPending(chirpKey(chirp), "like", "unlike");
   return withWish(tallyOf(chirp), wish && wish.write.kind === "like");
@@ -35,12 +57,17 @@ export function isGone(chirp: ChirpId): boolean {
   return wasDeleted(chirp) || lastPending(chirpKey(chirp), "delete") !== undefined;
 }
 
+/** The chirps that a list names, less those that are gone. */
+export function visible(ids: readonly ChirpId[]): Chirp[] {
+  return ids.flatMap((id) => (isGone(id) ? [] : (chirpOf(id) ?? [])));
+}
+
 /** The list with the user's unsent chirps on top. One that has arrived ahead of its response shows once. */
 export function withUnsent(chirps: readonly Chirp[]): Chirp[] {
   const arrived = new Set(chirps.map(chirpKey));
   const unsent = pending.value.flatMap(({ write, time }) =>
-    write.kind === "post" && !arrived.has(chirpKey(write.chirp))
-      ? { ...write.chirp, message: write.message, timestamp: new Date(time).toISOString(), likes: 0 }
+    write.kind === "post" && !arrived.has(chirpKey(write.chirp)) && !isGone(write.chirp)
+      ? { ...write.chirp, message: write.message, timestamp: new Date(time).toISOString() }
       : [],
   );
   return [...unsent.reverse(), ...chirps];
@@ -48,6 +75,6 @@ export function withUnsent(chirps: readonly Chirp[]): Chirp[] {
 
 /** The feed less what the user has deleted or unfollowed, without waiting for the server to agree. */
 export const visibleFeed = computed(() => {
-  const belongs = ({ userId }: Chirp) => userId === me || following.value.has(userId) || !friends.value;
-  return feed.items.value?.filter((chirp) => belongs(chirp) && !isGone(chirp)) ?? [];
+  const belongs = ({ userId }: ChirpId) => userId === me || following.value.has(userId) || !friends.value;
+  return visible(feed.items.value?.filter(belongs) ?? []);
 });

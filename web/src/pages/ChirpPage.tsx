@@ -1,7 +1,6 @@
-import { useMemo, useState } from "preact/hooks";
+import { useMemo } from "preact/hooks";
 import { api } from "../api/paths.ts";
-import { asProblem } from "../api/problem.ts";
-import { get, getPage } from "../api/request.ts";
+import { getPage } from "../api/request.ts";
 import type { Chirp, ChirpId } from "../api/types.ts";
 import { Avatar } from "../components/Avatar.tsx";
 import { ChirpActions } from "../components/ChirpActions.tsx";
@@ -13,34 +12,27 @@ import { Handle, Name } from "../components/Name.tsx";
 import { PageHeader } from "../components/PageHeader.tsx";
 import { PersonList } from "../components/Person.tsx";
 import { Awaiting, Empty } from "../components/States.tsx";
-import { heldChirps } from "../feed/feed.ts";
-import { chirpKey } from "../feed/order.ts";
-import { useLoad, useWatch } from "../hooks.ts";
+import { useLoad, useUser, useWatch } from "../hooks.ts";
 import type { Job } from "../lib/job.ts";
 import { compareText, PagedList } from "../lib/pagedList.ts";
-import { isGone } from "../outbox/view.ts";
+import { isGone, likesOf, withMe } from "../outbox/view.ts";
 import { to } from "../routes.ts";
-import { learnFrom, markDeleted, tallyOf } from "../state/chirps.ts";
+import { loadChirp } from "../state/chirps.ts";
 import { me } from "../state/session.ts";
+import { chirpOf, tallyOf } from "../store/chirps.ts";
 import { fullTime } from "../text/time.ts";
 
 export function ChirpPage({ id }: { id: ChirpId }) {
-  // A copy from the feed shows at once, and is all there is while the chirp service is down.
-  const [chirp, setChirp] = useState<Chirp | null | undefined>(() =>
-    heldChirps().find((held) => chirpKey(held) === chirpKey(id)),
-  );
+  // What the store has shows at once, and is all there is while the chirp service is down.
+  const chirp = chirpOf(id);
+  const job = useLoad(() => loadChirp(id), []);
   useWatch(id.userId);
-  const job = useLoad(async () => {
-    const loaded = await loadChirp(id);
-    // The page missed the delete, and its lists still have the chirp.
-    if (chirp && !loaded) markDeleted(id);
-    setChirp(loaded);
-  }, []);
+  useUser(id.userId);
 
   return (
     <>
       <PageHeader title="Chirp" back />
-      {chirp === null || isGone(id) ? (
+      {isGone(id) ? (
         <Empty icon="quill" title="This chirp has flown">
           <p>It was deleted, or the link is wrong.</p>
           <a class="button" href={to.profile(id.userId)}>
@@ -57,17 +49,6 @@ export function ChirpPage({ id }: { id: ChirpId }) {
       )}
     </>
   );
-}
-
-async function loadChirp(id: ChirpId): Promise<Chirp | null> {
-  try {
-    const chirp = await get<Chirp>(api.chirp(id));
-    learnFrom([chirp]);
-    return chirp;
-  } catch (error) {
-    if (["not_found", "invalid_request"].includes(asProblem(error).code)) return null;
-    throw error;
-  }
 }
 
 function Detail({ chirp }: { chirp: Chirp }) {
@@ -102,7 +83,7 @@ function Likers({ chirp }: { chirp: Chirp }) {
     const differs = !list.more.value && list.items.value?.length !== tallyOf(chirp).likes;
     if (differs && rereads.left-- > 0) job.runIn(2000);
   }, [tallyOf(chirp).offset]);
-  const ids = list.items.value;
+  const ids = withMe(list, likesOf(chirp).liked);
 
   if (ids?.length === 0 && !list.more.value) return <Empty icon="heart" title="No likes yet" />;
   return (

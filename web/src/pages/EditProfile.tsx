@@ -8,16 +8,17 @@ import { useLoad, useSubmit } from "../hooks.ts";
 import { goBack } from "../router.ts";
 import { to } from "../routes.ts";
 import { saveProfile } from "../state/account.ts";
-import { loadUser, users } from "../state/people.ts";
+import { loadUser } from "../state/people.ts";
 import { me } from "../state/session.ts";
 import { showToast } from "../state/toast.ts";
+import { userOf } from "../store/people.ts";
 import { bioError, nameError } from "../text/account.ts";
 import { countCharacters, limits } from "../text/message.ts";
 import { plural } from "../text/plural.ts";
 
 export function EditProfile() {
   const job = useLoad(() => loadUser(me), []);
-  const user = users.get(me);
+  const user = userOf(me);
   return (
     <>
       <PageHeader title="Edit profile" back />

@@ -4,15 +4,16 @@ import { More } from "../components/More.tsx";
 import { Person, PersonList } from "../components/Person.tsx";
 import { Awaiting, Empty } from "../components/States.tsx";
 import { useLoad } from "../hooks.ts";
-import { findUser, names } from "../state/people.ts";
+import { findUser } from "../state/people.ts";
 import { useFoundPeople } from "../state/search.ts";
 import { loadSuggestions, suggestions } from "../state/suggestions.ts";
+import { allNames } from "../store/people.ts";
 import { bare, parseUserId } from "../text/userId.ts";
 
 /** Without the search service, a whole username still finds anyone, and a part those whom the page knows. */
 export function usePeople(query: string) {
   const results = useFoundPeople(query);
-  const found = results.list.items.value?.map(({ userId }) => userId);
+  const found = results.list.items.value;
   const unavailable = !found && Boolean(results.job.problem.value?.transient);
   const exact = parseUserId(query);
   useLoad(async () => unavailable && exact && findUser(exact), [unavailable]);
@@ -40,8 +41,7 @@ export function FoundPeople({ query }: { query: string }) {
 function known(query: string): string[] {
   const exact = parseUserId(query);
   const wanted = fold(bare(query));
-  return names
-    .entries()
+  return allNames()
     .filter(([userId, name]) => userId.includes(wanted) || fold(name).includes(wanted))
     .map(([userId]) => userId)
     .sort((a, b) => Number(b === exact) - Number(a === exact) || a.localeCompare(b))

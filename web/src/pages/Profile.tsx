@@ -12,22 +12,23 @@ import { timelineOf } from "../feed/feed.ts";
 import { useLoad, useWatch } from "../hooks.ts";
 import type { Job } from "../lib/job.ts";
 import { compareText, PagedList, pagesOf } from "../lib/pagedList.ts";
-import { isGone, withUnsent } from "../outbox/view.ts";
+import { followedBy, following, visible, withMe, withUnsent } from "../outbox/view.ts";
 import { type ProfileTab, to } from "../routes.ts";
 import { getChirps } from "../state/chirps.ts";
 import { friends } from "../state/friends.ts";
 import { notifications } from "../state/notifications.ts";
-import { loadUser, users } from "../state/people.ts";
+import { loadUser } from "../state/people.ts";
 import { me } from "../state/session.ts";
+import { expiryOf, userOf } from "../store/people.ts";
 
 export function Profile({ userId, tab }: { userId: string; tab: ProfileTab }) {
   useWatch(userId);
   // The counts move when the user follows someone, and when someone follows the user.
   const job = useLoad(
     () => loadUser(userId),
-    [userId, friends.value, userId === me && notifications.value?.[0]?.id],
+    [userId, expiryOf(userId), friends.value, userId === me && notifications.value?.[0]?.id],
   );
-  const user = users.get(userId);
+  const user = userOf(userId);
 
   return (
     <>
@@ -46,7 +47,7 @@ export function Profile({ userId, tab }: { userId: string; tab: ProfileTab }) {
           <ProfileHeader userId={userId} tab={tab} unavailable={job.problem.value !== undefined} />
           {tab === "chirps" && <Chirps userId={userId} />}
           {tab === "followers" && <Followers userId={userId} count={user?.followerCount} />}
-          {tab === "following" && <Following ids={user?.friends} job={job} />}
+          {tab === "following" && <Following ids={followedBy(userId)} job={job} />}
         </>
       )}
     </>
@@ -56,11 +57,10 @@ export function Profile({ userId, tab }: { userId: string; tab: ProfileTab }) {
 function Chirps({ userId }: { userId: string }) {
   const [timeline] = useState(() => timelineOf(userId));
   const job = useLoad(() => timeline.reload(getChirps(api.chirps(userId))), [timeline]);
-  const posted = timeline.items.value?.filter((chirp) => !isGone(chirp));
-  if (!posted) return <Awaiting job={job} what="these chirps" />;
-
+  const loaded = timeline.items.value;
+  const posted = visible(loaded ?? []);
   const chirps = userId === me ? withUnsent(posted) : posted;
-  if (chirps.length === 0 && !timeline.more.value) {
+  if (loaded && chirps.length === 0 && !timeline.more.value) {
     return (
       <Empty icon="quill" title="No chirps yet">
         <p>
@@ -74,7 +74,11 @@ function Chirps({ userId }: { userId: string }) {
   return (
     <>
       <ChirpList chirps={chirps} />
-      <More list={timeline} end="That’s everything." />
+      {loaded ? (
+        <More list={timeline} end="That’s everything." />
+      ) : (
+        <Awaiting job={job} what="these chirps" />
+      )}
     </>
   );
 }
@@ -82,23 +86,19 @@ function Chirps({ userId }: { userId: string }) {
 function Followers({ userId, count }: { userId: string; count?: number }) {
   const list = useMemo(() => new PagedList(compareText), []);
   const job = useLoad(() => list.reload(getPage(api.followers(userId))), [userId, count]);
-  if (!list.items.value) return <Awaiting job={job} what="followers" />;
-  return <People list={list} none="No followers yet" />;
+  const ids = withMe(list, following.value.has(userId));
+  if (!ids) return <Awaiting job={job} what="followers" />;
+  return <People ids={ids} list={list} none="No followers yet" />;
 }
 
 function Following({ ids, job }: { ids?: string[]; job: Job }) {
   const list = useMemo(() => new PagedList(compareText), []);
-  // Rows are only added, so that one stays after an unfollow and the unfollow can be undone.
-  useLoad(async () => {
-    const all = new Set([...(ids ?? []), ...(list.items.peek() ?? [])]);
-    if (ids) await list.reload(pagesOf([...all].sort(), 30));
-  }, [ids]);
+  useLoad(async () => ids && list.reload(pagesOf(ids, 30)), [ids?.join()]);
   if (!list.items.value) return <Awaiting job={job} what="this list" />;
-  return <People list={list} none="Not following anyone yet" />;
+  return <People ids={list.items.value} list={list} none="Not following anyone yet" />;
 }
 
-function People({ list, none }: { list: PagedList<string>; none: string }) {
-  const ids = list.items.value ?? [];
+function People({ ids, list, none }: { ids: readonly string[]; list: PagedList<string>; none: string }) {
   if (ids.length === 0 && !list.more.value) return <Empty icon="follow" title={none} />;
   return (
     <>

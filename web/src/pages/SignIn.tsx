@@ -6,8 +6,9 @@ import { Welcome } from "../components/Welcome.tsx";
 import { useLoad, useSubmit } from "../hooks.ts";
 import { to } from "../routes.ts";
 import { signIn } from "../state/account.ts";
-import { findUser, users } from "../state/people.ts";
+import { findUser } from "../state/people.ts";
 import { demo } from "../state/suggestions.ts";
+import { userOf } from "../store/people.ts";
 import { parseUserId } from "../text/userId.ts";
 
 export function SignIn({ next }: { next: string }) {
@@ -56,7 +57,7 @@ export function SignIn({ next }: { next: string }) {
 function DemoAccounts({ next }: { next: string }) {
   const [problem, setProblem] = useState<Problem>();
   useLoad(() => Promise.all(demo.userIds.map(findUser)), []);
-  const present = demo.userIds.filter((userId) => users.get(userId));
+  const present = demo.userIds.filter((userId) => userOf(userId));
   const enter = (userId: string) =>
     signIn({ userId, password: demo.password }, next).catch((error) => setProblem(asProblem(error)));
 

@@ -2,9 +2,9 @@ import { ChirpList } from "../components/ChirpCard.tsx";
 import { FoundChirps } from "../components/Found.tsx";
 import { PageHeader } from "../components/PageHeader.tsx";
 import { Empty } from "../components/States.tsx";
-import { heldChirps } from "../feed/feed.ts";
-import { isGone } from "../outbox/view.ts";
+import { visible } from "../outbox/view.ts";
 import { useFoundChirps } from "../state/search.ts";
+import { allChirps } from "../store/chirps.ts";
 import { plural } from "../text/plural.ts";
 
 export function Tag({ tag }: { tag: string }) {
@@ -20,7 +20,7 @@ export function Tag({ tag }: { tag: string }) {
 
 /** Without the search service, the page looks through the chirps that it holds, and says so. */
 function Held({ tag }: { tag: string }) {
-  const held = heldChirps().filter((chirp) => !isGone(chirp));
+  const held = visible(allChirps());
   const tagged = held.filter((chirp) => chirp.hashtags?.some(({ value }) => value === tag));
   return (
     <>

@@ -1,59 +1,55 @@
-// What can change about a chirp, held once for every list that shows it.
+// Reading chirps into the store.
 
 import { batch } from "@preact/signals";
 import { api } from "../api/paths.ts";
-import { getPage } from "../api/request.ts";
-import type { Chirp, ChirpId } from "../api/types.ts";
+import { asProblem } from "../api/problem.ts";
+import { get, getPage } from "../api/request.ts";
+import type { ChirpId, ChirpRef, ServedChirp } from "../api/types.ts";
 import { chirpKey } from "../feed/order.ts";
-import { Cache } from "../lib/cache.ts";
 import type { Page } from "../lib/pagedList.ts";
+import { markDeleted, putChirp, tallyOf, updateTally, wasDeleted } from "../store/chirps.ts";
+import { putName } from "../store/people.ts";
+import { noLikes, outvotes, withRead } from "../store/tally.ts";
 import { doubt } from "./doubts.ts";
-import { names } from "./people.ts";
-import { noLikes, outvotes, type Tally, withoutOffsets, withRead } from "./tally.ts";
 
-const tallies = new Cache<Tally>(20_000);
-
-/** Remembered so that a read which lags can't bring a chirp back. */
-const deleted = new Cache<true>(5000);
-
-export function tallyOf(chirp: ChirpId): Tally {
-  return tallies.get(chirpKey(chirp)) ?? noLikes;
+/** Puts a chirp that has just arrived into the store, and returns what a list holds of it. */
+export function takeChirp(chirp: ServedChirp): ChirpRef {
+  const { userId, uuid, timestamp, name, likes, likesOffset = 0, liked } = chirp;
+  const outvoted = likes !== undefined && outvotes(tallyOf(chirp), likesOffset, liked);
+  if (outvoted || wasDeleted(chirp)) doubtChirp(chirp);
+  putChirp(chirp);
+  if (name) putName(userId, name);
+  return { userId, uuid, timestamp };
 }
 
-export function updateTally(chirp: ChirpId, update: (tally: Tally) => Tally): void {
-  tallies.set(chirpKey(chirp), update(tallyOf(chirp)));
+export function takeChirps(chirps: readonly ServedChirp[]): ChirpRef[] {
+  return batch(() => chirps.map(takeChirp));
 }
 
-export function wasDeleted(chirp: ChirpId): boolean {
-  return deleted.get(chirpKey(chirp)) ?? false;
+export function getChirps(path: string): Promise<Page<ChirpRef>> {
+  return getPage(path, takeChirps);
 }
 
-export function markDeleted(chirp: ChirpId): void {
-  deleted.set(chirpKey(chirp), true);
-}
-
-/** Takes the counts and names from chirps that have just arrived. */
-export function learnFrom(chirps: readonly Chirp[]): void {
-  batch(() => {
-    for (const chirp of chirps) {
-      if (wasDeleted(chirp) || outvotes(tallyOf(chirp), chirp.likesOffset ?? 0, chirp.liked))
-        doubtChirp(chirp);
-      updateTally(chirp, (tally) => withRead(tally, chirp.likes, chirp.likesOffset ?? 0, chirp.liked));
-      if (chirp.name) names.set(chirp.userId, chirp.name);
-    }
-  });
+/** The chirp service answers from its log, so its 404 is as good as a delete. */
+export async function loadChirp(id: ChirpId): Promise<void> {
+  try {
+    takeChirp(await get<ServedChirp>(api.chirp(id)));
+  } catch (error) {
+    if (!["not_found", "invalid_request"].includes(asProblem(error).code)) throw error;
+    markDeleted(id);
+  }
 }
 
 /** Asks the chirp service, because a read says less of this chirp than the page knows. */
 export function doubtChirp(id: ChirpId): void {
   const [held, gone] = [tallyOf(id), wasDeleted(id)];
-  doubt<Chirp>(chirpKey(id), api.chirp(id), (current) => {
+  doubt<ServedChirp>(chirpKey(id), api.chirp(id), (current) => {
     if (!current) {
       markDeleted(id);
       return "right";
     }
     if (gone) return "lost";
-    const { likes, likesOffset = 0, liked = held.liked } = current;
+    const { likes = 0, likesOffset = 0, liked = held.liked } = current;
     if (!outvotes(held, likesOffset, liked)) return "right";
     if (likes !== held.likes || liked !== held.liked) return "lost";
     // This proves no restore: a like that changed nothing also comes with a later offset than its count's.
@@ -62,13 +58,4 @@ export function doubtChirp(id: ChirpId): void {
     );
     return "missed";
   });
-}
-
-export function forgetChirps(): void {
-  for (const [key, tally] of tallies.entries()) tallies.set(key, withoutOffsets(tally));
-  deleted.clear();
-}
-
-export function getChirps(path: string): Promise<Page<Chirp>> {
-  return getPage(path, learnFrom);
 }

@@ -64,8 +64,17 @@ export function unfollowed(friendId: string): void {
 
 /** Notices a follow or unfollow made on another device. */
 export function compareFriends(ids: readonly string[]): void {
-  hint = friends.peek()?.join() === ids.toSorted().join() ? undefined : ids;
-  if (hint) renewal.run();
+  hint = agrees(ids) ? undefined : ids;
+  checkFriends(ids);
+}
+
+/** Reads the list again if it differs from another copy. */
+export function checkFriends(ids: readonly string[]): void {
+  if (!agrees(ids)) renewal.run();
+}
+
+function agrees(ids: readonly string[]): boolean {
+  return friends.peek()?.join() === ids.toSorted().join();
 }
 
 /** The response to a retry is the first response, which may be out of date, so the list is read again. */
@@ -77,5 +86,5 @@ function noteOwnChange(): void {
 function setFriends(ids: readonly string[]): void {
   const sorted = [...new Set(ids)].sort();
   hint = undefined;
-  if (friends.peek()?.join() !== sorted.join()) friends.value = sorted;
+  if (!agrees(sorted)) friends.value = sorted;
 }

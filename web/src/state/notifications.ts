@@ -1,23 +1,35 @@
-import { computed, signal } from "@preact/signals";
+import { batch, computed, signal } from "@preact/signals";
 import { api } from "../api/paths.ts";
 import { getPage, send } from "../api/request.ts";
-import type { Notification } from "../api/types.ts";
+import type { ChirpId, Notification } from "../api/types.ts";
 import { Job } from "../lib/job.ts";
 import { PagedList } from "../lib/pagedList.ts";
-import { wasDeleted } from "./chirps.ts";
+import { chirpOf } from "../store/chirps.ts";
+import { putName } from "../store/people.ts";
+import { takeChirp } from "./chirps.ts";
 import { doubt } from "./doubts.ts";
-import { names } from "./people.ts";
+import { friends } from "./friends.ts";
 import { me } from "./session.ts";
 
 const knownKinds = ["like", "follow", "mention"];
 
-export const notificationList = new PagedList<Notification>((a, b) => b.id - a.id);
+/** A notification as its list holds it. The name and the chirp are in the store. */
+type Listed = Omit<Notification, "actorName" | "chirp"> & { chirpId?: ChirpId };
+
+export const notificationList = new PagedList<Listed>((a, b) => b.id - a.id);
 
 export const notifications = computed(() =>
-  notificationList.items.value?.filter(
-    ({ kind, chirp }) => knownKinds.includes(kind) && !(chirp && wasDeleted(chirp)),
-  ),
+  notificationList.items.value?.flatMap(({ chirpId, ...item }): Notification | [] => {
+    const chirp = chirpId && (chirpOf(chirpId) ?? null);
+    return knownKinds.includes(item.kind) && chirp !== null ? { ...item, chirp } : [];
+  }),
 );
+
+/** The authors of the mentions in the list, less those whom the user follows. */
+export const mentioners = computed(() => {
+  const mentions = notificationList.items.value?.filter(({ kind }) => kind === "mention");
+  return [...new Set(mentions?.map(({ actorId }) => actorId))].filter((id) => !friends.value?.includes(id));
+});
 
 const readUpTo = signal(0);
 
@@ -34,7 +46,7 @@ export const unreadBadge = computed(() => {
 });
 
 export const loadNotifications: Job = new Job(async () => {
-  const first = getPage(api.notifications(me), learnNames);
+  const first = getPage(api.notifications(me), takeNotifications);
   await notificationList.reload(first);
   if ((await first).stale) loadNotifications.runIn(1000);
   doubtRead(notificationList.items.peek());
@@ -51,9 +63,9 @@ const reportRead = new Job(async () => {
 });
 
 /** After a restore, a new notification may have the id of one that was read. */
-function doubtRead(loaded?: readonly Notification[]): void {
+function doubtRead(loaded?: readonly Listed[]): void {
   const upTo = reported;
-  const lacksMark = (list: readonly Notification[] = []) => list.some(({ id, read }) => !read && id <= upTo);
+  const lacksMark = (list: readonly Listed[] = []) => list.some(({ id, read }) => !read && id <= upTo);
   if (!lacksMark(loaded)) return;
   doubt<Notification[]>("read", api.notifications(me), (current) => (lacksMark(current) ? "lost" : "right"));
 }
@@ -67,8 +79,11 @@ export function markRead(upTo: number): void {
   reportRead.run();
 }
 
-function learnNames(page: Notification[]): void {
-  for (const { actorId, actorName } of page) {
-    if (actorName) names.set(actorId, actorName);
-  }
+export function takeNotifications(page: Notification[]): Listed[] {
+  return batch(() =>
+    page.map(({ actorName, chirp, ...item }) => {
+      if (actorName) putName(item.actorId, actorName);
+      return { ...item, chirpId: chirp && takeChirp(chirp) };
+    }),
+  );
 }

@@ -1,48 +1,43 @@
+// Reading profiles into the store.
+
 import { api } from "../api/paths.ts";
 import { Problem } from "../api/problem.ts";
 import { get } from "../api/request.ts";
 import type { User } from "../api/types.ts";
-import { Cache } from "../lib/cache.ts";
-import { keep, read } from "../lib/storage.ts";
+import { expiryOf, isCurrent, moment, putUser, userOf } from "../store/people.ts";
+import { checkFriends } from "./friends.ts";
+import { me } from "./session.ts";
 
-/** Display names from wherever they were seen. They are kept, as the friend service may be down. */
-export const names = new Cache<string>(2000, read("names"));
+/** The latest request for each person, while it is on its way. */
+const loading = new Map<string, { askedAt: number; done: Promise<void> }>();
 
-/** Profiles by id; null for an id that nobody has. */
-export const users = new Cache<User | null>(1000);
-
-export function nameOf(userId: string): string {
-  return names.get(userId) ?? userId;
+export async function loadUser(userId: string): Promise<void> {
+  const askedAt = moment();
+  const done = getUser(userId).then((user) => putUser(userId, user, askedAt));
+  loading.set(userId, { askedAt, done });
+  try {
+    await done;
+  } finally {
+    if (loading.get(userId)?.done === done) loading.delete(userId);
+  }
 }
 
-export function keepNames(): void {
-  keep("names", () => names.entries());
+/** Like loadUser, but content with a current profile, or with one that is on its way. */
+export async function findUser(userId: string): Promise<User | null | undefined> {
+  if (!isCurrent(userId)) {
+    const request = loading.get(userId);
+    await (request && request.askedAt > expiryOf(userId) ? request.done : loadUser(userId));
+  }
+  return userOf(userId);
 }
 
-export async function loadUser(userId: string): Promise<User | null> {
-  const user = await get<User>(api.user(userId)).catch((error) => {
+async function getUser(userId: string): Promise<User | null> {
+  try {
+    const user = await get<User>(api.user(userId));
+    if (userId === me) checkFriends(user.friends);
+    return user;
+  } catch (error) {
     if (error instanceof Problem && error.code === "not_found") return null;
     throw error;
-  });
-  users.set(userId, user);
-  if (user) names.set(userId, user.name);
-  return user;
-}
-
-const loading = new Map<string, Promise<User | null>>();
-
-const expired = new WeakSet<User>();
-
-/** Makes findUser fetch each profile again. Until then the old one shows. */
-export function expireUsers(): void {
-  for (const [, user] of users.entries()) if (user) expired.add(user);
-}
-
-/** Like loadUser, but content with a profile already fetched or on its way. */
-export async function findUser(userId: string): Promise<User | null> {
-  const known = users.get(userId);
-  if (known && !expired.has(known)) return known;
-  const request = loading.get(userId) ?? loadUser(userId).finally(() => loading.delete(userId));
-  loading.set(userId, request);
-  return request;
+  }
 }

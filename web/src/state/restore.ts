@@ -2,9 +2,9 @@
 
 import { batch } from "@preact/signals";
 import { forgetOffsets } from "../api/request.ts";
-import { forgetEarlyAndDeleted } from "../feed/feed.ts";
+import { trustReloads } from "../feed/feed.ts";
 import { askForSnapshot } from "../feed/updates.ts";
-import { forgetChirps } from "./chirps.ts";
+import { forgetHistory } from "../store/chirps.ts";
 import { onFindings } from "./doubts.ts";
 import { resume } from "./health.ts";
 import { forgetRead } from "./notifications.ts";
@@ -17,8 +17,8 @@ export function watchForRestores(): void {
 function startAgain(): void {
   batch(() => {
     forgetOffsets();
-    forgetEarlyAndDeleted();
-    forgetChirps();
+    trustReloads();
+    forgetHistory();
     forgetRead();
   });
   readAgain();

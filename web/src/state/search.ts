@@ -4,15 +4,16 @@ import { batch } from "@preact/signals";
 import { useMemo, useState } from "preact/hooks";
 import { api } from "../api/paths.ts";
 import { asProblem } from "../api/problem.ts";
-import { get, getPage } from "../api/request.ts";
-import type { Chirp, FoundPerson } from "../api/types.ts";
+import { getPage } from "../api/request.ts";
+import type { ChirpId, ChirpRef, FoundPerson, ServedChirp } from "../api/types.ts";
 import { chirpKey, newestFirst } from "../feed/order.ts";
 import { useLoad } from "../hooks.ts";
 import { Job } from "../lib/job.ts";
 import { compareText, type Page, PagedList } from "../lib/pagedList.ts";
+import { wasDeleted } from "../store/chirps.ts";
+import { putName } from "../store/people.ts";
 import { parseUserId } from "../text/userId.ts";
-import { learnFrom } from "./chirps.ts";
-import { names } from "./people.ts";
+import { loadChirp, takeChirps } from "./chirps.ts";
 
 const whileBehind = 2000;
 
@@ -24,49 +25,60 @@ export interface Results<T> {
 }
 
 /** These hooks are for one query: give the component the query as its key. */
-export function useFoundChirps(query: string): Results<Chirp> {
-  return useResults(newestFirst, () => {
+export function useFoundChirps(query: string): Results<ChirpRef> {
+  const load = () => {
     uncounted.clear();
-    return getPage<Chirp>(api.searchChirps(query), (chirps) => {
-      learnNames(chirps);
-      for (const chirp of chirps) uncounted.set(chirpKey(chirp), chirp);
-      count.run();
-    });
-  });
+    return getPage(api.searchChirps(query), takeFoundChirps);
+  };
+  return useResults(newestFirst, load, wasDeleted);
 }
 
-export function useFoundPeople(query: string): Results<FoundPerson> {
+export function useFoundPeople(query: string): Results<string> {
   const exact = parseUserId(query);
-  const order = (a: FoundPerson, b: FoundPerson) =>
-    Number(b.userId === exact) - Number(a.userId === exact) || compareText(a.userId, b.userId);
-  return useResults(order, () => getPage<FoundPerson>(api.searchPeople(query), learnNames));
+  const order = (a: string, b: string) => Number(b === exact) - Number(a === exact) || compareText(a, b);
+  return useResults(order, () => getPage(api.searchPeople(query), takeFoundPeople));
 }
 
-function useResults<T>(order: (a: T, b: T) => number, load: () => Promise<Page<T>>): Results<T> {
+/** An index takes seconds to notice that it is behind. A result that is `outdated` shows it sooner. */
+function useResults<T>(
+  order: (a: T, b: T) => number,
+  load: () => Promise<Page<T>>,
+  outdated: (item: T) => boolean = () => false,
+): Results<T> {
   const list = useMemo(() => new PagedList(order), []);
   const [behind, setBehind] = useState(false);
   const job: Job = useLoad(async () => {
     const first = await load();
-    list.replace(await list.deepen(first));
-    setBehind(Boolean(first.stale));
-    if (first.stale) job.runIn(whileBehind);
-  }, []);
+    const page = await list.deepen(first);
+    const lags = first.stale || page.items.some(outdated);
+    list.replace(page);
+    setBehind(lags);
+    if (lags) job.runIn(whileBehind);
+  }, [list.items.value?.some(outdated) ?? false]);
   return { list, job, behind };
 }
 
-function learnNames(people: { userId: string; name?: string }[]): void {
+function takeFoundPeople(people: FoundPerson[]): string[] {
   batch(() => {
-    for (const { userId, name } of people) if (name) names.set(userId, name);
+    for (const { userId, name } of people) putName(userId, name);
   });
+  return people.map(({ userId }) => userId);
 }
 
-const uncounted = new Map<string, Chirp>();
+function takeFoundChirps(found: ServedChirp[]): ChirpRef[] {
+  const chirps = takeChirps(found);
+  for (const chirp of chirps) if (!wasDeleted(chirp)) uncounted.set(chirpKey(chirp), chirp);
+  count.run();
+  return chirps;
+}
+
+const uncounted = new Map<string, ChirpId>();
 
 /** Asks the chirp service for likes one chirp at a time, so that a hang ties up one connection. */
 const count = new Job(async () => {
   for (const [key, chirp] of uncounted) {
     try {
-      learnFrom([await get<Chirp>(api.chirp(chirp))]);
+      await loadChirp(chirp);
     } catch (error) {
       if (asProblem(error).transient) throw error;
     }

@@ -5,7 +5,8 @@ import { api } from "../api/paths.ts";
 import { get } from "../api/request.ts";
 import { feed } from "../feed/feed.ts";
 import { Job } from "../lib/job.ts";
-import { findUser, loadUser } from "./people.ts";
+import { chirpOf } from "../store/chirps.ts";
+import { findUser } from "./people.ts";
 import { me } from "./session.ts";
 
 /** What `chirper dev` creates on its first start, unless told not to. */
@@ -22,7 +23,7 @@ export interface Suggestion {
 export const suggestions = signal<readonly Suggestion[] | undefined>(undefined);
 
 export const loadSuggestions = new Job(async () => {
-  const following = (me && (await loadUser(me))?.friends) || [];
+  const following = (me && (await findUser(me))?.friends) || [];
   const candidates = (await gather(following))
     .filter(({ userId }) => userId !== me && !following.includes(userId))
     .filter(({ userId }, i, all) => all.findIndex((other) => other.userId === userId) === i)
@@ -36,7 +37,7 @@ async function gather(following: string[]): Promise<Suggestion[]> {
   const followers = me ? await get<string[]>(api.followers(me)) : [];
   const friends = await Promise.all(following.slice(0, friendsAsked).map(findUser));
   const mentioned = (feed.items.peek() ?? [])
-    .flatMap((chirp) => chirp.mentions ?? [])
+    .flatMap((id) => chirpOf(id)?.mentions ?? [])
     .map(({ value }) => value);
   return [
     ...because("Follows you", followers),
