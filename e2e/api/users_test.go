@@ -90,6 +90,8 @@ func TestTwoUnfollowsAtOnceCountOnce(t *testing.T) {
 		s.finch.Unfollow(t, s.wren.ID) // Its offset is sure to be the last.
 		equal(t, "the count", apitest.Get[apitest.Profile](t, s.anyone, "/api/users/"+s.wren.ID).FollowerCount, 1)
 		equal(t, "the list", apitest.All[string](t, s.anyone, "/api/users/"+s.wren.ID+"/followers"), []string{robin.ID})
+		equal(t, "followed by robin", apitest.Get[apitest.Profile](t, robin.Client, "/api/users/"+s.wren.ID).Followed, true)
+		equal(t, "followed by finch", apitest.Get[apitest.Profile](t, s.finch.Client, "/api/users/"+s.wren.ID).Followed, false)
 	})
 }
 

@@ -105,7 +105,9 @@ func TestChirpKilled(t *testing.T) {
 	s.one.see(unsent("First in line").saying("Waiting to send"))
 	s.one.see(unsent("Second in line").saying("Waiting to send"))
 	s.one.click(navLink("Profile"))
+	s.one.reload()
 	s.one.see(heading("Can’t load these chirps"))
+	s.one.seeMessages([]string{"Second in line", "First in line"})
 
 	restart()
 	s.awaitRecovery()
@@ -130,6 +132,9 @@ func TestActivityKilled(t *testing.T) {
 	s.lark.Follow(t, s.heron.ID)
 	s.one.click(navLink("Notifications"))
 	s.one.see(heading("Can’t load notifications"))
+	fleeting := s.lark.Post(t, "Fleeting")
+	s.two.see(chirp("Fleeting"))
+	s.lark.Delete(t, fleeting)
 
 	restart()
 	s.awaitRecovery()

@@ -52,6 +52,15 @@ test("one's own chirp outlasts a snapshot that lags, but not one that dropped it
   assert.deepEqual(seconds(timeline.items.value), [1]);
 });
 
+test("a reload reports the chirps that it lacks, but not those beyond its end", async () => {
+  const missing: ChirpRef[] = [];
+  const timeline = new Timeline((chirp) => missing.push(chirp));
+  timeline.replace({ items: chirpsFrom(5, 1) });
+  timeline.addEarly(chirpAt(6));
+  timeline.replace(await pagesOf([chirpAt(5), chirpAt(3), chirpAt(1)], 2));
+  assert.deepEqual(seconds(missing), [6, 4]);
+});
+
 test("merged timelines page through every chirp in order, past empty pages", async () => {
   const busy = chirpsFrom(90, 31);
   const quiet = [chirpAt(95, "finch"), chirpAt(5, "finch")];

@@ -41,6 +41,7 @@ type Profile struct {
 	UserID, Name, Bio string
 	Friends           []string
 	FollowerCount     int
+	Followed          bool
 }
 
 // A Notification is one as the API shows it.
