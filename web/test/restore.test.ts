@@ -1,3 +1,5 @@
+import "./browser.ts";
+
 import assert from "node:assert/strict";
 import { beforeEach, mock, test } from "node:test";
 import { get, readAfter } from "../src/api/request.ts";
@@ -28,7 +30,6 @@ Object.assign(globalThis, {
     return respond(after);
   },
 });
-mock.timers.enable({ apis: ["setTimeout"] });
 watchForRestores();
 
 let chirp: ServedChirp;

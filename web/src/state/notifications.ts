@@ -4,7 +4,7 @@ import { getPage, send } from "../api/request.ts";
 import type { ChirpId, Notification } from "../api/types.ts";
 import { Job } from "../lib/job.ts";
 import { PagedList } from "../lib/pagedList.ts";
-import { chirpOf } from "../store/chirps.ts";
+import { visible } from "../outbox/view.ts";
 import { putName } from "../store/people.ts";
 import { takeChirp } from "./chirps.ts";
 import { doubt } from "./doubts.ts";
@@ -20,8 +20,8 @@ export const notificationList = new PagedList<Listed>((a, b) => b.id - a.id);
 
 export const notifications = computed(() =>
   notificationList.items.value?.flatMap(({ chirpId, ...item }): Notification | [] => {
-    const chirp = chirpId && (chirpOf(chirpId) ?? null);
-    return knownKinds.includes(item.kind) && chirp !== null ? { ...item, chirp } : [];
+    const [chirp] = chirpId ? visible([chirpId]) : [];
+    return knownKinds.includes(item.kind) && (chirp || !chirpId) ? { ...item, chirp } : [];
   }),
 );
 
