@@ -675,6 +675,12 @@ paths:
         - {name: limit, in: query, description: More than 200 counts as 200., schema: {type: integer, minimum: 1, default: 50}}
         - {name: partition, in: query, schema: {type: integer, minimum: 0}}
         - {name: before, in: query, description: The last page's next., schema: {type: string}}
+        - name: about
+          in: query
+          description: >-
+            Keeps the events that have this as their key, as the key's part before a slash, or as the value of a
+            field, in any case. A search stops after about 2 s, so a page can be short or empty and still have a next.
+          schema: {type: string}
       responses:
         "200":
           description: A page.
@@ -695,6 +701,7 @@ paths:
       parameters:
         - {name: key, in: query, required: true, schema: {type: string}}
         - {name: offset, in: query, description: The last event to include., schema: {type: integer, minimum: 0}}
+        - {name: number, in: query, description: "In place of offset: how many of the entity's events to include.", schema: {type: integer, minimum: 0}}
       responses:
         "200":
           description: The entity, without its private events.
@@ -1157,6 +1164,7 @@ components:
       properties:
         key: {type: string}
         offset: {type: integer, minimum: 0}
+        number: {type: integer, minimum: 0, description: "Of the last event among the entity's own, counting from 1."}
         state: {description: Its shape belongs to the service and may change.}
         events: {type: array, items: {$ref: "#/components/schemas/Event"}, description: "The last 100, oldest first."}
     TraceSpan:

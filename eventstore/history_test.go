@@ -30,6 +30,11 @@ func TestHistoryIsTheStateAsOfAnEventWithNothingPrivate(t *testing.T) {
 			if h.State != want || len(h.Events) != min(want, 100) || want > 0 && (h.Offset != int64(want+1) || h.Events[len(h.Events)-1].Offset != h.Offset) {
 				t.Errorf("up to %d the state is %v at %d, with %d events; want %d", upTo, h.State, h.Offset, len(h.Events), want)
 			}
+			same, err := p.HistoryByNumber(t.Context(), "key", int64(want))
+			check(t, err)
+			if h.Number != int64(want) || same.Number != h.Number || same.Offset != h.Offset || same.State != want {
+				t.Errorf("event %d has the number %d, and by its number it is at %d with the state %v", want, h.Number, same.Offset, same.State)
+			}
 		}
 	})
 }

@@ -1,34 +1,17 @@
 package browser
 
 import (
-	"context"
-	"errors"
-	"fmt"
-	"net"
 	"os"
-	"path/filepath"
 	"strings"
-	"sync"
 	"testing"
 
 	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
-	"github.com/chirper/chirper/eventstore"
-	"github.com/chirper/chirper/eventstore/memory"
-	"github.com/chirper/chirper/internal/testing/apitest"
 	"github.com/chirper/chirper/internal/testing/systemtest"
-	"github.com/chirper/chirper/member"
-	"github.com/chirper/chirper/services/friend/friendapi"
 )
-
-// A lab is the console of a system of its own, since the probes and the switches would disturb other tests.
-type lab struct {
-	*tab
-	system *systemtest.System
-	axe    string
-}
 
 func TestTheConsole(t *testing.T) {
 	needBrowser(t)
@@ -38,6 +21,7 @@ func TestTheConsole(t *testing.T) {
 		t.Skip(`the console's test needs axe-core: run "npm ci" in web`)
 	}
 	system := systemtest.Start(t, "--no-seed")
+	keepWatching(t, system)
 	first := newBrowser(t, "")
 	call(first, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{ // One step looks for moving dots.
 		Features: []*emulation.MediaFeature{{Name: "prefers-reduced-motion", Value: "no-preference"}},
@@ -52,8 +36,11 @@ func TestTheConsole(t *testing.T) {
 		{"killing like harms only liking", lab.killsLike},
 		{"a paused consumer's lag grows and drains", lab.pauses},
 		{"a failure spreads under mode sync and stops under async", lab.spreads},
+		{"the headline tells of slowness, its spread and a paused consumer", lab.slows},
 		{"history has the trace and each past state", lab.remembers},
+		{"history finds by user, reaches the first event and outlasts a reload", lab.searches},
 		{"a fault is set and reset", lab.injects},
+		{"cards grow with large text", lab.enlarges},
 		{"it outlives the gateway and a frozen instance", lab.outlives},
 		{"a consumer that starts again after a restore says why", lab.restores},
 		{"an outside service appears, and its failing event is skipped", lab.skips},
@@ -65,54 +52,8 @@ func TestTheConsole(t *testing.T) {
 	}
 }
 
-func consoleLink(t *testing.T, p *systemtest.Process) string {
-	t.Helper()
-	match, err := p.AwaitLog(`(http://\S+/#token=\S+)\s`)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return match[1]
-}
-
-func box(name, health string) elements { return css(fmt.Sprintf("[data-part=%s].is-%s", name, health)) }
-func control(label string) elements    { return css(fmt.Sprintf("button[aria-label=%q]", label)) }
-func pile(stream string) elements      { return css(fmt.Sprintf("[data-pile=%q]", stream)) }
-
-// failing waits until exactly these probes fail, in the order of the list. On a busy machine the hash of
-// a password can outlast a probe's patience, which is passed over.
-func (l lab) failing(names ...string) {
-	l.t.Helper()
-	failed := css(".probe.fails") + `.filter(e => !/^Sign in.*no response in/.test(e.textContent))`
-	l.await(`%s.length > 0 && %s.map(e => e.textContent).join() === %s`, css(".probe"), failed.find(".what"), quote(strings.Join(names, ",")))
-}
-
-// check runs axe-core on the view as it stands: light on a phone, and dark on a desktop.
-func (l lab) check(view string) {
-	l.t.Helper()
-	if *screenshots != "" {
-		l.audit("console-"+view, l.axe)
-	} else if !eval[bool](l.tab, `"axe" in window`) {
-		eval[chromedp.Void](l.tab, l.axe)
-	}
-	for i, theme := range []string{"light", "dark"} {
-		l.resize(sizes[i])
-		l.keepStill(theme)
-		for _, violation := range eval[[]string](l.tab, violations) {
-			l.t.Errorf("%s on a %s: %s", view, sizes[i].name, violation)
-		}
-		l.await("document.documentElement.scrollWidth <= innerWidth")
-	}
-}
-
-// keepStill asks for reduced motion. Moving dots cost a browser without a GPU more than all the rest.
-func (l lab) keepStill(theme string) {
-	call(l.tab, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Features: []*emulation.MediaFeature{
-		{Name: "prefers-reduced-motion", Value: "reduce"}, {Name: "prefers-color-scheme", Value: theme},
-	}})
-}
-
 func (l lab) signsIn() {
-	l.see(heading("Each service answers from its own data"))
+	l.says("Each service answers from its own data")
 	if shown := eval[string](l.tab, `[location.href, ...navigation.entries().map(e => e.url), document.cookie].join()`); strings.Contains(shown, "token") {
 		l.t.Errorf("the token is still in %s", shown)
 	}
@@ -122,6 +63,7 @@ func (l lab) signsIn() {
 
 func (l lab) killsLike() {
 	l.failing()
+	eval[chromedp.Void](l.tab, "performance.setResourceTimingBufferSize(1e4)")
 	l.click(css("[role=switch]"))
 	l.see(css(".dot.event"))
 	l.keepStill("light")
@@ -130,7 +72,7 @@ func (l lab) killsLike() {
 	l.click(control("Kill like"))
 	l.see(box("like", "down"))
 	l.see(css(`[data-stream="like>chirp"].cut`))
-	l.see(heading("like is down, and the failure stops there"))
+	l.says("like is down, and the failure stops there")
 	l.failing("Like", "List likers")
 	l.see(box("chirp", "up").saying("fine without like"))
 	if state := l.system.Instance(l.t, "like", 1).State; state != "down" {
@@ -138,36 +80,20 @@ func (l lab) killsLike() {
 	}
 	l.check("overview")
 
+	// Click again, as one who is impatient, at the moment that Start turns into Kill.
+	eval[chromedp.Void](l.tab, `{
+		const button = document.querySelector("[aria-label='Start like']");
+		new MutationObserver((_, self) => (self.disconnect(), button.click())).observe(button, {attributeFilter: ["aria-label"]});
+	}`)
 	l.click(control("Start like"))
 	l.see(box("like", "up"))
+	l.see(control("Kill like"))
+	l.clickAgain(control("Kill like"))
 	l.gone(css(".stream.cut"))
 	l.failing()
-}
-
-func (l lab) pauses() {
-	const name = "chirp/like-counts"
-	row := css(fmt.Sprintf("[data-consumer=%q]", name))
-	lag := fmt.Sprintf(`Number(%s[0].textContent.replace(/\D/g, ""))`, row.find(".lag strong"))
-
-	l.click(navLink("Consumers"))
-	l.click(control("Pause " + name))
-	l.see(row.find(".is-paused"))
-	l.await("%s > 0", lag)
-	l.await("%s >= %d", lag, eval[int](l.tab, lag)+10)
-	l.check("consumers")
-	l.click(navLink("Overview"))
-	l.see(pile("like>chirp"))
-
-	l.click(css("[role=switch][aria-checked=true]"))
-	l.click(navLink("Consumers"))
-	l.click(control("Resume " + name))
-	l.await("%s === 0", lag)
-	l.click(control("Rebuild " + name))
-	l.see(row.saying("· generation 1"))
-	l.click(css("button").saying("Verify"))
-	l.see(css(".verdict:not(.bad)"))
-	l.click(navLink("Overview"))
-	l.gone(pile("like>chirp"))
+	if kills := eval[int](l.tab, `performance.getEntriesByType("resource").filter(r => r.name.endsWith("/kill/like")).length`); kills != 1 {
+		l.t.Errorf("like was killed %d times", kills)
+	}
 }
 
 func (l lab) spreads() {
@@ -188,34 +114,42 @@ func (l lab) spreads() {
 	l.see(box("friend", "up"))
 }
 
-func (l lab) remembers() {
-	const markup = `<img src=x onerror="throw 1"> & <b>bold</b>`
-	user := apitest.New(l.system.URL).SignUp(l.t, "auk")
-	l.system.MustRun(l.t, "consumers", "pause", "activity/people")
-	user.Retry(l.t, "PATCH", "/api/users/auk", apitest.JSON{"name": "Test Auk", "bio": markup}).Want(l.t, 200)
+// slows makes services late, which no status code tells of.
+func (l lab) slows() {
+	set := func(key, value string) { l.system.MustRun(l.t, "set", key, value) }
+	set("slow", "5s")
+	l.see(css(".headline.bad").saying("Nothing works"))
+	l.see(css(".score").saying("0 of 11"))
+	l.see(box("like", "failing").saying("too slow"))
 
-	l.click(navLink("History"))
-	l.click(css(".events button").saying("ProfileChanged"))
-	l.see(css(".entity .state").saying("<b>bold</b>"))
-	l.gone(css(".entity :is(img, b)"))
-	l.see(css(".waterfall li:first-child").saying("gateway"))
-	l.see(css(".readers .applied").saying("friend/followers"))
-	l.see(css(".readers .pending").saying("activity/people"))
-	l.gone(css(".waterfall [data-kind=consumer]").saying("people"))
-	l.system.MustRun(l.t, "consumers", "resume", "activity/people")
-	l.see(css(".readers .applied").saying("activity/people"))
-	l.see(css(".waterfall [data-kind=consumer]").saying("people"))
-	l.check("history")
+	set("slow", "off")
+	set("friend.slow", "5s")
+	set("mode", "sync")
+	l.system.MustRun(l.t, "consumers", "pause", "like/likers")
+	l.see(heading("friend is too slow, and the failure has spread to activity and like"))
+	l.see(css(".headline.bad").saying("like/likers is paused"))
+	l.see(box("like", "failing").saying("needs friend"))
 
-	eval[chromedp.Void](l.tab, `document.querySelector(".scrubber input").focus()`)
-	l.press(kb.ArrowLeft)
-	l.see(css(".entity h3").saying("UserCreated"))
-	l.gone(css(".entity .state").saying("bold"))
-	l.see(css(".entity .state").saying("auk"))
+	set("mode", "async")
+	l.see(heading("friend is too slow, and the failure stops there"))
+	set("slow", "off")
+	l.system.MustRun(l.t, "consumers", "resume", "like/likers")
+}
 
-	l.fill(css(".find input"), "  @AUK ")
-	l.press(kb.Enter)
-	l.see(css(".entity .state").saying("bold"))
+func (l lab) enlarges() {
+	textSize := func(pixels int64) {
+		call(l.tab, page.SetFontSizes, page.SetFontSizesParams{FontSizes: &page.FontSizes{Standard: pixels}})
+	}
+	textSize(32)
+	defer textSize(16)
+	l.click(navLink("Overview"))
+	l.await(`getComputedStyle(document.documentElement).fontSize === "32px"`)
+	l.see(box("like", "up"))
+	l.await(`%s.every(e => e.scrollHeight <= e.clientHeight + 1 && e.scrollWidth <= e.clientWidth + 1)`,
+		css(".part, .card h2, .card-state, .part-buttons, .lane-name"))
+	if *screenshots != "" {
+		l.audit("console-large-text", l.axe)
+	}
 }
 
 func (l lab) injects() {
@@ -228,12 +162,15 @@ func (l lab) injects() {
 	l.press(kb.Enter)
 	l.see(css("[data-setting=slow] .chips").saying("5ms"))
 	l.check("faults")
+	l.system.MustRun(l.t, "set", "like.slow", "7ms")
+	l.see(control("Reset like.slow"))
 	l.click(control("Reset slow"))
+	l.await(`%s.map(e => e.textContent).join() === "like7ms×"`, css(".chips li").having("button"))
+	l.click(control("Reset like.slow"))
 	l.gone(css(".chips button"))
 }
 
 func (l lab) outlives() {
-	l.click(navLink("Overview"))
 	l.click(control("Instances of activity"))
 	l.click(control("Freeze activity/1"))
 	l.see(control("Thaw activity/1"))
@@ -251,35 +188,6 @@ func (l lab) outlives() {
 	l.gone(css("[data-pile]")) // Only activity's own metrics can have told of this.
 	l.click(control("Start gateway"))
 	l.failing()
-}
-
-func (l lab) skips() {
-	m, err := member.New(member.Config{Name: "picky", Gateways: []string{l.system.URL}, SecretFile: filepath.Join(l.system.Data, "secret")})
-	listener, noPort := net.Listen("tcp", "127.0.0.1:0")
-	if err := errors.Join(err, noPort); err != nil {
-		l.t.Fatal(err)
-	}
-	reader := eventstore.NewConsumer(memory.New(), "reader", m.Stream(friendapi.Log))
-	eventstore.On(reader, func(context.Context, *eventstore.Batch, friendapi.ProfileChanged) error {
-		return errors.New("<b>no</b>")
-	})
-	var running sync.WaitGroup
-	l.t.Cleanup(running.Wait)
-	running.Go(func() {
-		_ = m.Run(l.t.Context(), listener, func(context.Context) (*member.Service, error) {
-			return &member.Service{Consumers: []*eventstore.Consumer{reader}}, nil
-		})
-	})
-
-	l.see(box("picky", "up"))
-	l.see(pile("friend>picky"))
-	l.see(heading("picky/reader is failing"))
-	l.gone(control("Kill picky"))
-	l.click(navLink("Consumers"))
-	l.click(control("Skip for picky/reader"))
-	l.see(css("dialog").saying("ProfileChanged at offset"))
-	l.confirm()
-	l.see(css(`[data-consumer="picky/reader"]`).having(".is-running").saying("Skipped at").saying("<b>no</b>"))
 }
 
 func (l lab) servesAlone() {

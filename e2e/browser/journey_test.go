@@ -12,13 +12,6 @@ import (
 	"github.com/chirper/chirper/internal/testing/testenv"
 )
 
-// TestASiteBehindNginx makes the same journey on SQLite.
-func TestTwoPeopleSeeEachOtherLive(t *testing.T) {
-	needBrowser(t)
-	t.Parallel()
-	journey(t, systemtest.Start(t, "--store", testenv.CassandraURL(t)).URL)
-}
-
 // Neither browser reloads after signing up: all that each sees of the other comes live.
 func journey(t *testing.T, site string) {
 	larkID, heronID := testenv.Unique("lark"), testenv.Unique("heron")

@@ -150,7 +150,7 @@ func (s scene) list(t *testing.T, c apitest.Client, request string) {
 
 func (s scene) operate(t *testing.T) {
 	s.call(t, s.visitor, "GET /api/status", nil, 200)
-	for _, path := range []string{"system", "settings", "logs/like/events?limit=1&partition=0&before=0:9", "logs/chirp/events", "logs/like/commits?partition=0&from=1&limit=2", "logs/friend/state?key=wren&offset=99"} {
+	for _, path := range []string{"system", "settings", "logs/like/events?limit=1&partition=0&before=0:9", "logs/chirp/events?about=wren", "logs/friend/state?key=wren&number=1", "logs/like/commits?partition=0&from=1&limit=2", "logs/friend/state?key=wren&offset=99"} {
 		s.call(t, s.admin, "GET /api/operator/"+path, nil, 200)
 	}
 	trace := s.call(t, s.wren.Client, "PATCH /api/users/wren", JSON{"bio": "Traced."}, 200).Header.Get("Chirper-Trace")

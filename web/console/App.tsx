@@ -1,6 +1,7 @@
 import { Icon, Logo } from "../src/components/Icon.tsx";
 import { toast } from "../src/state/toast.ts";
 import { Consumers } from "./Consumers.tsx";
+import { single } from "./controls.tsx";
 import { Faults } from "./Faults.tsx";
 import { capital } from "./format.ts";
 import { History } from "./history/History.tsx";
@@ -75,7 +76,7 @@ function Switches({ now }: { now: State }) {
         class="switch"
         role="switch"
         aria-checked={now.traffic}
-        onClick={() => setTraffic(!now.traffic)}
+        onClick={single(() => setTraffic(!now.traffic))}
       >
         Demo traffic
       </button>

@@ -4,17 +4,20 @@ import { plural } from "../src/text/plural.ts";
 import { command, operator, pending } from "./api.ts";
 import { CommandButton, Heading, Named, Status } from "./controls.tsx";
 import { amount, dayAndTime, timeOfDay } from "./format.ts";
-import { rate, samples } from "./live.ts";
+import { latest, rate, samples } from "./live.ts";
 import { hue, lagOf, notableLag, serviceOf } from "./system.ts";
 import type { Consumer, Failure, Offsets, State, Verdict } from "./types.ts";
+import { Verified } from "./Verified.tsx";
+import { type Verification, verificationOf } from "./verification.ts";
 
 export function Consumers({ now }: { now: State }) {
-  const [verdicts, setVerdicts] = useState<Verdict[]>();
+  const [verification, setVerification] = useState<Verification>();
   const verifying = pending.value.has(operator`verify`);
   const verify = async () => {
     if (verifying) return;
-    setVerdicts(undefined);
-    setVerdicts(await command<Verdict[]>("POST", operator`verify`));
+    setVerification(undefined);
+    const verdicts = await command<Verdict[]>("POST", operator`verify`);
+    if (verdicts) setVerification(verificationOf(now, verdicts));
   };
   return (
     <>
@@ -26,7 +29,7 @@ export function Consumers({ now }: { now: State }) {
           {verifying ? "Verifying…" : "Verify against the logs"}
         </button>
       </Heading>
-      <div role="status">{verdicts && <Verdicts verdicts={verdicts} />}</div>
+      <div role="status">{verification && <Verified {...verification} />}</div>
       <ul class="panel consumers">
         <li class="consumer columns" aria-hidden="true">
           <span>Consumer</span>
@@ -41,24 +44,6 @@ export function Consumers({ now }: { now: State }) {
           ))}
       </ul>
     </>
-  );
-}
-
-function Verdicts({ verdicts }: { verdicts: Verdict[] }) {
-  const bad = verdicts.filter(({ ok }) => !ok);
-  const rows = verdicts.reduce((total, verdict) => total + verdict.rows, 0);
-  return bad.length ? (
-    <ul class="verdict bad">
-      {bad.map(({ name, problems }) => (
-        <li key={name}>
-          <strong>{name}</strong>: {problems?.join("; ")}
-        </li>
-      ))}
-    </ul>
-  ) : (
-    <p class="verdict">
-      All {verdicts.length} read models equal a fresh fold of the logs: {plural(rows, "row")} compared.
-    </p>
   );
 }
 
@@ -117,7 +102,7 @@ function Row({ now, consumer }: { now: State; consumer: Consumer }) {
           </>
         )}
       </div>
-      <Remarks consumer={consumer} />
+      <Remarks consumer={consumer} keepsUp={keepsUp} />
       {skipping && (
         <Confirm
           title="Skip the failing events?"
@@ -169,8 +154,10 @@ function Partitions({ heads, consumer: { log, offsets, details, state }, keepsUp
   );
 }
 
-function Remarks({ consumer: { details = {}, state } }: { consumer: Consumer }) {
+function Remarks({ consumer: { details = {}, state }, keepsUp }: { consumer: Consumer; keepsUp: boolean }) {
   const { rebuild, failing, skipped, lastError, error, restarted, generation = 0 } = details;
+  // An error that has passed is of use only while it may explain a lag.
+  const explains = lastError && !keepsUp && (latest.value?.time ?? 0) - Date.parse(lastError.time) < 30_000;
   return (
     <ul class="remarks">
       {restarted && <Restarted failure={restarted} over={rebuild?.generation !== restarted.generation + 1} />}
@@ -191,7 +178,7 @@ function Remarks({ consumer: { details = {}, state } }: { consumer: Consumer }) 
         </li>
       ))}
       {!failing?.length && error && state !== "running" && <li class="error">{error}</li>}
-      {!failing?.length && !error && lastError && (
+      {!failing?.length && !error && explains && (
         <li>
           Last error, at {timeOfDay(lastError.time)}: {lastError.error}
         </li>

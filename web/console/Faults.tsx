@@ -1,5 +1,5 @@
 import { useId } from "preact/hooks";
-import { Heading, Named } from "./controls.tsx";
+import { Heading, Named, single } from "./controls.tsx";
 import { capital } from "./format.ts";
 import { setSetting } from "./live.ts";
 import { Charts } from "./overview/Charts.tsx";
@@ -43,6 +43,12 @@ function Setting({ now, kind }: { now: State; kind: SettingKind }) {
   const set = Object.entries(now.settings?.values ?? {}).filter(
     ([key]) => key.split(".").at(-1) === kind.name,
   );
+  const reset = async (key: string) => {
+    if (key !== kind.name) return setSetting(key, now.settings?.values[kind.name] ?? kind.default);
+    // A value for all services replaces each one's own, so those are set again.
+    await setSetting(key, kind.default);
+    for (const [own, value] of set) if (own !== key) await setSetting(own, value);
+  };
   return (
     <li class="setting" data-setting={kind.name}>
       <div>
@@ -55,13 +61,7 @@ function Setting({ now, kind }: { now: State; kind: SettingKind }) {
           <li key={key}>
             <Named name={key.split(".")[0] ?? ""}>{key.includes(".") ? key.split(".")[0] : "all"}</Named>
             <strong>{value}</strong>
-            <button
-              type="button"
-              aria-label={`Reset ${key}`}
-              onClick={() =>
-                setSetting(key, (key !== kind.name && now.settings?.values[kind.name]) || kind.default)
-              }
-            >
+            <button type="button" aria-label={`Reset ${key}`} onClick={single(() => reset(key))}>
               ×
             </button>
           </li>

@@ -1,6 +1,7 @@
 // Small pieces that several views share.
 
 import type { ComponentChildren } from "preact";
+import { useEffect, useState } from "preact/hooks";
 import { command, pending } from "./api.ts";
 import { capital } from "./format.ts";
 import { hue } from "./system.ts";
@@ -14,14 +15,31 @@ interface CommandProps {
   look?: string;
 }
 
+/** Ignores the second click of a double click: by then, something else may be under the pointer. */
+export function single(act: () => unknown): (event: MouseEvent) => void {
+  return ({ detail }) => detail < 2 && act();
+}
+
+/** Whether a value has stayed the same for long enough to be noticed. */
+function useSettled(value: string): boolean {
+  const [settled, settle] = useState(value);
+  useEffect(() => {
+    const timer = setTimeout(() => settle(value), 800);
+    return () => clearTimeout(timer);
+  }, [value]);
+  return settled === value;
+}
+
+/** When Start turns into Kill, the button rests for a moment, since a click then was meant for Start. */
 export function CommandButton({ path, action, target, look = "" }: CommandProps) {
+  const ready = useSettled(path) && !pending.value.has(path);
   return (
     <button
       type="button"
       class={`button small ${look}`}
       aria-label={`${capital(action)} ${target}`}
-      aria-disabled={pending.value.has(path)}
-      onClick={() => command("POST", path)}
+      aria-disabled={!ready}
+      onClick={single(() => ready && command("POST", path))}
     >
       {capital(action)}
     </button>

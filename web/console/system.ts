@@ -1,14 +1,14 @@
 // What the state means: which processes are in trouble, and what joins them.
 
 import { latest, rate, samples, state } from "./live.ts";
-import type { Consumer, Process, State } from "./types.ts";
+import type { Consumer, Probe, Process, State } from "./types.ts";
 
-/** "failing" is a process that is up and responds with errors. */
+/** "failing" is a process that is up, and responds with errors or too late. */
 export type Health = "up" | "starting" | "frozen" | "down" | "failing";
 
 export function health({ name, instances }: Process): Health {
   const some = (wanted: string) => instances.some((instance) => instance.state === wanted);
-  if (some("up")) return failing(name) ? "failing" : "up";
+  if (some("up")) return failing(name) || isLate(name) ? "failing" : "up";
   return some("starting") ? "starting" : some("frozen") ? "frozen" : "down";
 }
 
@@ -16,6 +16,21 @@ export function health({ name, instances }: Process): Health {
 function failing(name: string): boolean {
   const recent = samples.value.slice(-3).filter((sample) => sample.time > (lastOut.get(name) ?? 0) + 1500);
   return rate("errors", name, recent) > 0.05 * rate("requests", name, recent);
+}
+
+/** A request that is given up gets no status, so only the probes show this. */
+export function isLate(name: string): boolean {
+  return state.value?.probes?.some(({ service, late }) => late && service === name) ?? false;
+}
+
+/** Whether it was out so lately that the last round of probes may have met it so. */
+export function isJustBack(process: Process): boolean {
+  return !isOut(process) && (latest.value?.time ?? 0) - (lastOut.get(process.name) ?? -Infinity) < 4000;
+}
+
+/** The probes that were tried in the last round. */
+export function probes(now: State): Probe[] {
+  return now.probes?.filter(({ problem }) => !problem?.startsWith("not tried")) ?? [];
 }
 
 const lastOut = new Map<string, number>();
@@ -99,7 +114,8 @@ export function calls(now: State): Call[] {
   const keys = new Set(samples.value.flatMap((sample) => Object.keys(sample.calls)));
   return [...keys].sort().map((key) => {
     const [from = "", to = ""] = key.split(">");
-    return { key, from, to, failing: rate("failedCalls", key) > 0 };
+    // Probes that time out come three seconds apart.
+    return { key, from, to, failing: rate("failedCalls", key, samples.value.slice(-4)) > 0 };
   });
 }
 

@@ -91,7 +91,11 @@ export interface SettingKind {
 
 export interface Probe {
   name: string;
+  /** The one that the request is for. */
+  service: string;
   ok: boolean;
+  /** It wasn't refused, but had no response in time. */
+  late?: boolean;
   millis: number;
   problem?: string;
 }
@@ -122,6 +126,8 @@ export interface EventPage {
 export interface EntityState {
   key: string;
   offset: number;
+  /** Of the last event among the entity's own. A service built with the first release doesn't say. */
+  number?: number;
   state: unknown;
   events: LogEvent[];
 }

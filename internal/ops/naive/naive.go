@@ -51,7 +51,8 @@ func (c Calls) get(ctx context.Context, service, path string, result any) (next 
 	if problem.Is(err, problem.NotFound) {
 		err = nil // The result stays empty.
 	}
-	if ctx.Err() == nil {
+	// A call that outlasts the user's patience has failed. One that ends because another has failed says nothing.
+	if !problem.Is(context.Cause(ctx), problem.Unavailable) {
 		telemetry.CountSyncCall(service, err)
 	}
 	if err != nil {

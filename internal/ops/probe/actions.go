@@ -20,17 +20,17 @@ func (p *Prober) actions(c *sessions) []action {
 		postUUID = client.Fields{"uuid": p.postUUID, "message": "A probe checks that posting works, and then deletes this."}
 	)
 	return []action{
-		{name: Feed, do: get(c.reader, "/api/activity/"+reader+"/feed")},
-		{name: Chirps, do: get(c.reader, "/api/chirps/"+author)},
-		{name: Profile, do: get(c.reader, "/api/users/"+author)},
-		{name: Post, do: send(c.writer, http.MethodPost, "/api/chirps/"+writer, postUUID), undo: p.deletePost(c.writer)},
-		{name: Like, do: send(c.reader, http.MethodPut, likes+"/"+reader, nil), undo: send(c.reader, http.MethodDelete, likes+"/"+reader, nil)},
-		{name: Likers, do: get(c.reader, likes)},
-		{name: Follow, do: send(c.writer, http.MethodPut, follow, nil), undo: send(c.writer, http.MethodDelete, follow, nil)},
-		{name: SignIn, do: send(p.visitor, http.MethodPost, "/api/login", client.Fields{"userId": reader, "password": p.reader.Password})},
-		{name: Notifications, do: get(c.reader, "/api/activity/"+reader+"/notifications")},
-		{name: Search, do: get(c.reader, "/api/search/chirps?q=probes")},
-		{name: Presence, do: get(c.reader, "/api/presence?users="+author)},
+		{name: Feed, service: "activity", do: get(c.reader, "/api/activity/"+reader+"/feed")},
+		{name: Chirps, service: "chirp", do: get(c.reader, "/api/chirps/"+author)},
+		{name: Profile, service: "friend", do: get(c.reader, "/api/users/"+author)},
+		{name: Post, service: "chirp", do: send(c.writer, http.MethodPost, "/api/chirps/"+writer, postUUID), undo: p.deletePost(c.writer)},
+		{name: Like, service: "like", do: send(c.reader, http.MethodPut, likes+"/"+reader, nil), undo: send(c.reader, http.MethodDelete, likes+"/"+reader, nil)},
+		{name: Likers, service: "like", do: get(c.reader, likes)},
+		{name: Follow, service: "friend", do: send(c.writer, http.MethodPut, follow, nil), undo: send(c.writer, http.MethodDelete, follow, nil)},
+		{name: SignIn, service: "friend", do: send(p.visitor, http.MethodPost, "/api/login", client.Fields{"userId": reader, "password": p.reader.Password})},
+		{name: Notifications, service: "activity", do: get(c.reader, "/api/activity/"+reader+"/notifications")},
+		{name: Search, service: "search", do: get(c.reader, "/api/search/chirps?q=probes")},
+		{name: Presence, service: "presence", do: get(c.reader, "/api/presence?users="+author)},
 	}
 }
 

@@ -32,10 +32,11 @@ const (
 // A Result says whether one thing that a user does has just worked.
 type Result struct {
 	Name    string  `json:"name"`
+	Service string  `json:"service"` // the one that the gateway passes the request to
 	OK      bool    `json:"ok"`
 	Millis  float64 `json:"millis"`
 	Problem string  `json:"problem,omitempty"`
-	Late    bool    `json:"-"` // it wasn't refused, but had no response in time
+	Late    bool    `json:"late,omitempty"` // it wasn't refused, but had no response in time
 }
 
 // A Prober is safe for concurrent use.
@@ -86,7 +87,7 @@ func (p *Prober) Run(ctx context.Context) []Result {
 	results := make([]Result, len(actions))
 	for i, a := range actions {
 		if c.since.IsZero() {
-			results[i] = Result{Name: a.name, Problem: "not tried: the probes' accounts aren't signed in yet"}
+			results[i] = Result{Name: a.name, Service: a.service, Problem: "not tried: the probes' accounts aren't signed in yet"}
 			continue
 		}
 		all.Go(func() { results[i] = a.try(ctx) })
@@ -97,14 +98,14 @@ func (p *Prober) Run(ctx context.Context) []Result {
 
 // An action is one thing that a user does. Only do is judged and timed; undo tidies up after it.
 type action struct {
-	name     string
-	do, undo func(context.Context) error
+	name, service string
+	do, undo      func(context.Context) error
 }
 
 func (a action) try(ctx context.Context) Result {
 	begun := time.Now()
 	err := a.do(ctx)
-	result := Result{Name: a.name, OK: err == nil, Millis: float64(time.Since(begun).Microseconds()) / 1000}
+	result := Result{Name: a.name, Service: a.service, OK: err == nil, Millis: float64(time.Since(begun).Microseconds()) / 1000}
 	switch {
 	case errors.Is(err, context.DeadlineExceeded):
 		result.Late, result.Problem = true, "no response in "+probeTimeout.String()

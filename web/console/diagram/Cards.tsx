@@ -3,7 +3,7 @@ import { operator } from "../api.ts";
 import { CommandButton, Status } from "../controls.tsx";
 import { amount, list } from "../format.ts";
 import { rate, sum } from "../live.ts";
-import { calls, faultsOf, health, hue, isOut, streams } from "../system.ts";
+import { calls, faultsOf, health, hue, isLate, isOut, streams } from "../system.ts";
 import type { Process, State } from "../types.ts";
 import { type Box, placed } from "./layout.ts";
 
@@ -30,7 +30,9 @@ export function Card({ now, process, box, onOpen }: Props) {
         <Status state={health(process)} />
         <Instances process={process} />
       </p>
-      <p class="card-note">{note(now, process)}</p>
+      <p class="card-note" title={note(now, process)}>
+        {note(now, process)}
+      </p>
       <Buttons process={process} onOpen={onOpen} />
       {fault && (
         <p class="fault-flag" title={[fault, ...more].join(", ")}>
@@ -105,6 +107,7 @@ function note(now: State, process: Process): string {
   if (isOut(process)) return errors ? "callers get 503" : "";
   if (needed.length) return `needs ${list(needed.map(({ to }) => to))}`;
   if (rate("storeErrors", process.name)) return "its store is failing";
+  if (isLate(process.name)) return "too slow";
   if (health(process) === "failing") return `${amount(errors)} errors/s`;
   const sources = streams(now).filter(({ log, reader }) => reader === process.name && log !== reader);
   const lost = sources.filter(({ log }) => now.services.some((other) => other.name === log && isOut(other)));

@@ -4,7 +4,7 @@ import { sum } from "../live.ts";
 import { hue, logs, mode } from "../system.ts";
 import type { State } from "../types.ts";
 import { Bar, Card } from "./Cards.tsx";
-import { Layout, placed } from "./layout.ts";
+import { Layout, placed, rem, unitsIn } from "./layout.ts";
 import { Wires } from "./Wires.tsx";
 
 /** The wires are SVG. The boxes over them are HTML, so that their buttons are real ones. */
@@ -13,18 +13,18 @@ export function Diagram({ now, onOpen }: { now: State; onOpen(process: string): 
   const [room, setRoom] = useState(innerWidth);
   useLayoutEffect(() => {
     const element = frame.current as HTMLElement;
-    const observer = new ResizeObserver(([entry]) => setRoom(Math.floor(entry?.contentRect.width ?? 0)));
+    const observer = new ResizeObserver(([entry]) => setRoom(entry?.contentRect.width ?? 0));
     observer.observe(element);
     return () => observer.disconnect();
   }, []);
 
-  const layout = new Layout(now, room);
+  const layout = new Layout(now, unitsIn(room));
   return (
     <>
       <div class="diagram" ref={frame}>
         <div
           class={`canvas ${layout.turned ? "turned" : ""}`}
-          style={{ width: `${layout.width}px`, height: `${layout.height}px` }}
+          style={{ width: rem(layout.width), height: rem(layout.height) }}
         >
           <Wires now={now} layout={layout} />
           <Bar now={now} process={now.gateway} box={layout.gateway} onOpen={onOpen} />

@@ -18,7 +18,7 @@ export function Wires({ now, layout }: { now: State; layout: Layout }) {
   const cut = (...ends: string[]) => (ends.some((end) => out.has(end)) ? "cut" : "");
   const all = streams(now);
   return (
-    <svg class="wires" width={layout.width} height={layout.height} role="img" aria-label={describe(all)}>
+    <svg class="wires" viewBox={`0 0 ${layout.width} ${layout.height}`} role="img" aria-label={describe(all)}>
       <marker
         id="arrow"
         viewBox="0 0 10 10"

@@ -2,6 +2,8 @@
 // for each log. So it has room for any service that joins, and needs no layout engine.
 //
 // On a narrow screen the map is turned, by swapping x and y. Paths are always given unturned.
+//
+// Its unit is a sixteenth of a rem, which is a pixel unless the reader has chosen larger text.
 
 import { type Call, calls, logs, streams } from "../system.ts";
 import type { State } from "../types.ts";
@@ -143,5 +145,13 @@ export class Layout {
 }
 
 export function placed({ x, y, width, height }: Box): Record<string, string> {
-  return { left: `${x}px`, top: `${y}px`, width: `${width}px`, height: `${height}px` };
+  return { left: rem(x), top: rem(y), width: rem(width), height: rem(height) };
+}
+
+export function rem(units: number): string {
+  return `${units / 16}rem`;
+}
+
+export function unitsIn(pixels: number): number {
+  return Math.floor((16 * pixels) / Number.parseFloat(getComputedStyle(document.documentElement).fontSize));
 }

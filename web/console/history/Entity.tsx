@@ -1,67 +1,81 @@
-import { useRef } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import { operator, useResource } from "../api.ts";
-import type { EntityState, LogEvent } from "../types.ts";
+import type { EntityState, State } from "../types.ts";
+import { Journey } from "./Journey.tsx";
 
 interface Props {
+  now: State;
   log: string;
   entity: string;
-  /** The event as of which the state is shown. Without one it is the present state. */
-  at?: LogEvent;
-  onChoose(event: LogEvent): void;
+  /** Names the event as of which the state is shown. With neither, it is the latest. */
+  at: { offset?: string; number?: string };
+  onShow(eventId?: string): void;
+  onSlide(number: string): void;
 }
 
-export function Entity({ log, entity, at, onChoose }: Props) {
+export function Entity({ now, log, entity, at, onShow, onSlide }: Props) {
+  // Browsers limit how often the address may change, so it gets the number only when the slider is let go.
+  const [dragged, drag] = useState<string>();
+  const number = dragged ?? at.number;
   const path = operator`logs/${log}/state?key=${entity}`;
-  const present = useResource<EntityState>(path);
-  const { value, problem } = useResource<EntityState>(at ? `${path}&offset=${at.offset}` : path);
+  const asOf = number ? ["number", number] : at.offset && ["offset", at.offset];
+  const present = useResource<EntityState>(path, at.offset);
+  const { value, problem } = useResource<EntityState>(asOf ? `${path}&${new URLSearchParams([asOf])}` : path);
   // The last state stays while the next one loads, so that sliding doesn't flicker.
-  const shown = useRef(value);
-  shown.current = value ?? (problem ? undefined : shown.current);
-
-  // The slider has the entity's last events, or those up to the chosen one if that is older.
-  const has = (events?: LogEvent[]) => events?.some(({ id }) => !at || id === at.id);
-  const range = useRef<LogEvent[]>([]);
-  if (!has(range.current) || has(present.value?.events)) {
-    range.current = [present.value?.events, value?.events].find(has) ?? [];
-  }
-  const events = range.current;
-  const index = at ? events.findIndex(({ id }) => id === at.id) : events.length - 1;
-  const event = at ?? events[index];
+  const last = useRef(value);
+  last.current = value ?? (problem ? undefined : last.current);
+  const shown = last.current;
+  const event = shown?.events.at(-1);
+  useEffect(() => onShow(event?.id), [event?.id]);
+  const total = Math.max(present.value?.number ?? 0, shown?.number ?? 0);
 
   return (
-    <section class="panel entity">
-      <h2>
-        State of <code>{entity}</code>
-      </h2>
-      {problem && <p class="form-error">{problem.sentence}</p>}
-      {value && !event && <p class="empty">The {log} log has no event with this key.</p>}
-      {events.length > 1 && (
-        <label class="scrubber">
-          <span class="muted">
-            As of event {index + 1} of {events.length}
-          </span>
-          <input
-            type="range"
-            max={events.length - 1}
-            value={index}
-            onInput={({ currentTarget }) => onChoose(events[currentTarget.valueAsNumber] as LogEvent)}
-          />
-        </label>
-      )}
-      {event && (
-        <div class="fold">
-          <div>
-            <h3>
-              {event.type} at {event.partition}:{event.offset}
-            </h3>
-            <pre class="prose data">{JSON.stringify(event.data, null, 2)}</pre>
+    <>
+      <section class="panel entity">
+        <h2>
+          State of <code>{entity}</code>
+        </h2>
+        {problem && <p class="form-error">{problem.sentence}</p>}
+        {shown && !event && (
+          <p class="empty">
+            The {log} log has no entity with this key. Choose one of the events about it, if there are any.
+          </p>
+        )}
+        {event && total > 1 && (
+          <label class="scrubber">
+            <span class="muted">
+              As of event {shown?.number} of {total}
+            </span>
+            <input
+              type="range"
+              min={1}
+              max={total}
+              value={number ?? shown?.number}
+              onInput={({ currentTarget }) => drag(currentTarget.value)}
+              onChange={({ currentTarget }) => {
+                onSlide(currentTarget.value);
+                drag(undefined);
+              }}
+            />
+          </label>
+        )}
+        {event && (
+          <div class="fold">
+            <div>
+              <h3>
+                {event.type} at {event.partition}:{event.offset}
+              </h3>
+              <pre class="prose data">{JSON.stringify(event.data, null, 2)}</pre>
+            </div>
+            <div>
+              <h3>The state after it</h3>
+              <pre class="prose state">{JSON.stringify(shown?.state, null, 2)}</pre>
+            </div>
           </div>
-          <div>
-            <h3>The state after it</h3>
-            <pre class="prose state">{JSON.stringify(shown.current?.state, null, 2)}</pre>
-          </div>
-        </div>
-      )}
-    </section>
+        )}
+      </section>
+      {/* It comes second, because its height changes with each event, which would move the slider. */}
+      {event && <Journey now={now} log={log} event={event} />}
+    </>
   );
 }

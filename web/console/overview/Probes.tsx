@@ -1,9 +1,10 @@
 import { Icon } from "../../src/components/Icon.tsx";
 import { capital, duration } from "../format.ts";
+import { probes as tried } from "../system.ts";
 import type { Probe, State } from "../types.ts";
 
 export function Probes({ now }: { now: State }) {
-  const probes = now.probes?.filter((probe) => !probe.problem?.startsWith("not tried")) ?? [];
+  const probes = tried(now);
   const working = probes.filter((probe) => probe.ok).length;
   return (
     <section class="panel probes" aria-labelledby="probes">

@@ -1,20 +1,30 @@
 import { list } from "../format.ts";
-import { calls, faults, health, isOut, mode, streams } from "../system.ts";
+import { calls, faults, health, isJustBack, isLate, isOut, mode, probes, streams } from "../system.ts";
 import type { Process, State } from "../types.ts";
 
 interface Headline {
-  tone: "good" | "contained" | "bad";
+  tone: "good" | "unknown" | "contained" | "bad";
   title: string;
   why: string;
 }
 
-/** Says in a sentence what the diagram shows, and why. Each claim rests on what was just measured. */
+/**
+ * Says in a sentence what works, and why. The probes decide what works; the processes, calls and
+ * consumers explain it. So it is good only when every probe has just succeeded.
+ */
 export function headline(now: State): Headline {
-  const out = now.services.filter(isOut);
-  const failing = now.services.filter((service) => health(service) === "failing").map(({ name }) => name);
-  const broken = calls(now).filter(({ to, failing }) => failing || out.some(({ name }) => name === to));
-  const callers = unique(broken.map(({ from }) => from));
+  const worst = foundations(now) ?? services(now) ?? instances(now);
+  const held = heldConsumers(now);
+  if (worst) return held ? { ...worst, why: `${worst.why} Also, ${held}.` } : worst;
+  if (!held) return allWell(now);
+  return {
+    tone: "contained",
+    title: held,
+    why: "Reads go on from what was already applied. The events wait in the log, and none is lost.",
+  };
+}
 
+function foundations(now: State): Headline | undefined {
   if (isOut(now.gateway)) {
     return {
       tone: "bad",
@@ -29,52 +39,84 @@ export function headline(now: State): Headline {
       why: "Writes get a quick 503. The processes stay up, and recover by themselves when it returns.",
     };
   }
-  if (callers.length) {
+  return undefined;
+}
+
+function services(now: State): Headline | undefined {
+  const tried = probes(now);
+  const failed = tried.filter(({ ok }) => !ok);
+  const troubled = now.services.filter(
+    (process) => health(process) !== "up" || failed.some(({ service }) => service === process.name),
+  );
+  if (!troubled.length) return undefined;
+
+  if (troubled.every(isJustBack)) {
+    return {
+      tone: "unknown",
+      title: `${names(troubled)} just came back`,
+      why: "The probes are trying again.",
+    };
+  }
+  const hint = faults(now).length
+    ? "A fault is on: the Faults view has it."
+    : "The probes say which requests fail.";
+  if (failed.length && failed.length === tried.length) {
+    return { tone: "bad", title: `Nothing works: ${subject(troubled)}`, why: hint };
+  }
+  const victims = now.services.filter((process) => isVictim(now, process, troubled));
+  if (victims.length) {
+    const causes = troubled.filter((process) => !victims.includes(process));
     return {
       tone: "bad",
-      title: `${out.length ? subject(out) : "Calls are failing"}, and the failure has spread to ${list(callers)}`,
+      title: `${subject(causes) || "Calls are failing"}, and the failure has spread to ${names(victims)}`,
       why: "A service that calls another while it answers fails with it. Switch to Streams, and the failure stops.",
     };
   }
-  if (failing.length) {
-    return {
-      tone: "bad",
-      title: `${out.length ? `${subject(out)}, and ` : ""}${list(failing)} ${failing.length > 1 ? "answer" : "answers"} with errors`,
-      why: faults(now).length
-        ? "A fault is on: the Faults view has it."
-        : "The probes say which requests fail.",
-    };
-  }
-  if (out.length)
-    return {
-      tone: "contained",
-      title: `${subject(out)}, and the failure stops there`,
-      why: survival(now, out),
-    };
+  const stopsThere = troubled.every(isOut) || (troubled.length === 1 && isLate(troubled[0]?.name ?? ""));
+  if (!stopsThere || !tried.length) return { tone: "bad", title: subject(troubled), why: hint };
+  return {
+    tone: "contained",
+    title: `${subject(troubled)}, and the failure stops there`,
+    why: troubled.every(isOut) ? survival(now, troubled) : hint,
+  };
+}
 
-  const missing = [...now.services, now.database].flatMap(({ name, instances }) =>
+/** A victim is up, but calls a service that is out, or fails along with one that it calls. */
+function isVictim(now: State, process: Process, troubled: Process[]): boolean {
+  const needed = troubled.filter(({ name }) =>
+    calls(now).some(({ from, to }) => from === process.name && to === name),
+  );
+  return !isOut(process) && needed.some((callee) => isOut(callee) || troubled.includes(process));
+}
+
+function instances(now: State): Headline | undefined {
+  const missing = [now.gateway, ...now.services, now.database].flatMap(({ name, instances }) =>
     instances
       .filter(({ state }) => state !== "up")
       .map(({ number, state }) => `${name}/${number} is ${state}`),
   );
-  if (missing.length) {
-    return { tone: "contained", title: list(missing), why: "The other instances have taken over the work." };
+  if (!missing.length) return undefined;
+  return { tone: "contained", title: list(missing), why: "The other instances have taken over the work." };
+}
+
+function heldConsumers(now: State): string {
+  const held = now.consumers.filter(({ state }) => ["paused", "failing"].includes(state));
+  return list(held.map(({ name, state }) => `${name} is ${state}`));
+}
+
+function allWell(now: State): Headline {
+  if (!probes(now).length) {
+    return {
+      tone: "unknown",
+      title: "All is up, but nothing has been tried yet",
+      why: "The probes will say what works once their demo accounts are signed in.",
+    };
   }
   if (mode(now) === "sync") {
     return {
       tone: "good",
-      title: "All is up, but services now call each other while they answer",
+      title: "All works, but services now call each other while they answer",
       why: "This is the naive design. Take friend down, and watch the failure travel back along the calls.",
-    };
-  }
-  const held = streams(now).flatMap(({ consumers }) =>
-    consumers.filter((c) => ["paused", "failing"].includes(c.state)),
-  );
-  if (held.length) {
-    return {
-      tone: "contained",
-      title: list(held.map(({ name, state }) => `${name} is ${state}`)),
-      why: "Reads go on from what was already applied. The events wait in the log, and none is lost.",
     };
   }
   return {
@@ -97,9 +139,21 @@ function survival(now: State, out: Process[]): string {
   return reasons.filter(Boolean).join(" ") || "No other service needs it in order to answer.";
 }
 
+/** "friend is down; chirp and like are too slow". */
 function subject(processes: Process[]): string {
-  const states = unique(processes.map(health));
-  return `${list(processes.map(({ name }) => name))} ${processes.length > 1 ? "are" : "is"} ${states.join(" or ")}`;
+  const clauses = unique(processes.map(trouble)).map((kind) => {
+    const some = processes.filter((process) => trouble(process) === kind);
+    return `${names(some)} ${some.length > 1 ? "are" : "is"} ${kind}`;
+  });
+  return clauses.join("; ");
+}
+
+function trouble(process: Process): string {
+  return isOut(process) ? health(process) : isLate(process.name) ? "too slow" : "failing";
+}
+
+function names(processes: Process[]): string {
+  return list(processes.map(({ name }) => name).sort());
 }
 
 function unique<T>(items: T[]): T[] {
