@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net/http"
 	"os"
+	"path/filepath"
 	"slices"
 	"testing"
 
@@ -20,7 +21,7 @@ import (
 
 var (
 	system   *systemtest.System
-	chromium context.Context // nil when there is no browser, and every test skips
+	chromium context.Context // nil when it isn't installed or isn't used
 )
 
 func TestMain(m *testing.M) {
@@ -33,7 +34,7 @@ func TestMain(m *testing.M) {
 func run(m *testing.M) (err error) {
 	flag.Parse()
 	command := tools.Chromium.Find()
-	if testing.Short() || command == nil {
+	if testing.Short() || command == nil && *firefoxProgram == "" {
 		m.Run()
 		return nil
 	}
@@ -48,6 +49,9 @@ func run(m *testing.M) (err error) {
 	}
 	defer func() { err = errors.Join(err, system.Close()) }()
 
+	if *firefoxProgram != "" {
+		return runInFirefox(m, filepath.Join(data, "firefox"))
+	}
 	options := slices.Concat(chromedp.DefaultExecAllocatorOptions[:], []chromedp.ExecAllocatorOption{
 		chromedp.ExecPath(command[0]),
 		chromedp.DisableGPU,
@@ -69,10 +73,29 @@ func run(m *testing.M) (err error) {
 	return nil
 }
 
+func runInFirefox(m *testing.M, profile string) error {
+	if err := os.Mkdir(profile, 0o700); err != nil {
+		return err
+	}
+	ctx, stop := context.WithCancel(context.Background())
+	defer stop()
+	session, wait, err := startFirefox(ctx, *firefoxProgram, profile)
+	if err != nil {
+		return err
+	}
+	firefox = session
+	m.Run()
+	err = firefox.send("browser.close", object{}, nil)
+	if err == nil {
+		wait()
+	}
+	return err
+}
+
 func needBrowser(t *testing.T) {
 	t.Helper()
 	testenv.Slow(t)
-	if chromium == nil {
+	if chromium == nil && firefox == nil {
 		tools.Chromium.Skip(t)
 	}
 }

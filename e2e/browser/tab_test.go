@@ -10,7 +10,6 @@ import (
 
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/emulation"
-	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 )
@@ -21,20 +20,27 @@ const patience = 45 * time.Second
 // A tab is driven as a person would, with the pointer and the keyboard. Each step waits until it can
 // be done. An uncaught exception, a logged error or a breach of the security policy fails the test.
 type tab struct {
-	t    *testing.T
-	ctx  context.Context
-	base string
+	t       *testing.T
+	ctx     context.Context // in Chromium
+	firefox *window         // or else, under -firefox
+	base    string
 }
 
 // newBrowser opens a tab with cookies and storage of its own, aimed at base.
 func newBrowser(t *testing.T, base string) *tab {
 	t.Helper()
+	if firefox != nil {
+		return &tab{t: t, firefox: firefox.newBrowser(t), base: base}
+	}
 	return openTab(t, chromium, base, chromedp.WithNewBrowserContext())
 }
 
 // newTab opens another tab of the same browser.
 func (b *tab) newTab() *tab {
 	b.t.Helper()
+	if b.firefox != nil {
+		return &tab{t: b.t, firefox: firefox.newWindow(b.t, b.firefox.profile), base: b.base}
+	}
 	return openTab(b.t, b.ctx, b.base)
 }
 
@@ -81,6 +87,9 @@ func result[T any](b *tab, action chromedp.Action[T]) T {
 }
 
 func try[T any](b *tab, action chromedp.Action[T]) (T, error) {
+	if b.firefox != nil {
+		b.t.Skip("the rest of this test needs Chromium's own protocol")
+	}
 	ctx, cancel := context.WithTimeout(b.ctx, patience)
 	defer cancel()
 	return chromedp.Run(ctx, action)
@@ -95,7 +104,19 @@ func call[P, R any](b *tab, command cdp.Command[P, R], params P) {
 
 func eval[T any](b *tab, script string) T {
 	b.t.Helper()
-	return result(b, chromedp.Evaluate[T](script, chromedp.EvalAwaitPromise))
+	value, err := tryEval[T](b, script)
+	if err != nil {
+		b.t.Fatal(err)
+	}
+	return value
+}
+
+func tryEval[T any](b *tab, script string) (value T, err error) {
+	if b.firefox == nil {
+		return try(b, chromedp.Evaluate[T](script, chromedp.EvalAwaitPromise))
+	}
+	err = b.firefox.evaluate(script, &value)
+	return value, err
 }
 
 // await waits until a JavaScript expression is true. It outlasts a page load, unlike chromedp.Poll.
@@ -103,7 +124,7 @@ func (b *tab) await(format string, args ...any) {
 	b.t.Helper()
 	condition := fmt.Sprintf(format, args...)
 	for deadline := time.Now().Add(patience); ; time.Sleep(25 * time.Millisecond) {
-		met, err := try(b, chromedp.Evaluate[bool]("Promise.resolve("+condition+").then(Boolean)", chromedp.EvalAwaitPromise))
+		met, err := tryEval[bool](b, "Promise.resolve("+condition+").then(Boolean)")
 		if met {
 			return
 		}
@@ -131,12 +152,12 @@ func (b *tab) gone(e elements) {
 
 func (b *tab) open(path string) {
 	b.t.Helper()
-	b.do(chromedp.Navigate(b.base + path))
+	b.driver().navigate(b.base + path)
 }
 
 func (b *tab) reload() {
 	b.t.Helper()
-	b.do(chromedp.Reload())
+	b.driver().reload()
 }
 
 // click clicks the middle of the first element, once nothing covers it. If the page moves under the
@@ -161,9 +182,9 @@ func (b *tab) click(e elements) {
 			};
 			addEventListener("click", guard, true);
 			aim.at`)
-		b.do(chromedp.MouseClickXY(at[0], at[1]))
+		b.driver().clickAt(at[0], at[1])
 		// An error means that the click has led to another document.
-		if missed, _ := try(b, chromedp.Evaluate[bool](`removeEventListener("click", guard, true); "aim" in window`)); !missed {
+		if missed, _ := tryEval[bool](b, `removeEventListener("click", guard, true); "aim" in window`); !missed {
 			return
 		}
 	}
@@ -176,12 +197,12 @@ func (b *tab) fill(e elements, text string) {
 	b.see(e)
 	eval[chromedp.Void](b, fmt.Sprintf("{ const [field] = %s; field.focus(); field.select() }", e.visible()))
 	b.press(kb.Backspace)
-	call(b, input.InsertText, input.InsertTextParams{Text: text})
+	b.driver().insert(text)
 }
 
 func (b *tab) press(key string, modifiers ...chromedp.Modifier) {
 	b.t.Helper()
-	b.do(chromedp.KeyEvent(key, chromedp.KeyModifiers(modifiers...)))
+	b.driver().press(key, modifiers)
 }
 
 func (b *tab) back() {
