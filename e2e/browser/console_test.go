@@ -140,13 +140,15 @@ func (l lab) enlarges() {
 	textSize := func(pixels int64) {
 		call(l.tab, page.SetFontSizes, page.SetFontSizesParams{FontSizes: &page.FontSizes{Standard: pixels}})
 	}
-	textSize(32)
 	defer textSize(16)
 	l.click(navLink("Overview"))
-	l.await(`getComputedStyle(document.documentElement).fontSize === "32px"`)
 	l.see(box("like", "up"))
-	l.await(`%s.every(e => e.scrollHeight <= e.clientHeight + 1 && e.scrollWidth <= e.clientWidth + 1)`,
-		css(".part, .card h2, .card-state, .part-buttons, .lane-name"))
+	for _, pixels := range []int64{24, 32} { // The larger turns the diagram, as a phone does.
+		textSize(pixels)
+		l.await(`getComputedStyle(document.documentElement).fontSize === "%dpx"`, pixels)
+		l.await(`%s.every(e => e.scrollHeight <= e.clientHeight + 1 && e.scrollWidth <= e.clientWidth + 1)`,
+			css(".part, .card h2, .card-state, .part-buttons, .lane-name"))
+	}
 	if *screenshots != "" {
 		l.audit("console-large-text", l.axe)
 	}
