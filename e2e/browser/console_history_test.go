@@ -66,6 +66,7 @@ func (l lab) searches() {
 		return css(".scrubber").saying(fmt.Sprintf("event %d of %d", number, events))
 	}
 
+	l.click(navLink("History"))
 	l.click(css(".segments a").saying("chirp"))
 	l.see(css(".key-hint code").saying("/"))
 	l.find("@Tern")
