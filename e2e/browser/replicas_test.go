@@ -32,10 +32,13 @@ func TestThePageAndTheConsoleOnCassandraWithTwoReplicas(t *testing.T) {
 	// Each instance of search has its own index, so the other's can't stand in for it.
 	system.MustRun(t, "freeze", "search/2")
 	defer system.MustRun(t, "thaw", "search/2")
+	l.click(navLink("Overview"))
+	l.see(box("search", "up").having(".pip.is-frozen"))
 	operator := apitest.New(system.URL).With("Authorization", "Bearer "+system.Token(t, "operator"))
 	testenv.Eventually(t, "the gateway lists itself and ten instances", func() bool {
 		return len(apitest.Get[[]any](t, operator, "/api/operator/targets")) == 11
 	})
+	l.click(navLink("Consumers"))
 	l.click(css("button").saying("Verify"))
 	l.see(css(".verdict.partial").saying("Left out: 2 of search").saying("search/2 was frozen"))
 }
