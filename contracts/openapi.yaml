@@ -881,7 +881,7 @@ components:
       type: object
       required: [value, start, end]
       properties:
-        value: {type: string, description: In lower case without the sign. A URL is as typed.}
+        value: {type: string, description: "In lower case without the sign. A URL is as typed, after https:// if it had no scheme."}
         start: {type: integer, minimum: 0}
         end: {type: integer, minimum: 0}
     Presence:
@@ -922,7 +922,7 @@ components:
       properties:
         userId: {$ref: "#/components/schemas/TypedId"}
         name: {type: string, description: 1 to 50 grapheme clusters on one line.}
-        password: {type: string, format: password, description: 8 to 256 bytes.}
+        password: {type: string, format: password, description: At least 8 grapheme clusters and at most 256 bytes.}
         friends: {type: array, maxItems: 100, items: {$ref: "#/components/schemas/TypedId"}}
     SignIn:
       type: object
@@ -1010,7 +1010,8 @@ components:
       type: object
       required: [tag, count]
       properties:
-        tag: {type: string}
+        tag: {type: string, description: In lower case.}
+        spelling: {type: string, description: The tag as most chirps have it.}
         count: {type: integer, minimum: 0}
     Status:
       type: object

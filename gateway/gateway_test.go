@@ -296,6 +296,9 @@ func TestWebFiles(t *testing.T) {
 		t.Errorf("%s with %v", script, script.Header)
 	}
 	c.With("If-None-Match", script.Header.Get("ETag")).Do("GET", "/app.js", nil).Want(t, 304)
+	if opened := c.With("Accept", "text/html,*/*").Do("GET", "/@john.doe", nil).Want(t, 200); string(opened.Body) != "<p>the page" {
+		t.Errorf("a browser got %s", opened)
+	}
 	c.Do("GET", "/missing.js", nil).WantProblem(t, 404, problem.NotFound)
 }
 

@@ -22,20 +22,25 @@ type webFile struct {
 	etag           string
 }
 
-// newWeb serves the page's files, and index.html for every path that the page routes by itself.
+// newWeb serves the page's files. Every other address gets index.html, which routes by itself, unless it
+// looks like a file's and no browser is opening it: a missing script must not come as a page.
 func newWeb(files fs.FS) http.Handler {
 	var prepared sync.Map
-	return kit.Handle(func(w http.ResponseWriter, r *http.Request) error {
-		name := strings.TrimPrefix(r.URL.Path, "/")
-		if path.Ext(name) == "" {
-			name = "index.html"
-		}
-		cached, found := prepared.Load(name)
-		if !found {
+	load := func(name string) (file any, found bool) {
+		if file, found = prepared.Load(name); !found {
 			content, err := fs.ReadFile(files, name)
 			if found = err == nil; found {
-				cached, _ = prepared.LoadOrStore(name, prepare(content))
+				file, _ = prepared.LoadOrStore(name, prepare(content))
 			}
+		}
+		return file, found
+	}
+	return kit.Handle(func(w http.ResponseWriter, r *http.Request) error {
+		name := strings.TrimPrefix(r.URL.Path, "/")
+		cached, found := load(name)
+		if !found && (path.Ext(name) == "" || strings.Contains(r.Header.Get("Accept"), "text/html")) {
+			name = "index.html"
+			cached, found = load(name)
 		}
 		if !found || isWrite(r) {
 			return problem.New(problem.NotFound, "there is no route %.200q", r.Method+" "+r.URL.Path)

@@ -44,18 +44,18 @@ func TestSearchTagsAndTrends(t *testing.T) {
 	setProfile(t, lark, "Zoë "+tag, "")
 	lark.Like(t, lark.Post(t, "東京の朝 #"+tag))
 	for n := range 24 {
-		lark.Post(t, fmt.Sprintf("Verse %d #%s", n, tag))
+		lark.Post(t, fmt.Sprintf("Verse %d #%s", n, strings.ToUpper(tag)))
 	}
 	lark.Retry(t, "GET", "/api/search/trending", nil)
 
 	line := newLine(t)
 	b := newBrowser(t, line.URL) // A visitor, who has none of them in a feed.
 	b.open("/search")
-	b.click(css("main .trends a").saying(tag).saying("25 chirps"))
+	b.click(css("main .trends a").saying(strings.ToUpper(tag)).saying("25 chirps"))
 	b.see(heading("#" + tag))
-	b.see(css(".sidebar .trends a").saying(tag))
+	b.see(css(".sidebar .trends a").saying(strings.ToUpper(tag)))
 	b.scrollToEnd()
-	b.count(chirp(tag), 25)
+	b.count(chirp("#"), 25)
 	b.seeLikes("東京", 1, false)
 
 	b.click(navLink("Search"))

@@ -102,6 +102,10 @@ func TestFormsSayWhatIsWrong(t *testing.T) {
 	b.open("/signup")
 	b.signUp("Test Lark", "a/b")
 	b.see(css("[name=userId][aria-invalid=true]"))
+	b.fill(field("name"), "\u3164")
+	b.signIn(lark.ID, "日本語")
+	b.see(css(".error").saying("nothing visible"))
+	b.see(css(".error").saying("at least 8 characters"))
 	b.signUp("Test Lark", lark.ID)
 	b.see(css("[role=alert]").saying("That username is taken"))
 

@@ -9,6 +9,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/chromedp/cdproto/page"
+
 	"github.com/chirper/chirper/internal/testing/apitest"
 	"github.com/chirper/chirper/kit/text"
 )
@@ -22,6 +24,7 @@ type textCases struct {
 		Message                  string
 		Hashtags, Mentions, URLs []string
 	}
+	Messages []struct{ Typed string }
 }
 
 func readCases(t *testing.T) textCases {
@@ -47,8 +50,8 @@ func TestTheComposerCountsAsTheServerDoes(t *testing.T) {
 	for _, c := range cases.Length {
 		messages = append(messages, strings.Repeat(c.Unit, c.Times))
 	}
-	for _, c := range cases.Entities {
-		messages = append(messages, c.Message)
+	for _, c := range cases.Messages {
+		messages = append(messages, c.Typed)
 	}
 
 	for _, message := range messages {
@@ -60,7 +63,12 @@ func TestTheComposerCountsAsTheServerDoes(t *testing.T) {
 }
 
 // serverCount is the function that the server counts with, since the API only says yes or no.
-func serverCount(message string) int { return text.Length(text.Normalize(message)) }
+func serverCount(message string) int {
+	if _, err := text.Message(message); err != nil && strings.Contains(err.Error(), "nothing visible") {
+		return 0
+	}
+	return text.Length(text.Normalize(message))
+}
 
 func TestMentionsTagsAndURLsAreLinks(t *testing.T) {
 	needBrowser(t)
@@ -79,16 +87,23 @@ func TestMentionsTagsAndURLsAreLinks(t *testing.T) {
 		b.see(card)
 		b.await(`%s.map(a => decodeURI(a.getAttribute("href"))).join(" ") === %s`, card.find(".message a"), quote(strings.Join(want, " ")))
 	}
+	b.see(css(".message a").saying("example.org/wiki/Птицы"))
+
+	b.open("/search?q=οδός")
+	b.see(chirp("#ΟΔΟΣ"))
 }
 
 func TestHostileTextStaysTextAndDisturbsNothing(t *testing.T) {
 	needBrowser(t)
 	t.Parallel()
-	// U+2069 ends an isolate early, so that the override after it would escape from a mere <bdi>.
+	// The server removes these two, but older chirps and names have them. So they are put in as the page reads
+	// each response, in place of as many bytes. U+2069 ends an isolate early, so that the override after it
+	// would escape from a mere <bdi>.
+	const turn, standIn = "\u2069\u202e", "[turn]"
 	const (
-		name    = "<img src=x onerror=alert(1)>\u2069\u202egnihsihp"
-		bio     = `<a href="javascript:alert(1)">bio</a><style>*{display:none}</style>` + "\u2069\u202e"
-		message = "<script>alert(1)</script> javascript:alert(1) [x](javascript:alert(1)) \u2069\u202eesrever"
+		name    = "<img src=x onerror=alert(1)>" + standIn + "gnihsihp"
+		bio     = `<a href="javascript:alert(1)">bio</a><style>*{display:none}</style>` + standIn
+		message = "<script>alert(1)</script> javascript:alert(1) [x](javascript:alert(1)) " + standIn + "esrever"
 	)
 	cuckoo, heron := newAccount(t, "cuckoo"), newAccount(t, "heron")
 	setProfile(t, cuckoo, name, bio)
@@ -98,6 +113,10 @@ func TestHostileTextStaysTextAndDisturbsNothing(t *testing.T) {
 	posted := cuckoo.Post(t, message+" @"+heron.ID)
 	cuckoo.Like(t, posted)
 	b := signedIn(t, system.URL, heron)
+
+	call(b, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{
+		Source: fmt.Sprintf(`{ const {parse} = JSON; JSON.parse = (text) => parse(text.replaceAll(%s, %s)) }`, quote(standIn), quote(turn)),
+	})
 
 	profile := "/@" + cuckoo.ID
 	for path, texts := range map[string][]string{
@@ -111,7 +130,7 @@ func TestHostileTextStaysTextAndDisturbsNothing(t *testing.T) {
 	} {
 		b.open(path)
 		for _, text := range texts {
-			b.see(css("main").saying(text))
+			b.see(css("main").saying(strings.ReplaceAll(text, standIn, turn)))
 		}
 		b.await("%s.length === 0", css(`#app :is(script, style, img, [href^="javascript" i])`))
 		for _, size := range sizes {

@@ -37,7 +37,7 @@ func TestSearch(t *testing.T) {
 		if people := apitest.Get[[]apitest.Profile](t, s.anyone, "/api/search/users?q="+heron.ID); len(people) != 1 || people[0].Name != "Test "+heron.ID {
 			t.Errorf("found %+v", people)
 		}
-		if trends := string(s.anyone.Retry(t, "GET", "/api/search/trending", nil).Body); trends != `[{"tag":"rivière","count":1}]`+"\n" {
+		if trends := string(s.anyone.Retry(t, "GET", "/api/search/trending", nil).Body); trends != `[{"tag":"rivière","spelling":"Rivière","count":1}]`+"\n" {
 			t.Errorf("the trends are %s", trends)
 		}
 	})

@@ -19,15 +19,11 @@ import (
 const MaxUsers = 5000
 
 const (
-	idPattern = `[A-Za-z0-9_](?:[A-Za-z0-9_-]*[A-Za-z0-9_])?`
-	maxID     = 30
-	maxBytes  = 10 << 10
+	maxID    = 30
+	maxBytes = 10 << 10
 )
 
-var (
-	serviceID = regexp.MustCompile(`^~[A-Za-z][A-Za-z0-9]*$`)
-	lineEnd   = regexp.MustCompile(`\r+\n`)
-)
+var serviceID = regexp.MustCompile(`^~[A-Za-z][A-Za-z0-9]*$`)
 
 // UserID returns an id in lower case, without outer spaces or a leading @. It may be a [ServiceID].
 func UserID(typed string) (string, error) {
@@ -42,7 +38,7 @@ func UserID(typed string) (string, error) {
 	return id, nil
 }
 
-// isPersonsID is idPattern without a regular expression, which would be most of the cost of a list of 5,000.
+// isPersonsID uses no regular expression, which would be most of the cost of a list of 5,000.
 func isPersonsID(id string) bool {
 	const allowed = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-"
 	return id != "" && strings.Trim(id, allowed) == "" && id[0] != '-' && id[len(id)-1] != '-'
@@ -87,8 +83,10 @@ func Message(typed string) (string, error) { return Clean("message", typed, 1, 2
 // Bio returns what a user says of themselves, which may be nothing.
 func Bio(typed string) (string, error) { return Clean("bio", typed, 0, 160) }
 
-// Name returns a display name.
-func Name(typed string) (string, error) { return Line("name", typed, 1, 50) }
+// Name returns a display name. A run of spaces in it becomes one.
+func Name(typed string) (string, error) {
+	return Line("name", gap.ReplaceAllLiteralString(typed, " "), 1, 50)
+}
 
 // Line is [Clean] for one line with no control characters.
 func Line(what, typed string, least, most int) (string, error) {
@@ -99,8 +97,16 @@ func Line(what, typed string, least, most int) (string, error) {
 	return line, err
 }
 
+// NewPassword is [Password] for one that is being chosen, which needs 8 characters however many bytes they have.
+func NewPassword(typed string) (string, error) {
+	if count := Length(typed); count < 8 {
+		return "", invalid("the password has %d characters, and needs 8", count)
+	}
+	return Password(typed)
+}
+
 // Password returns a password in the form that is hashed. Spaces count, but the way in which a
-// keyboard composes an accent does not.
+// keyboard composes an accent does not. It takes every password that an account can have.
 func Password(typed string) (string, error) {
 	if len(typed) < 8 || len(typed) > 256 {
 		return "", invalid("the password must be 8 to 256 bytes long")
@@ -108,9 +114,9 @@ func Password(typed string) (string, error) {
 	return norm.NFC.String(typed), nil
 }
 
-// Normalize gives texts that look the same the same bytes.
+// Normalize gives texts that look the same the same bytes, and removes the characters that turn text around.
 func Normalize(typed string) string {
-	return norm.NFC.String(strings.TrimSpace(lineEnd.ReplaceAllLiteralString(typed, "\n")))
+	return norm.NFC.String(strings.TrimSpace(lineEnd.ReplaceAllLiteralString(dropTurns(typed), "\n")))
 }
 
 // Length counts characters as people do, in grapheme clusters.
@@ -122,7 +128,8 @@ func Length(text string) (count int) {
 }
 
 // Clean returns a normalized text of least to most characters. What names it in an error, such as
-// "title". It also limits the text to 10 KiB, as one character can have any number of bytes.
+// "title". It also limits the text to 10 KiB, as one character can have any number of bytes. A text
+// with nothing visible counts as empty, and control characters other than tabs and line ends are refused.
 func Clean(what, typed string, least, most int) (string, error) {
 	if !utf8.ValidString(typed) {
 		return "", invalid("the %s is not UTF-8", what)
@@ -131,9 +138,15 @@ func Clean(what, typed string, least, most int) (string, error) {
 	if len(text) > maxBytes {
 		return "", invalid("the %s is too long: the limit is %d characters and %d bytes", what, most, maxBytes)
 	}
+	if at := strings.IndexFunc(text, isControl); at >= 0 {
+		return "", invalid("the %s has the control character %U", what, []rune(text[at:])[0])
+	}
+	if !visible.MatchString(text) {
+		text = ""
+	}
 	switch count := Length(text); {
 	case count == 0 && least > 0:
-		return "", invalid("the %s is empty", what)
+		return "", invalid("the %s is empty, or has nothing visible", what)
 	case count < least:
 		return "", invalid("the %s has %d characters, and needs %d", what, count, least)
 	case count > most:

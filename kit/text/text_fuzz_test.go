@@ -16,6 +16,7 @@ func FuzzMessage(f *testing.F) {
 	for _, typed := range []string{
 		"hello", " \r\n", "a\r\nb", "a\r\r\nb", "cafe\u0301 👩‍👩‍👧", strings.Repeat("é", 281), "e" + strings.Repeat("\u0301", 100),
 		"@Wren, @live and a@b.c", "#Tag #1 #İ 見て#鳥@wren", "@a#b@c", "#鳥#鳥", "https://example.com/@wren#top javascript://x HTTP://A.B", "http\u017f://a.b",
+		"見てexample.org/a(b)。＃鳥 ＠ｗｒｅｎ a.comhttps://例子.中国を", "\r\u202e\n\u200b#ΟΔΟΣ",
 	} {
 		f.Add(typed)
 	}
@@ -52,14 +53,14 @@ func wantSoundLinks(t *testing.T, message string) {
 		}
 		end = span.End
 	}
-	shown := func(span text.Span) string { return strings.ToLower(message[span.Start:span.End]) }
+	shown := func(span text.Span) string { return message[span.Start:span.End] }
 	for _, span := range links.Mentions {
-		if id, _ := text.UserID(span.Value); id != span.Value || shown(span) != "@"+id {
+		if id, _ := text.UserID(span.Value); id != span.Value || !isSpellingOf(shown(span), "@"+id) {
 			t.Errorf("%+q has the mention %+v", message, span)
 		}
 	}
 	for _, span := range links.Hashtags {
-		if shown(span) != "#"+span.Value {
+		if !isSpellingOf(shown(span), "#"+span.Value) {
 			t.Errorf("%+q has the hashtag %+v", message, span)
 		}
 	}

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"golang.org/x/text/width"
+
 	"github.com/chirper/chirper/internal/problem"
 	"github.com/chirper/chirper/kit/text"
 )
@@ -27,11 +29,15 @@ func cases(t *testing.T) (all struct {
 		Times     int
 		Accepted  bool
 	}
-	Entities []linkCase
-	UserIDs  []struct{ Typed, Stored string }
+	Entities                 []linkCase
+	UserIDs, Names, Messages []struct{ Typed, Stored string }
+	NewPasswords             []struct {
+		Typed    string
+		Accepted bool
+	}
 },
 ) {
-	if err := json.Unmarshal(casesJSON, &all); err != nil || len(all.Length)*len(all.Entities)*len(all.UserIDs) == 0 {
+	if err := json.Unmarshal(casesJSON, &all); err != nil || len(all.Length)*len(all.Entities)*len(all.UserIDs)*len(all.Names)*len(all.Messages)*len(all.NewPasswords) == 0 {
 		t.Fatalf("the cases are missing: %v", err)
 	}
 	return all
@@ -57,6 +63,27 @@ func TestTextIsStoredInOneForm(t *testing.T) {
 	}
 	if got, err := text.Password(" cafe\u0301 au lait"); got != " café au lait" {
 		t.Errorf("got %q, %v", got, err)
+	}
+}
+
+func TestNamesAndMessagesAreCleanedOrRefused(t *testing.T) {
+	for _, c := range cases(t).Names {
+		if got, err := text.Name(c.Typed); got != c.Stored || (err == nil) != (c.Stored != "") {
+			t.Errorf("the name %+q gave %+q, %v; want %+q", c.Typed, got, err, c.Stored)
+		}
+	}
+	for _, c := range cases(t).Messages {
+		if got, err := text.Message(c.Typed); got != c.Stored || (err == nil) != (c.Stored != "") {
+			t.Errorf("the message %+q gave %+q, %v; want %+q", c.Typed, got, err, c.Stored)
+		}
+	}
+}
+
+func TestANewPasswordIsCountedInCharacters(t *testing.T) {
+	for _, c := range cases(t).NewPasswords {
+		if _, err := text.NewPassword(c.Typed); (err == nil) != c.Accepted {
+			t.Errorf("%q: %v", c.Typed, err)
+		}
 	}
 }
 
@@ -101,7 +128,7 @@ func TestFindLinks(t *testing.T) {
 			var values []string
 			for _, span := range pair.spans {
 				values = append(values, span.Value)
-				if covered := c.Message[span.Start:span.End]; !strings.EqualFold(covered, sign+span.Value) {
+				if covered := c.Message[span.Start:span.End]; !isSpellingOf(covered, sign+span.Value) {
 					t.Errorf("%q: %+v covers %q", c.Message, span, covered)
 				}
 			}
@@ -110,4 +137,8 @@ func TestFindLinks(t *testing.T) {
 			}
 		}
 	}
+}
+
+func isSpellingOf(written, value string) bool {
+	return "https://"+written == value || strings.EqualFold(width.Fold.String(text.Tag(written)), width.Fold.String(text.Tag(value)))
 }

@@ -16,7 +16,7 @@ func (s *service) routes() kit.Router {
 	feed.Get("/api/activity/{id}/history", s.ownSocket(s.history))
 	feed.Get("/api/activity/{id}/updates", s.ownSocket(s.keepPageCurrent))
 
-	r.With(kit.After(s.notifications.projection)).Get("/api/activity/{id}/notifications", s.own(s.listNotifications))
+	r.With(kit.After(s.notifications.projection, s.people.projection)).Get("/api/activity/{id}/notifications", s.own(s.listNotifications))
 	r.Post("/api/activity/{id}/notifications/read", s.own(s.markRead))
 	return r
 }

@@ -95,6 +95,7 @@ func (n notifications) page(ctx context.Context, user string, page eventstore.Ra
 }
 
 // show hides those about a chirp that is deleted or unknown: the like service takes likes of any uuid.
+// It also hides those about a chirp that is older than the account: a mention of an id that nobody had yet.
 func (n notifications) show(ctx context.Context, user string, entries []eventstore.Entry[notifiedAt]) (shown []notification, err error) {
 	var actors, keys []string
 	for _, entry := range entries {
@@ -110,11 +111,15 @@ func (n notifications) show(ctx context.Context, user string, entries []eventsto
 	if err != nil {
 		return nil, err
 	}
+	joined, err := n.people.joined.Lookup(ctx, user)
+	if err != nil {
+		return nil, err
+	}
 	read, err := n.read.Lookup(ctx, user)
 	for _, entry := range entries {
 		e := entry.Value
 		one := notification{ID: e.ID, Kind: e.Kind, ActorID: e.ActorID, ActorName: names[e.ActorID], Time: e.Time, Read: e.ID <= read[user].Value}
-		if chirp, known := chirps[e.Chirp]; known {
+		if chirp, known := chirps[e.Chirp]; known && !chirp.Value.Timestamp.Before(joined[user].Value) {
 			one.Chirp = &chirp.Value
 		}
 		if e.Chirp == "" || one.Chirp != nil {

@@ -3,6 +3,8 @@ package activity
 import (
 	"cmp"
 	"context"
+	"errors"
+	"time"
 
 	"github.com/chirper/chirper/eventstore"
 	"github.com/chirper/chirper/kit/text"
@@ -12,16 +14,21 @@ import (
 // people is this service's own copy of what a feed needs from the friend service.
 type people struct {
 	projection *eventstore.Consumer
-	follows    *eventstore.Table[bool]   // user, friend
-	names      *eventstore.Table[string] // user
+	follows    *eventstore.Table[bool]      // user, friend
+	names      *eventstore.Table[string]    // user
+	joined     *eventstore.Table[time.Time] // user
 }
 
 func newPeople(store eventstore.Store, friendLog eventstore.Source) people {
 	c := eventstore.NewProjection(store, "people", friendLog)
-	p := people{c, eventstore.NewTable[bool](c, "follows").Cached(32 << 20), eventstore.NewTable[string](c, "names").Cached(8 << 20)}
-
+	p := people{
+		projection: c,
+		follows:    eventstore.NewTable[bool](c, "follows").Cached(32 << 20),
+		names:      eventstore.NewTable[string](c, "names").Cached(8 << 20),
+		joined:     eventstore.NewTable[time.Time](c, "joined"),
+	}
 	eventstore.On(c, func(_ context.Context, b *eventstore.Batch, e friendapi.UserCreated) error {
-		return p.names.Put(b, e.UserID, "", e.Name)
+		return errors.Join(p.names.Put(b, e.UserID, "", e.Name), p.joined.Put(b, e.UserID, "", b.Event.Time))
 	})
 	eventstore.On(c, func(_ context.Context, b *eventstore.Batch, e friendapi.ProfileChanged) error {
 		return p.names.Put(b, e.UserID, "", e.Name)

@@ -74,7 +74,7 @@ func (s *service) newHash(r *http.Request, id, typed string) (string, error) {
 	if typed == "" && s.env.CheckMember(r) == nil {
 		return "", nil
 	}
-	password, err := text.Password(typed)
+	password, err := text.NewPassword(typed)
 	if err != nil {
 		return "", err
 	}

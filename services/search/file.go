@@ -9,7 +9,6 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
-	"strings"
 	"sync"
 
 	driver "modernc.org/sqlite"
@@ -30,16 +29,6 @@ const (
 		"&_pragma=temp_store(MEMORY)&_txlock=immediate"
 	readers = 4
 )
-
-// Words are cut and folded before FTS5 sees them. Its ascii tokenizer only has to split them at spaces.
-const schema = `
-	CREATE TABLE IF NOT EXISTS offsets (name TEXT PRIMARY KEY, epoch TEXT NOT NULL, offsets TEXT NOT NULL);
-	CREATE TABLE IF NOT EXISTS histories (name TEXT PRIMARY KEY, history TEXT NOT NULL);
-	CREATE TABLE IF NOT EXISTS {table} (id INTEGER PRIMARY KEY, key TEXT NOT NULL UNIQUE, body TEXT NOT NULL, tags TEXT NOT NULL);
-	CREATE INDEX IF NOT EXISTS {table}_tagged ON {table} (id, tags) WHERE tags != '';
-	CREATE VIRTUAL TABLE IF NOT EXISTS {table}_terms USING fts5 (terms, columnsize = 0, tokenize = "ascii tokenchars '#@_-'");`
-
-func forTable(table, statement string) string { return strings.ReplaceAll(statement, "{table}", table) }
 
 // A file is the SQLite file that holds the indexes. Other processes may have it open too, as the old
 // and the new one do during a recycle.
@@ -77,10 +66,7 @@ func (f *file) open(ctx context.Context) (err error) {
 
 	// Processes that race to turn a new file to WAL mode can be refused despite the busy timeout.
 	return kit.Retry(ctx, func(func()) error {
-		err := transact(ctx, f.writing, nil, func(tx *sql.Tx) error {
-			_, err := tx.ExecContext(ctx, forTable(chirpsTable, schema)+forTable(peopleTable, schema))
-			return err
-		})
+		err := transact(ctx, f.writing, nil, func(tx *sql.Tx) error { return createTables(ctx, tx) })
 		if e, ok := errors.AsType[*driver.Error](err); ok && e.Code()&0xff == codes.SQLITE_BUSY {
 			return err
 		}

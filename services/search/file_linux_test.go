@@ -16,7 +16,7 @@ func TestEmptyingALargeIndexOpensNoTemporaryFile(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer f.close()
-	for _, statement := range []string{`INSERT INTO chirps VALUES (1, 'ballast', zeroblob(80e6), '')`, `DROP TABLE chirps`} {
+	for _, statement := range []string{`INSERT INTO chirps VALUES (1, 'ballast', zeroblob(80e6), '', ` + version + `)`, `DROP TABLE chirps`} {
 		err := f.write(t.Context(), func(tx *sql.Tx) error {
 			before := namelessFiles()
 			_, err := tx.ExecContext(t.Context(), statement)

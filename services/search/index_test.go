@@ -182,7 +182,7 @@ func TestVerifyFindsEachKindOfDamage(t *testing.T) {
 		`UPDATE chirps SET body = '{}'`:                                                     "should be",
 		`UPDATE chirps SET tags = 'bats'`:                                                   "should be",
 		`UPDATE chirps_terms SET terms = 'bat'`:                                             "should be",
-		`INSERT INTO chirps VALUES (1, 'ghost', '{}', '')`:                                  "should not be there",
+		`INSERT INTO chirps VALUES (1, 'ghost', '{}', '', ` + version + `)`:                 "should not be there",
 		`INSERT INTO chirps_terms (rowid, terms) VALUES (1, '')`:                            "belong to nothing",
 		`UPDATE chirps_terms SET terms = 'bat'; UPDATE chirps_terms_content SET c0 = 'owl'`: "fts5",
 	} {

@@ -37,7 +37,7 @@ func TestStartedAfter100000ChirpsItFindsTheFirst(t *testing.T) {
 	i := withChirps(t, 100_000).startAndCatchUp()
 	i.wantFound("song 0", "song 0 #t0")
 	i.wantFound("99999", "song 99999 #t1")
-	if got := fmt.Sprint(get[[]trend](i.Client, "/api/search/trending")); got != "[{t0 1000} {t1 1000}]" {
+	if got := fmt.Sprint(get[[]trend](i.Client, "/api/search/trending")); got != "[{t0 t0 1000} {t1 t1 1000}]" {
 		t.Errorf("the trends are %s; want those of the last %d chirps", got, maxTrendChirps)
 	}
 }

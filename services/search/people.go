@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"strings"
 
+	"golang.org/x/text/width"
+
 	"github.com/chirper/chirper/eventstore"
 	"github.com/chirper/chirper/kit/text"
 )
@@ -19,6 +21,7 @@ const maxWalk = 2000
 // findPeople returns a page of matches by id, but the one whose id is the query comes first. So a place is
 // an id after a 0 for that one, and after a 1 for the others.
 func (s *service) findPeople(ctx context.Context, query string, page eventstore.Range) ([]person, string, error) {
+	query = width.Fold.String(query) // A Japanese keyboard types an id in full width.
 	exact, _ := text.UserID(query)
 	if fewLetters.MatchString(query) {
 		if found, last, err := s.walkPeople(ctx, strings.ToLower(query), exact, page); err != nil || last != "" {

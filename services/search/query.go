@@ -5,8 +5,6 @@ import (
 	"slices"
 	"unicode/utf8"
 
-	"golang.org/x/text/width"
-
 	"github.com/chirper/chirper/kit"
 	"github.com/chirper/chirper/kit/text"
 )
@@ -28,7 +26,7 @@ func cleanQuery(typed string) (string, error) {
 	if len(query) > maxQueryBytes || text.Length(query) > maxQuery {
 		return "", kit.Invalid.Errorf("the query is too long: the limit is %d characters and %d bytes", maxQuery, maxQueryBytes)
 	}
-	return width.Fold.String(query), nil // A Japanese keyboard gives ＃ and ＠.
+	return query, nil
 }
 
 // matchChirps is for chirps that have all of a query's words, tags and mentions.

@@ -103,7 +103,7 @@ func TestAFileWithoutIDsGoesOnFromItsOffsets(t *testing.T) {
 	w.start().verified().Stop()
 	db, err := sql.Open("sqlite", w.file)
 	if err == nil {
-		_, err = db.ExecContext(t.Context(), `DROP TABLE histories`) // which leaves what the first release wrote
+		_, err = db.ExecContext(t.Context(), `DROP TABLE histories`)
 	}
 	if err != nil || db.Close() != nil {
 		t.Fatal(err)
@@ -112,6 +112,26 @@ func TestAFileWithoutIDsGoesOnFromItsOffsets(t *testing.T) {
 	i := w.start().verified()
 	if i.wantFound("owl", "owl 2", "owl 1"); i.chirpStatus().Restarted != nil {
 		t.Errorf("its status is %+v", i.chirpStatus())
+	}
+}
+
+func TestAnIndexOfAnotherVersionIsBuiltAgain(t *testing.T) {
+	w := newWorld(t)
+	w.postAll("ёлка")
+	w.start().verified().Stop()
+	db, err := sql.Open("sqlite", w.file+"?_pragma=busy_timeout(5000)")
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer db.Close()
+	const asTheFirstReleaseWrote = `PRAGMA user_version = 0; DROP TABLE histories; UPDATE chirps_terms SET terms = 'ёлка';
+		ALTER TABLE chirps DROP COLUMN version; ALTER TABLE people DROP COLUMN version`
+	if _, err := db.Exec(asTheFirstReleaseWrote); err != nil {
+		t.Fatal(err)
+	}
+	w.start().verified().wantFound("елка", "ёлка")
+	if _, err := db.Exec(`INSERT OR IGNORE INTO chirps VALUES (1, 'key', '{}', '')`); err == nil {
+		t.Error("a process of the first release can still add rows")
 	}
 }
 

@@ -45,7 +45,7 @@ func chirpChange(e eventstore.Event) (change, error) {
 	links := text.FindLinks(posted.Message)
 	var tags []string
 	for _, tag := range links.Hashtags {
-		tags = append(tags, tag.Value)
+		tags = append(tags, strings.TrimLeft(posted.Message[tag.Start:tag.End], "#＃"))
 	}
 	terms := indexed(append(words(posted.Message), signed(links)...))
 	return change{key, &document{idAt(posted.Timestamp, e.Partition), string(e.Data), terms, strings.Join(tags, " ")}}, nil

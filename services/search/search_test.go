@@ -31,6 +31,10 @@ func TestWhatFindsAChirp(t *testing.T) {
 		{"서울에서 만나요", []string{"서울"}, []string{"소울"}},
 		{"ฉันกินข้าว", []string{"ข้าว"}, []string{"ขาว"}},
 		{"Мой ΟΔΟΣ किताब", []string{"мой", "οδος", "किताब"}, []string{"мои", "कताब", "क"}},
+		{"καλημέρα, ёлка, за\u0301мок, їжак ќе", []string{"ΚΑΛΗΜΕΡΑ", "καλημερα", "елка", "ЁЛКА", "замок"}, []string{"іжак", "ке"}},
+		{"مَرْحَبًا أحمد جمـــيل کتاب", []string{"مرحبا", "احمد", "جميل", "كتاب", "جميل ـ"}, []string{"مرحب", "ـ"}},
+		{"שָׁלוֹם #צה״ל", []string{"שלום", `#צה"ל`, "#צהל"}, []string{"שלם", "#צה"}},
+		{"＃わ～い #col·lecció #м'ята", []string{"#わ～い", "＃わ〜い", "#COL·LECCIO", "#м’ята"}, []string{"#わ", "#col", "#м"}},
 		{"great👍🏽 ❤️ 🇯🇵 Chirper™", []string{"great", "👍", "👍🏿", "❤", "🇯🇵", "chirper"}, []string{"👎", "🇯🇲"}},
 		{`say "this" OR NOT that (near) terms:x don't`, []string{`"this`, `this OR that`, `NOT`, `NEAR(this that)`, `terms:x`, `^this* -that +say`, "this\x00that", "don’t", `{terms}: "say"`},
 			[]string{`this OR missing`, `thi*`, `this NOT missing`, `this AND that`, `"`, `*`, `_`, `#`, `@`, `\`, "\x00", `'; DROP TABLE chirps; --`}},
@@ -127,7 +131,7 @@ func TestPeopleAreFoundByTheStartOfAnIDOrAName(t *testing.T) {
 	w.friends.add("robin", friendapi.ProfileChanged{UserID: "robin", Name: "Red Wren", Bio: "hidden"})
 	i := w.start().verified()
 	for query, want := range map[string]string{
-		"WREN": "wren a_wren robin wrenna", "@wren": "wren wrenna", "a_w": "a_wren", "zoe lar": "wrenna", "山田": "tsuru",
+		"WREN": "wren a_wren robin wrenna", "@wren": "wren wrenna", "＠ｗｒｅｎ": "wren wrenna", "a_w": "a_wren", "zoe lar": "wrenna", "山田": "tsuru",
 		"___": "___", "old": "", "hidden": "", "ren": "",
 	} {
 		var ids []string
@@ -150,10 +154,10 @@ func (i instance) wantTrends(want string) {
 func TestTrendsCountRecentChirps(t *testing.T) {
 	w := newWorld(t)
 	w.chirps.add("wren", posted("wren", "#old #owls", time.Now().Add(-trendWindow-time.Minute)))
-	for _, message := range []string{"#Café #café #owls", "#café #bats", "#cafe", "no tag"} {
+	for _, message := range []string{"#Café #café #owls", "#café #bats", "#cafe", "no tag", "#ΟΔΟΣ", "＃ΟΔΟΣ", "#οδός", "#ΟΔΟΣ"} {
 		w.post("wren", message)
 	}
-	w.start().wantTrends("[{café 3} {bats 1} {owls 1}]")
+	w.start().wantTrends("[{οδος ΟΔΟΣ 4} {café café 3} {bats bats 1} {owls owls 1}]")
 }
 
 func TestADeletedChirpLeavesTheIndexAndTheTrends(t *testing.T) {
@@ -162,8 +166,8 @@ func TestADeletedChirpLeavesTheIndexAndTheTrends(t *testing.T) {
 	w.post("finch", "kept #owls")
 	doomed := w.post("wren", "doomed #owls #bats")
 	i := w.start()
-	i.wantTrends("[{owls 2} {bats 1}]")
+	i.wantTrends("[{owls owls 2} {bats bats 1}]")
 	w.delete(doomed)
-	i.wantTrends("[{owls 1}]")
+	i.wantTrends("[{owls owls 1}]")
 	i.wantFound("owls", "kept #owls")
 }

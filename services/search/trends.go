@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/chirper/chirper/kit/text"
 )
 
 // Trends are counted when asked for, in a window that bounds the work. So there is no total to
@@ -17,8 +19,9 @@ const (
 )
 
 type trend struct {
-	Tag   string `json:"tag"`
-	Count int    `json:"count"` // of chirps
+	Tag      string `json:"tag"`      // in lower case
+	Spelling string `json:"spelling"` // as most chirps have it
+	Count    int    `json:"count"`    // of chirps
 }
 
 // trends returns the tags of recent chirps, the most used first.
@@ -45,14 +48,16 @@ func rank(tagged []string) []trend {
 	byFolded, spellings := map[string]trend{}, map[string]int{}
 	for _, tags := range tagged {
 		counted := map[string]bool{}
-		for tag := range strings.FieldsSeq(tags) {
-			if folded := fold(tag); !counted[folded] {
-				t := byFolded[folded]
-				if spellings[tag]++; spellings[tag] > spellings[t.Tag] {
-					t.Tag = tag
-				}
-				byFolded[folded], counted[folded] = trend{t.Tag, t.Count + 1}, true
+		for _, spelling := range distinct(strings.Fields(tags)) {
+			folded := foldTag(spelling)
+			t := byFolded[folded]
+			if spellings[spelling]++; spellings[spelling] > spellings[t.Spelling] {
+				t.Tag, t.Spelling = text.Tag(spelling), spelling
 			}
+			if !counted[folded] {
+				t.Count++
+			}
+			byFolded[folded], counted[folded] = t, true
 		}
 	}
 	trends := make([]trend, 0, len(byFolded))

@@ -20,7 +20,7 @@ func writeChanges(ctx context.Context, tx *sql.Tx, table string, changes []chang
 	var (
 		find        = prepare(`SELECT id FROM {table} WHERE key = ?`)
 		remove      = prepare(`DELETE FROM {table} WHERE id = ?1; DELETE FROM {table}_terms WHERE rowid = ?1`)
-		insert      = prepare(`INSERT OR IGNORE INTO {table} VALUES (?, ?, ?, ?)`)
+		insert      = prepare(`INSERT INTO {table} VALUES (?, ?, ?, ?, ` + version + `) ON CONFLICT DO NOTHING`)
 		insertTerms = prepare(`INSERT INTO {table}_terms (rowid, terms) VALUES (?, ?)`)
 	)
 	if err != nil {

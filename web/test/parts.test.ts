@@ -41,5 +41,7 @@ test("a link's label shows where it really goes", () => {
   assert.equal(urlLabel("https://example.org/"), "example.org");
   assert.equal(urlLabel("https://example.org@example.net/a"), "example.net/a");
   assert.equal(urlLabel("https://example.org/\u202etxt"), "example.org/%E2%80%AEtxt");
+  assert.equal(urlLabel("https://example.org/wiki/Птицы"), "example.org/wiki/Птицы");
+  assert.equal(urlLabel("https://example.org/%E9%B3%A5%2F%FF"), "example.org/鳥%2F%FF");
   assert.equal(urlLabel(`https://example.org/${"a".repeat(99)}`), `example.org/${"a".repeat(25)}…`);
 });

@@ -2,13 +2,18 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { nameError, passwordError } from "../src/text/account.ts";
-import { clean, measureMessage } from "../src/text/message.ts";
+import { clean, cleanName, measureMessage } from "../src/text/message.ts";
 import { parseUserId } from "../src/text/userId.ts";
+
+type Cleaned = { why?: string; typed: string; stored: string | null };
 
 // The server's tests read the same file.
 const cases: {
   length: { why: string; unit: string; times: number; accepted: boolean }[];
-  userIds: { typed: string; stored: string | null }[];
+  userIds: Cleaned[];
+  names: Cleaned[];
+  messages: Cleaned[];
+  newPasswords: { typed: string; accepted: boolean }[];
 } = JSON.parse(readFileSync(new URL("../../kit/text/testdata/cases.json", import.meta.url), "utf8"));
 
 for (const { why, unit, times, accepted } of cases.length) {
@@ -17,6 +22,18 @@ for (const { why, unit, times, accepted } of cases.length) {
 
 for (const { typed, stored } of cases.userIds) {
   test(`user id: ${JSON.stringify(typed)}`, () => assert.equal(parseUserId(typed) ?? null, stored));
+}
+
+for (const { why, typed, stored } of cases.names) {
+  test(`name: ${why}`, () => assert.equal(nameError(typed) ? null : cleanName(typed), stored));
+}
+
+for (const { why, typed, stored } of cases.messages) {
+  test(`message: ${why}`, () => assert.equal(measureMessage(typed).acceptable ? clean(typed) : null, stored));
+}
+
+for (const { typed, accepted } of cases.newPasswords) {
+  test(`password: ${typed}`, () => assert.equal(!passwordError(typed), accepted));
 }
 
 test("white space is what Go calls white space", () => {
@@ -34,10 +51,8 @@ test("a letter that only lower-cases to ASCII is no user id", () => {
   assert.equal(parseUserId("\u212aite"), undefined);
 });
 
-test("a name is measured in characters and a password in bytes", () => {
+test("a name is measured in characters", () => {
   assert.equal(nameError("🐦‍⬛".repeat(50)), undefined);
   assert.equal(nameError("🐦‍⬛".repeat(51)), "That’s 1 character too long.");
   assert.equal(nameError("  "), "Enter a name.");
-  assert.equal(passwordError("🐦🐦"), undefined);
-  assert.notEqual(passwordError("1234567"), undefined);
 });

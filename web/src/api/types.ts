@@ -62,6 +62,7 @@ export type FoundPerson = Pick<User, "userId" | "name">;
 
 export interface Trend {
   tag: string;
+  spelling?: string;
   count: number;
 }
 

@@ -4,7 +4,7 @@ import { submit } from "../outbox/outbox.ts";
 import { composing, draft } from "../state/draft.ts";
 import { me } from "../state/session.ts";
 import { showToast } from "../state/toast.ts";
-import { clean, limits, type Measure, measureMessage } from "../text/message.ts";
+import { characterError, clean, limits, type Measure, measureMessage } from "../text/message.ts";
 import { Avatar } from "./Avatar.tsx";
 import { Dialog } from "./Dialog.tsx";
 
@@ -48,7 +48,7 @@ export function Composer({ autofocus, onPosted }: { autofocus?: boolean; onPoste
         />
         <div class="composer-foot">
           <span class="error" role="status">
-            {complaint(measure)}
+            {characterError(text) ?? complaint(measure)}
           </span>
           <Counter id={counterId} left={measure.left} />
           <button type="submit" class="button primary" aria-disabled={!measure.acceptable}>

@@ -27,10 +27,10 @@ export function Trends({ most }: { most: number }) {
   return (
     <>
       <ol class="trends">
-        {page.items.map(({ tag, count }) => (
+        {page.items.map(({ tag, spelling, count }) => (
           <li key={tag}>
             <a href={to.tag(tag)}>
-              <bdi class="name">#{tag}</bdi> <span class="muted">{plural(count, "chirp")}</span>
+              <bdi class="name">#{spelling ?? tag}</bdi> <span class="muted">{plural(count, "chirp")}</span>
             </a>
           </li>
         ))}

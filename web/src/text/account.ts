@@ -1,6 +1,6 @@
 // What is wrong with each field of an account, if anything.
 
-import { countBytes, countCharacters, limits } from "./message.ts";
+import { characterError, clean, cleanName, countBytes, countCharacters, limits, splitGraphemes } from "./message.ts";
 import { plural } from "./plural.ts";
 import { isReserved, parseUserId } from "./userId.ts";
 
@@ -10,15 +10,17 @@ export function userIdError(typed: string): string | undefined {
 }
 
 export function nameError(typed: string): string | undefined {
-  return countCharacters(typed) === 0 ? "Enter a name." : lengthError(typed, limits.name);
+  const name = cleanName(typed);
+  if (name.includes("\n")) return "Keep it to one line.";
+  return characterError(typed) ?? (name ? lengthError(name, limits.name) : "Enter a name.");
 }
 
 export function bioError(typed: string): string | undefined {
-  return lengthError(typed, limits.bio);
+  return (clean(typed) && characterError(typed)) || lengthError(typed, limits.bio);
 }
 
 export function passwordError(typed: string): string | undefined {
-  if (countBytes(typed) < 8) return "Use at least 8 characters.";
+  if (splitGraphemes(typed).length < 8) return "Use at least 8 characters.";
   return countBytes(typed) > 256 ? "That’s too long: the most is 256 bytes." : undefined;
 }
 

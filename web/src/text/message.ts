@@ -9,15 +9,37 @@ export function trim(text: string): string {
   return text.replace(/^\p{White_Space}+|(?<!\p{White_Space})\p{White_Space}+$/gu, "");
 }
 
+// kit/text/characters.go has the same classes of characters.
+const blank = String.raw`\t\p{Zs}\u115F\u1160\u2800\u3164\uFFA0`;
+const zeroWidth = String.raw`\p{Cf}\u034F\u17B4\u17B5\u180B-\u180F\uFE00-\uFE0F\u{E0000}-\u{E0FFF}`;
+const visible = new RegExp(`[^\\n${blank}${zeroWidth}]`, "u");
+const gap = new RegExp(`[${blank}](?:[${zeroWidth}]*[${blank}])+|\\t`, "gu");
+const lineEnd = /\r*\n|[\r\v\f\u0085\u2028\u2029]/g;
+const turn = /[\u202A-\u202E\u2066-\u2069]/g;
+
+/** What the server would store. A text with nothing visible is empty. */
 export function clean(typed: string): string {
-  return trim(typed.replaceAll("\r\n", "\n").normalize("NFC"));
+  const text = trim(typed.replace(turn, "").replace(lineEnd, "\n")).normalize("NFC");
+  return visible.test(text) ? text : "";
+}
+
+export function cleanName(typed: string): string {
+  return clean(typed.replace(gap, " "));
+}
+
+/** Says why the server would refuse these characters, however few they are. */
+export function characterError(typed: string): string | undefined {
+  if (/[^\P{Cc}\n\t]/u.test(clean(typed))) return "That has a hidden control character. Try typing it afresh.";
+  return trim(typed) && !clean(typed) ? "That has nothing visible in it." : undefined;
+}
+
+export function splitGraphemes(text: string): string[] {
+  return Array.from(graphemes.segment(text), ({ segment }) => segment);
 }
 
 /** The length that the server finds in what was typed. */
 export function countCharacters(typed: string): number {
-  let count = 0;
-  for (const _ of graphemes.segment(clean(typed))) count++;
-  return count;
+  return splitGraphemes(clean(typed)).length;
 }
 
 export function countBytes(text: string): number {
@@ -35,5 +57,5 @@ export function measureMessage(typed: string): Measure {
   const count = countCharacters(typed);
   const tooManyBytes = countBytes(clean(typed)) > limits.messageBytes;
   const left = limits.message - count;
-  return { left, tooManyBytes, acceptable: count > 0 && left >= 0 && !tooManyBytes };
+  return { left, tooManyBytes, acceptable: count > 0 && left >= 0 && !tooManyBytes && !characterError(typed) };
 }

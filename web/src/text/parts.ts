@@ -1,4 +1,5 @@
 import type { Chirp } from "../api/types.ts";
+import { splitGraphemes } from "./message.ts";
 
 export interface Part {
   kind: "text" | "mention" | "hashtag" | "url";
@@ -43,6 +44,17 @@ function isWebUrl(url: string): boolean {
 /** A short label made from where the link really goes, so that it can't pose as another host. */
 export function urlLabel(url: string): string {
   const { host, pathname, search, hash } = new URL(url);
-  const rest = (pathname + search + hash).replace(/^\/$/, "");
-  return host + (rest.length > 28 ? `${rest.slice(0, 26)}…` : rest);
+  const rest = splitGraphemes(readable(pathname + search + hash).replace(/^\/$/, ""));
+  return host + (rest.length > 28 ? `${rest.slice(0, 26).join("")}…` : rest.join(""));
+}
+
+/** Turns percent codes back into letters. Those of spaces, signs and invisible characters stay. */
+function readable(path: string): string {
+  return path.replace(/(%[89A-F][\dA-F])+/gi, (codes) => {
+    try {
+      return decodeURIComponent(codes).replace(/[\p{C}\p{Z}\p{DI}]/gu, encodeURIComponent);
+    } catch {
+      return codes; // They aren't UTF-8.
+    }
+  });
 }
