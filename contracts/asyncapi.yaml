@@ -637,7 +637,7 @@ components:
       type: object
       required: [value, start, end]
       properties:
-        value: {type: string, description: In lower case without the sign. A URL is as typed.}
+        value: {type: string, description: "In lower case without the sign. A URL is as typed, after https:// if it had no scheme."}
         start: {type: integer, minimum: 0}
         end: {type: integer, minimum: 0}
     Presence:

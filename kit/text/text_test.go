@@ -117,6 +117,7 @@ func TestFindLinks(t *testing.T) {
 		linkCase{Message: "#Dawn #DAWN2 c#sharp", Hashtags: []string{"dawn", "dawn2"}},
 		linkCase{Message: "おはよう@wrenさん#朝", Mentions: []string{"wren"}, Hashtags: []string{"朝"}},
 		linkCase{Message: "@wrén @wren@example.org @live @" + strings.Repeat("a", 31)},
+		linkCase{Message: "http://[2001:db8::1]/a, http://localhost:9000. tout.château", URLs: []string{"http://[2001:db8::1]/a", "http://localhost:9000"}},
 		linkCase{Message: "@wren- and (@finch)", Mentions: []string{"wren", "finch"}},
 		linkCase{Message: "HTTPS://Example.org/A ftp://example.org", URLs: []string{"HTTPS://Example.org/A"}},
 	) {

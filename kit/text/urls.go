@@ -1,11 +1,11 @@
 package text
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
 	"sync"
-	"unicode"
 	"unicode/utf8"
 
 	"mvdan.cc/xurls/v2"
@@ -14,6 +14,7 @@ import (
 const (
 	labelPattern = `[\pL\pN][\pL\pM\pN_-]*`
 	userPattern  = `[\w.+%:~-]+@`
+	maxLabel     = 63
 )
 
 var (
@@ -21,8 +22,13 @@ var (
 	hostWithScheme = regexp.MustCompile(`[Hh][Tt][Tt][Pp][Ss]?://(?:` + userPattern + `)?(\[[\da-fA-F:.]+\]|` + labelPattern + `(?:\.` + labelPattern + `)*)`)
 	bareHost       = regexp.MustCompile(labelPattern + `(?:\.` + labelPattern + `)+`)
 
-	port      = regexp.MustCompile(`^:\d+`)
-	restOfBox = regexp.MustCompile(`^[\w.+-]*@`) // of a mail address, up to its domain
+	// Words may touch a host on either side: 見てexample.orgを.
+	wordsBeforeHost = regexp.MustCompile(`^[^.]*[ー` + unspacedPattern + `]\pM*\.?`)
+	wordsAfterLabel = regexp.MustCompile(`\.([A-Za-z]+)[^\p{Latin}\d._-]`)
+
+	asciiLabel = regexp.MustCompile(`^[!-~]*[A-Za-z\d\]]`)
+	port       = regexp.MustCompile(`^:\d+`)
+	restOfBox  = regexp.MustCompile(`^[\w.+-]*@`) // of a mail address, up to its domain
 
 	topLevelDomains = sync.OnceValue(func() []string { return slices.Sorted(slices.Values(xurls.TLDs)) })
 
@@ -56,14 +62,15 @@ func findBareURLs(message string, done int) (urls []Span) {
 		if at == nil {
 			break
 		}
-		words := message[done+at[0] : done+at[1]]
-		name := strings.TrimLeftFunc(words, func(r rune) bool { return IsUnspaced(r) || r == '.' })
-		start, host := done+at[1]-len(name), trimHost(name)
+		start, end := done+at[0], done+at[1]
+		start += len(wordsBeforeHost.FindString(message[start:end]))
+		host := trimHost(message[start:end])
 		rest := afterHost(message[start+len(host):])
 		before, _ := utf8.DecodeLastRuneInString(message[:start])
-		partOfOther := strings.ContainsRune(`@＠#＃/\_`, before) || restOfBox.MatchString(message[start:])
+		after, _ := utf8.DecodeRuneInString(message[start+len(host):])
+		partOfOther := strings.ContainsRune(`@＠#＃/\_`, before) || continuesWord(after) || restOfBox.MatchString(message[start:])
 		if partOfOther || !isSite(host, rest) {
-			done += at[1]
+			done = start + cmp.Or(len(host), end-start)
 			continue
 		}
 		done = start + len(host) + len(rest)
@@ -77,32 +84,36 @@ func hasInnerDot(s string) bool {
 	return strings.Count(strings.TrimRight(s, "."), ".") > strings.Count(s, ". ")
 }
 
-// trimHost takes off the words that follow a host with no space between, as in example.orgを見て.
+// trimHost takes off the words that follow a host with no space between.
 func trimHost(host string) string {
-	for {
-		start := strings.LastIndexByte(host, '.') + 1
-		last := host[start:]
-		if foreign := strings.IndexFunc(last, func(r rune) bool { return r >= utf8.RuneSelf }); foreign != 0 {
-			if r, _ := utf8.DecodeRuneInString(last[max(foreign, 0):]); foreign > 0 && !unicode.Is(unicode.Latin, r) {
-				host = host[:start+foreign]
-			}
-			return strings.TrimRight(host, "-_")
-		}
-		for end := len(last); end > 0; end-- {
-			if next, _ := utf8.DecodeRuneInString(last[end:]); !continuesWord(next) && isTopLevel(last[:end]) {
-				return host[:start+end]
-			}
-		}
-		if start == 0 {
-			return ""
-		}
-		host = host[:start-1]
+	if at := wordsAfterLabel.FindStringSubmatchIndex(host); at != nil && isTopLevel(host[at[2]:at[3]]) {
+		return host[:at[3]]
 	}
+	labels := strings.Split(host, ".")
+	for i, label := range slices.Backward(labels) {
+		if ending := endingIn(label); ending != "" {
+			return strings.Join(append(labels[:i], ending), ".")
+		}
+	}
+	return ""
+}
+
+// endingIn returns the start of a label that can end a host: any ASCII, or a top-level domain in another script.
+func endingIn(label string) string {
+	if ascii := asciiLabel.FindString(label); ascii != "" {
+		return ascii
+	}
+	for end := min(len(label), maxLabel); end > 0; end-- {
+		if next, _ := utf8.DecodeRuneInString(label[end:]); !continuesWord(next) && isTopLevel(label[:end]) {
+			return label[:end]
+		}
+	}
+	return ""
 }
 
 func isTopLevel(label string) bool {
 	_, found := slices.BinarySearch(topLevelDomains(), strings.ToLower(label))
-	return found && utf8.ValidString(label)
+	return found
 }
 
 // isSite tells a host that has no scheme from a file's name, and from two sentences with no space between.

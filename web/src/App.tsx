@@ -14,6 +14,7 @@ import { Search } from "./pages/Search.tsx";
 import { SignIn } from "./pages/SignIn.tsx";
 import { SignUp } from "./pages/SignUp.tsx";
 import { Tag } from "./pages/Tag.tsx";
+import { returnTo } from "./place.ts";
 import { navigate, visit } from "./router.ts";
 import { type Route, to } from "./routes.ts";
 import { me } from "./state/session.ts";
@@ -24,7 +25,7 @@ export function App() {
   const current = visit.value;
   const { route } = current;
 
-  useLayoutEffect(() => scrollTo(0, current.scroll), [current]);
+  useLayoutEffect(() => returnTo(current), [current]);
 
   if (!me && route.page === "signUp") return <SignUp next={route.next} />;
   if (!me && route.page === "signIn") return <SignIn next={route.next} />;

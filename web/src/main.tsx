@@ -2,6 +2,7 @@ import { render } from "preact";
 import { App } from "./App.tsx";
 import { keepFeed } from "./feed/feed.ts";
 import { startUpdates } from "./feed/updates.ts";
+import { ignoreSecondClicks } from "./lib/doubleClick.ts";
 import { startOutbox } from "./outbox/outbox.ts";
 import { startRouter, visit } from "./router.ts";
 import { keepDraft } from "./state/draft.ts";
@@ -14,6 +15,7 @@ import { keepDeletes } from "./store/chirps.ts";
 import { expireUsers, keepNames } from "./store/people.ts";
 
 startRouter();
+ignoreSecondClicks();
 followOtherTabs();
 watchHealth();
 watchForRestores();

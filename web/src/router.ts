@@ -1,25 +1,28 @@
-// Navigation within the page: plain links, the History API, and scroll positions that come back.
+// Navigation within the page: plain links, the History API, and places that come back.
 
 import { signal } from "@preact/signals";
+import { read, thisTab, write } from "./lib/storage.ts";
+import { currentPlace, type Place } from "./place.ts";
 import { parseRoute, type Route } from "./routes.ts";
 
-export interface Visit {
+export interface Visit extends Place {
   route: Route;
   /** The place of this entry in the tab's history, counting from the first that was Chirper's. */
   depth: number;
-  /** Where the window should be scrolled once the page is drawn. */
-  scroll: number;
 }
 
-const scrolls = new Map<number, number>();
+/** By depth. They outlast a reload, but an address that is opened afresh has no state and starts anew. */
+const places = new Map<number, Place>(
+  history.state === null ? [] : read<[number, Place][]>("places", thisTab),
+);
 
 export const visit = signal(currentVisit());
 
 export function navigate(path: string, options: { replace?: boolean; keepScroll?: boolean } = {}): void {
   const { depth } = visit.peek();
   const replace = options.replace || path === location.pathname + location.search;
-  scrolls.set(depth, scrollY);
-  scrolls.set(replace ? depth : depth + 1, options.keepScroll ? scrollY : 0);
+  places.set(depth, currentPlace(path));
+  places.set(replace ? depth : depth + 1, { scroll: options.keepScroll ? scrollY : 0 });
   if (replace) history.replaceState(depth, "", path);
   else history.pushState(depth + 1, "", path);
   visit.value = currentVisit();
@@ -34,8 +37,13 @@ export function goBack(otherwise: string): void {
 export function startRouter(): void {
   // The browser would restore the position before the page is drawn.
   history.scrollRestoration = "manual";
+  history.replaceState(visit.peek().depth, "");
+  addEventListener("pageshow", () => write("places", undefined, thisTab));
+  addEventListener("pagehide", () =>
+    write("places", [...places.set(visit.peek().depth, currentPlace())], thisTab),
+  );
   addEventListener("popstate", () => {
-    scrolls.set(visit.peek().depth, scrollY);
+    places.set(visit.peek().depth, currentPlace());
     visit.value = currentVisit();
   });
   addEventListener("click", (event) => {
@@ -50,5 +58,5 @@ export function startRouter(): void {
 
 function currentVisit(): Visit {
   const depth = typeof history.state === "number" ? history.state : 0;
-  return { route: parseRoute(new URL(location.href)), depth, scroll: scrolls.get(depth) ?? 0 };
+  return { route: parseRoute(new URL(location.href)), depth, scroll: 0, ...places.get(depth) };
 }

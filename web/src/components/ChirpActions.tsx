@@ -1,6 +1,7 @@
-import { useState } from "preact/hooks";
+import { useRef, useState } from "preact/hooks";
 import type { Chirp } from "../api/types.ts";
 import { submit } from "../outbox/outbox.ts";
+import { passFocusOn } from "../place.ts";
 import { to } from "../routes.ts";
 import { me } from "../state/session.ts";
 import { showToast } from "../state/toast.ts";
@@ -33,9 +34,13 @@ function CopyLink({ chirp }: { chirp: Chirp }) {
 
 function DeleteButton({ chirp: { userId, uuid, message } }: { chirp: Chirp }) {
   const [asking, setAsking] = useState(false);
+  const button = useRef<HTMLButtonElement>(null);
+  const remove = () =>
+    submit({ kind: "delete", chirp: { userId, uuid }, message }) && passFocusOn(button.current);
   return (
     <>
       <button
+        ref={button}
         type="button"
         class="action delete"
         aria-label="Delete"
@@ -49,7 +54,7 @@ function DeleteButton({ chirp: { userId, uuid, message } }: { chirp: Chirp }) {
           title="Delete this chirp?"
           action="Delete"
           danger
-          onConfirm={() => submit({ kind: "delete", chirp: { userId, uuid }, message })}
+          onConfirm={remove}
           onClose={() => setAsking(false)}
         >
           <p class="quote prose" dir="auto">

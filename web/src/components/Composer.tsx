@@ -1,7 +1,7 @@
 import { useId, useLayoutEffect, useRef } from "preact/hooks";
 import { uuid } from "../lib/uuid.ts";
 import { submit } from "../outbox/outbox.ts";
-import { composing, draft } from "../state/draft.ts";
+import { composing, draft, editDraft, endDraft } from "../state/draft.ts";
 import { me } from "../state/session.ts";
 import { showToast } from "../state/toast.ts";
 import { characterError, clean, limits, type Measure, measureMessage } from "../text/message.ts";
@@ -23,7 +23,7 @@ export function Composer({ autofocus, onPosted }: { autofocus?: boolean; onPoste
     const typed = draft.peek();
     if (!measureMessage(typed).acceptable) return;
     if (!submit({ kind: "post", chirp: { userId: me, uuid: uuid() }, message: clean(typed) })) return;
-    draft.value = "";
+    endDraft();
     onPosted?.();
   }
 
@@ -41,9 +41,7 @@ export function Composer({ autofocus, onPosted }: { autofocus?: boolean; onPoste
           aria-label="Your chirp"
           aria-describedby={counterId}
           value={text}
-          onInput={(event) => {
-            draft.value = event.currentTarget.value;
-          }}
+          onInput={(event) => editDraft(event.currentTarget.value)}
           onKeyDown={(event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && post(event)}
         />
         <div class="composer-foot">

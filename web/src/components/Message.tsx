@@ -1,12 +1,15 @@
 import type { Chirp } from "../api/types.ts";
 import { to } from "../routes.ts";
 import { type Part, splitMessage, urlLabel } from "../text/parts.ts";
+import { Folded } from "./Folded.tsx";
 
 export function Message({ chirp }: { chirp: Chirp }) {
   return (
-    <p class="message prose" dir="auto">
-      {splitMessage(chirp).map(renderPart)}
-    </p>
+    <Folded>
+      <p class="message prose" dir="auto">
+        {splitMessage(chirp).map(renderPart)}
+      </p>
+    </Folded>
   );
 }
 

@@ -3,6 +3,7 @@ import { type ProfileTab, to } from "../routes.ts";
 import { me } from "../state/session.ts";
 import { userOf } from "../store/people.ts";
 import { Avatar, hueOf } from "./Avatar.tsx";
+import { Folded } from "./Folded.tsx";
 import { FollowButton } from "./FollowButton.tsx";
 import { Handle, Name } from "./Name.tsx";
 import { LastSeen, OnlineDot } from "./Presence.tsx";
@@ -47,9 +48,11 @@ export function ProfileHeader({ userId, tab, unavailable }: ProfileHeaderProps) 
           <LastSeen userId={userId} />
         </p>
         {user?.bio && (
-          <p class="bio prose" dir="auto">
-            {user.bio}
-          </p>
+          <Folded>
+            <p class="bio prose" dir="auto">
+              {user.bio}
+            </p>
+          </Folded>
         )}
         {!user && unavailable && <p class="bio muted">The rest of this profile is unavailable right now.</p>}
       </div>

@@ -5,24 +5,36 @@ import { effect } from "@preact/signals";
 const prefix = "chirper.v1.";
 let sealed = false;
 
-export function read<T>(key: string): T | undefined {
+// Functions, because merely naming a storage throws where it is forbidden.
+const allTabs = () => localStorage;
+export const thisTab = () => sessionStorage;
+
+export function read<T>(key: string, storage = allTabs): T | undefined {
   try {
-    return JSON.parse(localStorage.getItem(prefix + key) ?? "null") ?? undefined;
+    return JSON.parse(storage().getItem(prefix + key) ?? "null") ?? undefined;
   } catch {
     return undefined;
   }
 }
 
 /** Stores the value, or removes the key if there is none. Reports whether that worked. */
-export function write(key: string, value: unknown): boolean {
+export function write(key: string, value: unknown, storage = allTabs): boolean {
   if (sealed) return false;
   try {
-    if (value === undefined) localStorage.removeItem(prefix + key);
-    else localStorage.setItem(prefix + key, JSON.stringify(value));
+    if (value === undefined) storage().removeItem(prefix + key);
+    else storage().setItem(prefix + key, JSON.stringify(value));
     return true;
   } catch {
     return false;
   }
+}
+
+/** Hears of other tabs' writes, in order. */
+export function onWrite<T>(listener: (key: string, value?: T) => void): void {
+  addEventListener("storage", ({ key, newValue }) => {
+    if (key?.startsWith(prefix))
+      listener(key.slice(prefix.length), newValue ? JSON.parse(newValue) : undefined);
+  });
 }
 
 export function keys(): string[] {

@@ -31,9 +31,18 @@ function ProfileForm({ user }: { user: User }) {
   // A field follows the server until it is typed in.
   const [name = user.name, setName] = useState<string>();
   const [bio = user.bio ?? "", setBio] = useState<string>();
-  const { submit, busy, problem } = useSubmit([name, bio], async (key) => {
-    if (nameError(name) || bioError(bio)) return;
-    await saveProfile({ name, bio }, key);
+  // A field that is left out stays as it is, even if another browser has just changed it.
+  const edited = {
+    name: name === user.name ? undefined : name,
+    bio: bio === (user.bio ?? "") ? undefined : bio,
+  };
+  const errors = {
+    name: edited.name !== undefined && nameError(name),
+    bio: edited.bio !== undefined && bioError(bio),
+  };
+  const { submit, busy, problem } = useSubmit(edited, async (key) => {
+    if (errors.name || errors.bio) return;
+    await saveProfile(edited, key);
     showToast("Profile saved.");
     goBack(to.profile(me));
   });
@@ -47,7 +56,7 @@ function ProfileForm({ user }: { user: User }) {
           autocomplete="nickname"
           value={name}
           onChange={setName}
-          error={nameError(name)}
+          error={errors.name}
         />
         <Field
           label="Bio"
@@ -56,7 +65,7 @@ function ProfileForm({ user }: { user: User }) {
           value={bio}
           onChange={setBio}
           hint={`${plural(limits.bio - countCharacters(bio), "character")} left`}
-          error={bioError(bio)}
+          error={errors.bio}
         />
       </Form>
     </div>

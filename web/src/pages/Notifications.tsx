@@ -7,11 +7,14 @@ import { Handle, Name } from "../components/Name.tsx";
 import { PageHeader } from "../components/PageHeader.tsx";
 import { Awaiting, Empty } from "../components/States.tsx";
 import { Time } from "../components/Time.tsx";
+import { useLoad } from "../hooks.ts";
+import { deepestReload } from "../lib/pagedList.ts";
 import { to } from "../routes.ts";
 import { resumed } from "../state/health.ts";
 import {
   loadNotifications,
   markRead,
+  moreUnread,
   notificationList,
   notifications,
   unread,
@@ -32,12 +35,16 @@ export function Notifications() {
 
   useEffect(loadNotifications.run, []);
 
+  // All the unread ones are loaded first: once they are marked as read, the server can't say which they were.
+  const loading = newest !== undefined && moreUnread.value && unread.value.length < deepestReload;
+  useLoad(async () => loading && notificationList.loadMore(), [loading, notificationList.more.value]);
+
   // A tab in the background has shown nothing to anyone. `resumed` tells of its return.
   useEffect(() => {
     if (newest === undefined || oldest === undefined) return;
     setNewFrom((from) => Math.min(from, oldest));
-    return resumed.subscribe(() => document.hidden || markRead(newest));
-  }, [newest, oldest]);
+    return resumed.subscribe(() => document.hidden || loading || markRead(newest));
+  }, [newest, oldest, loading]);
 
   return (
     <>

@@ -1,9 +1,10 @@
 import { Icon, type IconName } from "../components/Icon.tsx";
 import { PageHeader } from "../components/PageHeader.tsx";
 import { Empty } from "../components/States.tsx";
-import { outbox } from "../outbox/outbox.ts";
+import { outbox, pending } from "../outbox/outbox.ts";
 import type { Entry, Write } from "../outbox/write.ts";
-import { composing, draft } from "../state/draft.ts";
+import { passFocusOn } from "../place.ts";
+import { composing, draft, editDraft } from "../state/draft.ts";
 
 export function OutboxPage() {
   const entries = outbox.entries.value;
@@ -17,7 +18,9 @@ export function OutboxPage() {
       ) : (
         <>
           <p class="page-note">
-            What waits here is sent by itself, in order and only once, even after a reload.
+            {pending.value.length > 0 &&
+              "What waits here is sent by itself, in order and only once, even after a reload. "}
+            {pending.value.length < entries.length && "What was refused won’t be tried again."}
           </p>
           <ul>
             {entries.map((entry) => (
@@ -35,7 +38,7 @@ function Row({ entry }: { entry: Entry }) {
   const { icon, title } = describe(write);
 
   function edit(message: string) {
-    draft.value = [draft.peek(), message].filter(Boolean).join("\n\n");
+    editDraft([draft.peek(), message].filter(Boolean).join("\n\n"));
     composing.value = true;
     outbox.discard(id);
   }
@@ -64,7 +67,10 @@ function Row({ entry }: { entry: Entry }) {
         class="icon-button discard"
         aria-label={`Discard: ${title}`}
         title="Discard"
-        onClick={() => outbox.discard(id)}
+        onClick={(event) => {
+          passFocusOn(event.currentTarget);
+          outbox.discard(id);
+        }}
       >
         <Icon name="trash" />
       </button>

@@ -29,7 +29,7 @@ export async function signOut(): Promise<void> {
   endSession();
 }
 
-export async function saveProfile(profile: Pick<User, "name" | "bio">, key: string): Promise<void> {
-  await send("PATCH", api.user(me), { key, body: profile });
+export async function saveProfile(edited: Partial<Pick<User, "name" | "bio">>, key: string): Promise<void> {
+  await send("PATCH", api.user(me), { key, body: edited });
   await loadUser(me);
 }

@@ -37,12 +37,16 @@ export const unread = computed(
   () => notifications.value?.filter(({ id, read }) => !read && id > readUpTo.value) ?? [],
 );
 
-/** The badge's text: empty for none, and with a plus when the unread ones may go on past those loaded. */
+/** Whether the unread ones may go on past those loaded. */
+export const moreUnread = computed(
+  () => Boolean(notificationList.more.value) && unread.value.at(-1) === notifications.value?.at(-1),
+);
+
+/** The badge's text: empty for none, and with a plus when there may be more. */
 export const unreadBadge = computed(() => {
   const count = unread.value.length;
   if (count === 0) return "";
-  const mayGoOn = notificationList.more.value && unread.value.at(-1) === notifications.value?.at(-1);
-  return count > 99 ? "99+" : `${count}${mayGoOn ? "+" : ""}`;
+  return count > 99 ? "99+" : `${count}${moreUnread.value ? "+" : ""}`;
 });
 
 export const loadNotifications: Job = new Job(async () => {

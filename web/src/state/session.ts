@@ -2,7 +2,7 @@
 // A change of user loads the page afresh, so nothing in memory can pass from one user to the next.
 
 import { Problem } from "../api/problem.ts";
-import { keys, read, seal, write } from "../lib/storage.ts";
+import { keys, read, seal, thisTab, write } from "../lib/storage.ts";
 import { to } from "../routes.ts";
 
 /** The signed-in user's id, or "" for a visitor. It is fixed for the life of the page. */
@@ -12,22 +12,29 @@ export function outboxPrefix(userId: string): string {
   return `outbox.${userId}.`;
 }
 
+export function draftPrefix(userId: string): string {
+  return `draft.${userId}.`;
+}
+
 export function beginSession(userId: string, next: string): void {
-  forget((key) => !key.startsWith(outboxPrefix(userId)));
+  forgetAllButUnsent(userId);
   if (!write("session", userId))
     throw new Problem(0, "no_storage", "let this site store data, and try again");
   leaveFor(next);
 }
 
 export function endSession(): void {
-  forget(() => true);
+  // The session goes last, so that other tabs have dropped their drafts when they hear of it.
+  forget((key) => key !== "session");
+  write("session", undefined);
+  write("draft", undefined, thisTab);
   leaveFor(to.signIn());
 }
 
-/** The server no longer accepts the cookie. Unsent writes stay, for when the same user signs in again. */
+/** The server no longer accepts the cookie. Unsent writes and drafts stay, for when the same user signs in again. */
 export function expireSession(): void {
   if (!me || read("session") !== me) return;
-  forget((key) => !key.startsWith(outboxPrefix(me)));
+  forgetAllButUnsent(me);
   leaveFor(`${to.signIn(location.pathname + location.search)}#expired`);
 }
 
@@ -37,12 +44,16 @@ export function followOtherTabs(): void {
     const current = read<string>("session") ?? "";
     if (current === me) return;
     // This tab may have stored something between the other's signing out and hearing of it.
-    if (!current) forget((key) => !key.startsWith(outboxPrefix(me)));
+    if (!current) forgetAllButUnsent(me);
     seal();
     location.reload();
   };
   addEventListener("storage", check);
   addEventListener("pageshow", check);
+}
+
+function forgetAllButUnsent(userId: string): void {
+  forget((key) => !key.startsWith(outboxPrefix(userId)) && !key.startsWith(draftPrefix(userId)));
 }
 
 function forget(which: (key: string) => boolean): void {

@@ -1,6 +1,14 @@
 // What is wrong with each field of an account, if anything.
 
-import { characterError, clean, cleanName, countBytes, countCharacters, limits, splitGraphemes } from "./message.ts";
+import {
+  characterError,
+  clean,
+  cleanName,
+  countBytes,
+  countCharacters,
+  limits,
+  splitGraphemes,
+} from "./message.ts";
 import { plural } from "./plural.ts";
 import { isReserved, parseUserId } from "./userId.ts";
 

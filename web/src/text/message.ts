@@ -29,7 +29,8 @@ export function cleanName(typed: string): string {
 
 /** Says why the server would refuse these characters, however few they are. */
 export function characterError(typed: string): string | undefined {
-  if (/[^\P{Cc}\n\t]/u.test(clean(typed))) return "That has a hidden control character. Try typing it afresh.";
+  if (/[^\P{Cc}\n\t]/u.test(clean(typed)))
+    return "That has a hidden control character. Try typing it afresh.";
   return trim(typed) && !clean(typed) ? "That has nothing visible in it." : undefined;
 }
 
@@ -57,5 +58,9 @@ export function measureMessage(typed: string): Measure {
   const count = countCharacters(typed);
   const tooManyBytes = countBytes(clean(typed)) > limits.messageBytes;
   const left = limits.message - count;
-  return { left, tooManyBytes, acceptable: count > 0 && left >= 0 && !tooManyBytes && !characterError(typed) };
+  return {
+    left,
+    tooManyBytes,
+    acceptable: count > 0 && left >= 0 && !tooManyBytes && !characterError(typed),
+  };
 }
