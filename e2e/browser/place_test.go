@@ -127,11 +127,6 @@ func TestAReaderKeepsTheirPlace(t *testing.T) {
 	})
 
 	scene("a double click acts once, and a delete passes the focus on", func() {
-		b.open("/@" + lark.ID)
-		b.doubleClick(followButton)
-		b.awaitSent()
-		wantEvents(t, heron, "friend", "UserCreated", "FriendAdded")
-
 		postNumbered(t, heron, 1, 3)
 		b.open("/@" + heron.ID)
 		b.doubleClick(chirp("Song 002").find(".delete"))
@@ -139,6 +134,11 @@ func TestAReaderKeepsTheirPlace(t *testing.T) {
 		b.seeMessages([]string{"Song 003", "Song 001"})
 		b.see(chirp("Song 001").find(":focus"))
 		b.at("/@" + heron.ID)
+
+		b.open("/@" + lark.ID)
+		b.doubleClick(followButton)
+		b.awaitSent()
+		wantEvents(t, heron, "friend", "UserCreated", "FriendAdded")
 	})
 
 	scene("any address gets a page", func() {
