@@ -133,7 +133,7 @@ func isSite(host, rest string) bool {
 // afterHost returns the port, path, query and fragment that s starts with.
 func afterHost(s string) string {
 	number := port.FindString(s)
-	if s = s[len(number):]; s == "" || !strings.Contains("/?#", s[:1]) {
+	if s = s[len(number):]; s == "" || !strings.ContainsAny(s[:1], "/?#") {
 		return number
 	}
 	return number + path(s)

@@ -16,7 +16,7 @@ var optionalMarks = []*unicode.RangeTable{unicode.Latin, unicode.Greek, unicode.
 var plainLetters = strings.NewReplacer(
 	"ł", "l", "ø", "o", "đ", "d", "ð", "d", "ħ", "h", "ŧ", "t", "ı", "i", "æ", "ae", "œ", "oe", "þ", "th",
 	"ё", "е", "ѐ", "е", "ѝ", "и", "\u0300", "", "\u0301", "", // Cyrillic marks of stress. й, ї and ќ are letters of their own.
-	"\u0671", "\u0627", "\u0649", "\u064a", "\u0629", "\u0647", // Arabic alef wasla, alef maksura and teh marbuta
+	"\u0671", "\u0627", "\u0649", "\u064a", "\u0629", "\u0647", // Arabic alef wasla, alef maksura and ta marbuta
 	"\u06cc", "\u064a", "\u06a9", "\u0643", // the yeh and the kaf of a Persian keyboard
 )
 
