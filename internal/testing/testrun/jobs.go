@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -26,8 +27,7 @@ var (
 	// may pick its copy for everyone, and an unwatched sync.Map makes races appear that aren't there.
 	race = mode{name: "race", flags: []string{"-race", "-gcflags=modernc.org/sqlite/lib=-race=false", "-gcflags=modernc.org/libc=-race=false"}}
 
-	// shipped is the binary as users get it. Its suites go over the same server code as the others, and
-	// the race detector would make them take several times as long.
+	// shipped is the binary as users get it.
 	shipped = mode{name: "shipped", env: []string{"CGO_ENABLED=0"}}
 )
 
@@ -37,23 +37,28 @@ type job struct {
 	args []string
 }
 
-// plan makes a job of each suite in e2e, and one of all other packages. The slowest come first, so that
-// none is left running alone at the end. A suite that is not named here runs last, under the race detector.
+// raced are the packages whose tests run under the race detector: those with the concurrency that serves
+// requests. With the rest, it would take several times as long, and CI would not fit in its time.
+var raced = regexp.MustCompile(`^(eventstore.*|gateway|kit|kit/(fair|live|timeline)|services/(activity|chirp|friend|like|presence)|internal/(locator|server|settings|socket))$`)
+
+// plan makes a job of each suite in e2e, and two of the other packages. The slowest come first, so that
+// none is left running alone at the end.
 func plan(packages []string) []job {
-	suite := func(m mode, name string) job { return job{m, []string{module + "e2e/" + name}} }
-	inE2E := func(pkg string) bool { return strings.HasPrefix(pkg, module+"e2e/") }
-	jobs := []job{
-		suite(shipped, "replicas"), suite(shipped, "browser"), suite(race, "api"), suite(race, "faults"),
-		{race, append([]string{"-p=2"}, slices.DeleteFunc(slices.Clone(packages), inE2E)...)},
-	}
-	for name := range strings.FieldsSeq("history chaos cli deploy lab bench demo examples formats docs contracts measure") {
-		jobs = append(jobs, suite(shipped, name))
-	}
+	var jobs []job
+	inRace, others := job{race, []string{"-p=2"}}, job{shipped, []string{"-p=2"}}
 	for _, pkg := range packages {
-		if inE2E(pkg) && !slices.ContainsFunc(jobs, func(j job) bool { return j.args[0] == pkg }) {
-			jobs = append(jobs, job{race, []string{pkg}})
+		switch name := strings.TrimPrefix(pkg, module); {
+		case strings.HasPrefix(name, "e2e/"):
+			jobs = append(jobs, job{shipped, []string{pkg}})
+		case raced.MatchString(name):
+			inRace.args = append(inRace.args, pkg)
+		default:
+			others.args = append(others.args, pkg)
 		}
 	}
+	jobs = append(jobs, inRace, others)
+	slowest := []string{"e2e/api", "e2e/deploy", "e2e/faults", "e2e/history", "e2e/chaos", "e2e/cli", inRace.name(), "e2e/browser", "e2e/replicas"}
+	slices.SortStableFunc(jobs, func(a, b job) int { return slices.Index(slowest, b.name()) - slices.Index(slowest, a.name()) })
 	return jobs
 }
 
@@ -117,5 +122,5 @@ func (j job) name() string {
 	if name := strings.TrimPrefix(strings.Join(j.args, " "), module); !strings.Contains(name, module) {
 		return name
 	}
-	return "all outside e2e"
+	return "packages outside e2e, " + j.mode.name
 }

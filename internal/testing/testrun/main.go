@@ -62,8 +62,9 @@ func run(ctx context.Context, args []string) error {
 	var node *localcassandra.Cluster
 	var webErr error
 	setUp.Go(func() error { fetchTools(ctx, packages); return nil })
-	setUp.Go(func() error { return r.build(ctx, race) })
-	if len(args) == 0 {
+	if len(args) > 0 {
+		setUp.Go(func() error { return r.build(ctx, race) })
+	} else {
 		setUp.Go(func() error { return r.build(ctx, shipped) })
 		setUp.Go(func() error { webErr = r.testWeb(ctx); return nil })
 	}
