@@ -43,7 +43,7 @@ func (r *reader) stream(ctx context.Context, conn *socket.Conn) error {
 		for i, e := range events {
 			frames[i] = eventFrame{"event", e}
 		}
-		return socket.SendEach(conn, frames)
+		return socket.SendBacklog(conn, frames)
 	}
 	heartbeat := time.NewTicker(heartbeatInterval)
 	defer heartbeat.Stop()

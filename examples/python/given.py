@@ -60,7 +60,8 @@ async def follow(db: sqlite3.Connection, gateway: str) -> None:
     query = urlencode({"after": after, "last": ids, "epoch": epoch, "token": os.environ.get("CHIRPER_TOKEN", "")})
     url = gateway.rstrip("/").replace("http", "ws", 1) + "/api/streams/like?" + query
 
-    async with websockets.connect(url, close_timeout=1) as socket:
+    # Heartbeats show that the server lives. A pong could wait behind a long replay.
+    async with websockets.connect(url, close_timeout=1, ping_interval=None) as socket:
         while True:
             frame = json.loads(await asyncio.wait_for(socket.recv(), SILENCE))
             if frame["kind"] == "hello":

@@ -4,33 +4,35 @@ import (
 	"bufio"
 	"net"
 	"net/http"
+	"slices"
 	"sync/atomic"
 	"time"
 )
 
 const (
-	corkBytes    = 32 << 10
-	closeFrame   = 0x88 // its first byte
-	writeTimeout = 30 * time.Second
-	blocked      = 50 * time.Millisecond // A write that takes longer did not just go into a buffer.
+	corkBytes = 32 << 10
+	blocked   = 50 * time.Millisecond // A write that takes longer did not just go into a buffer.
 )
 
 // A cork gathers frames while more are about to follow. The library would make a system call for each,
 // which costs more than all else that a replay does.
 type cork struct {
-	conn     net.Conn
-	more     atomic.Bool
-	madeRoom atomic.Bool // the peer read while a write was waiting for it
-	held     []byte      // The library writes one frame at a time.
+	conn      net.Conn
+	more      atomic.Bool
+	pingFirst atomic.Bool // It is set between frames, so the next write starts one.
+	held      []byte      // The library writes one frame at a time.
 }
 
 func (c *cork) Write(p []byte) (int, error) {
 	more := c.more.Load() && p[0] != closeFrame // Nothing follows that.
+	if c.pingFirst.Swap(false) {
+		c.held = append(c.held, ping...)
+	}
 	if c.held == nil && !more {
 		return c.flush(p)
 	}
-	if c.held == nil {
-		c.held = make([]byte, 0, corkBytes)
+	if more {
+		c.held = slices.Grow(c.held, max(0, corkBytes-len(c.held)))
 	}
 	if c.held = append(c.held, p...); more && len(c.held)+len(p) < corkBytes {
 		return len(p), nil
@@ -42,13 +44,16 @@ func (c *cork) Write(p []byte) (int, error) {
 
 func (c *cork) flush(p []byte) (int, error) {
 	begun := time.Now()
-	_ = c.conn.SetWriteDeadline(begun.Add(writeTimeout)) // If the connection is closed, the write says so.
+	_ = c.conn.SetWriteDeadline(begun.Add(patience)) // If the connection is closed, the write says so.
 	n, err := c.conn.Write(p)
 	if err == nil && time.Since(begun) > blocked {
-		c.madeRoom.Store(true)
+		c.spare()
 	}
 	return n, err
 }
+
+// spare gives the peer more time, also for a write that is waiting.
+func (c *cork) spare() { _ = c.conn.SetDeadline(time.Now().Add(patience)) }
 
 // corking puts a cork into the connection that an upgrade takes over.
 type corking struct {

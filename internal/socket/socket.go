@@ -9,18 +9,14 @@ import (
 	"io"
 	"log/slog"
 	"net/http"
+	"os"
 	"strings"
 	"sync/atomic"
-	"time"
 
 	"github.com/coder/websocket"
-	fastjson "github.com/segmentio/encoding/json"
 )
 
-const (
-	maxClientFrame = 256 << 10
-	pingInterval   = 15 * time.Second // and how long a peer has to answer
-)
+const maxClientFrame = 256 << 10
 
 const notRequested = `{"title":"Bad Request","status":400,"code":"invalid_request","detail":"this route is a WebSocket: connect with a WebSocket client"}` + "\n"
 
@@ -40,9 +36,12 @@ type Conn struct {
 	// Frames holds the client's latest frame that has not been taken.
 	Frames chan []byte
 
-	ws     *websocket.Conn
-	cork   cork
-	silent atomic.Bool
+	ws       *websocket.Conn
+	cork     cork
+	silent   atomic.Bool
+	pongs    chan []byte   // the one that is due
+	turn     chan struct{} // is held by whoever writes
+	unpinged int           // bytes of backlog since the last ping among them
 }
 
 // Requested reports whether r asks for a WebSocket.
@@ -59,18 +58,19 @@ func Serve(w http.ResponseWriter, r *http.Request, talk func(context.Context, *C
 		_, _ = io.WriteString(w, notRequested) // If the client has gone there is nobody to tell.
 		return
 	}
-	c := &Conn{Frames: make(chan []byte, 1)}
-	ws, err := websocket.Accept(corking{w, &c.cork}, r, nil)
+	c := &Conn{Frames: make(chan []byte, 1), pongs: make(chan []byte, 1), turn: make(chan struct{}, 1)}
+	ws, err := websocket.Accept(corking{w, &c.cork}, r, &websocket.AcceptOptions{OnPingReceived: c.onPing, OnPongReceived: c.onPong})
 	if err != nil {
 		return // Accept has answered.
 	}
 	ws.SetReadLimit(maxClientFrame)
 	c.ws = ws
+	c.cork.spare()
 
 	ctx, gone := context.WithCancel(r.Context())
 	defer gone()
 	go func() { defer gone(); c.read() }()
-	go func() { defer gone(); c.ping(ctx) }()
+	go c.pingAndPong(ctx)
 
 	err = talk(ctx, c)
 	switch cause, _ := errors.AsType[invalid](err); {
@@ -84,39 +84,6 @@ func Serve(w http.ResponseWriter, r *http.Request, talk func(context.Context, *C
 		slog.Debug("closing a socket", "path", r.URL.Path, "error", err)
 		_ = ws.Close(websocket.StatusTryAgainLater, "connect again")
 	}
-}
-
-// Send writes v as one frame, and waits while the peer is slow.
-func (c *Conn) Send(v any) error { return c.write(json.Marshal(v)) }
-
-func (c *Conn) write(frame []byte, err error) error {
-	if err != nil {
-		return err
-	}
-	// Not the handler's context: one that ends during a write drops the socket with no close frame.
-	return c.ws.Write(context.Background(), websocket.MessageText, frame)
-}
-
-// SendEach writes a frame for each value, in few system calls. Its faster encoder needs a T that
-// embeds no pointer.
-func SendEach[T any](c *Conn, values []T) error {
-	return c.writeEach(len(values), func(i int) ([]byte, error) { return fastjson.Marshal(&values[i]) })
-}
-
-// SendEncoded is [SendEach] for frames that are JSON already.
-func (c *Conn) SendEncoded(frames [][]byte) error {
-	return c.writeEach(len(frames), func(i int) ([]byte, error) { return frames[i], nil })
-}
-
-func (c *Conn) writeEach(n int, frame func(i int) ([]byte, error)) error {
-	defer c.cork.more.Store(false)
-	for i := range n {
-		c.cork.more.Store(i < n-1)
-		if err := c.write(frame(i)); err != nil {
-			return err
-		}
-	}
-	return nil
 }
 
 // Receive waits for the client's next frame and decodes it into v.
@@ -144,36 +111,22 @@ func (c *Conn) Silent() bool { return c.silent.Load() }
 func (c *Conn) read() {
 	for {
 		_, frame, err := c.ws.Read(context.Background())
+		if errors.Is(err, os.ErrDeadlineExceeded) {
+			c.silent.Store(true)
+			_ = c.ws.CloseNow()
+		}
 		if err != nil {
 			return
 		}
-		select {
-		case <-c.Frames:
-		default:
-		}
-		c.Frames <- frame
+		replace(c.Frames, frame)
 	}
 }
 
-// ping returns when the peer stops answering. A peer that is still making room for frames is spared: it is
-// slow, and the ping is queued behind them.
-func (c *Conn) ping(ctx context.Context) {
-	ticker := time.NewTicker(pingInterval)
-	defer ticker.Stop()
-	for {
-		select {
-		case <-ctx.Done():
-			return
-		case <-ticker.C:
-		}
-		c.cork.madeRoom.Store(false)
-		wait, cancel := context.WithTimeout(context.Background(), pingInterval)
-		err := c.ws.Ping(wait)
-		cancel()
-		if err != nil && !c.cork.madeRoom.Load() {
-			c.silent.Store(true)
-			_ = c.ws.CloseNow()
-			return
-		}
+// replace puts a frame in place of one that has not been taken.
+func replace(latest chan []byte, frame []byte) {
+	select {
+	case <-latest:
+	default:
 	}
+	latest <- frame
 }

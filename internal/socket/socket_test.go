@@ -35,6 +35,10 @@ func (p *pipes) Accept() (net.Conn, error) {
 }
 
 func connect(t *testing.T, options websocket.DialOptions, talk func(context.Context, *socket.Conn) error) *websocket.Conn {
+	return connectThrough(t, func(conn net.Conn) net.Conn { return conn }, options, talk)
+}
+
+func connectThrough(t *testing.T, line func(net.Conn) net.Conn, options websocket.DialOptions, talk func(context.Context, *socket.Conn) error) *websocket.Conn {
 	network := &pipes{conns: make(chan net.Conn)}
 	handler := http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { socket.Serve(w, r, talk) })
 	budget := server.NewBudget(1024, 1)
@@ -42,7 +46,7 @@ func connect(t *testing.T, options websocket.DialOptions, talk func(context.Cont
 	options.HTTPClient = &http.Client{Transport: &http.Transport{DialContext: func(context.Context, string, string) (net.Conn, error) {
 		near, far := net.Pipe()
 		network.conns <- far
-		return near, nil
+		return line(near), nil
 	}}}
 	conn, _, err := websocket.Dial(t.Context(), "ws://pipe/", &options) //nolint:bodyclose // Dial has.
 	if err != nil {
@@ -126,7 +130,7 @@ func TestABurstArrivesWholeWithNothingAfterIt(t *testing.T) {
 		}
 		burst = append(burst, "small", "last")
 		conn := connect(t, websocket.DialOptions{}, func(ctx context.Context, conn *socket.Conn) error {
-			err := socket.SendEach(conn, burst)
+			err := socket.SendBacklog(conn, burst)
 			<-ctx.Done()
 			return err
 		})
