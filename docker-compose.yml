@@ -16,7 +16,8 @@ x-part: &part
   # A part drains within 15 seconds.
   stop_grace_period: 20s
   healthcheck: &healthcheck
-    test: [CMD, wget, -q, -O, /dev/null, "http://127.0.0.1:9000/readyz"]
+    # With -Y off, wget ignores the http_proxy that Docker may set.
+    test: [CMD, wget, -q, -Y, "off", -O, /dev/null, "http://127.0.0.1:9000/readyz"]
     interval: 5s
     timeout: 3s
     start_period: 1m
@@ -34,6 +35,9 @@ services:
     environment:
       CHIRPER_ADDR: ":9000"
       CHIRPER_DATA: /data
+      # Behind a proxy, set these two in a file named .env.
+      CHIRPER_PUBLIC_URL: ${CHIRPER_PUBLIC_URL:-}
+      CHIRPER_TRUSTED_PROXY: ${CHIRPER_TRUSTED_PROXY:-}
     ports: ["127.0.0.1:9000:9000"]
 
   console:
@@ -43,7 +47,7 @@ services:
     ports: ["127.0.0.1:9001:9001"]
     healthcheck:
       <<: *healthcheck
-      test: [CMD, wget, -q, -O, /dev/null, "http://127.0.0.1:9001/readyz"]
+      test: [CMD, wget, -q, -Y, "off", -O, /dev/null, "http://127.0.0.1:9001/readyz"]
 
   friend-1:
     <<: *service

@@ -15,6 +15,7 @@ import (
 
 	"github.com/chirper/chirper/eventstore/internal/storage"
 	"github.com/chirper/chirper/eventstore/internal/subscription"
+	"github.com/chirper/chirper/internal/direct"
 	"github.com/chirper/chirper/internal/retry"
 )
 
@@ -150,7 +151,7 @@ func (r *Remote) dial(ctx context.Context, query url.Values) (connection, error)
 			r.Outlive(ctx, streamURL)
 		}()
 	}
-	options := &websocket.DialOptions{HTTPHeader: http.Header{"Authorization": {"Bearer " + token}}}
+	options := &websocket.DialOptions{HTTPClient: direct.UnlessTLS, HTTPHeader: http.Header{"Authorization": {"Bearer " + token}}}
 	ws, res, err := websocket.Dial(ctx, streamURL+"?"+query.Encode(), options) //nolint:bodyclose // Dial has.
 	if err != nil {
 		cancel()

@@ -4,6 +4,7 @@ import (
 	"net/http"
 	"time"
 
+	"github.com/chirper/chirper/internal/direct"
 	"github.com/chirper/chirper/internal/token"
 )
 
@@ -55,6 +56,9 @@ func (e *Env) CheckFriendToken(r *http.Request, user, friend string) error {
 // MemberToken returns a bearer token, good for an hour, with which the instances of a service reach
 // each other. It also reads every stream and operates the system, so never give it to a client.
 func (e *Env) MemberToken() string { return e.Keys.Scoped(token.Member, time.Hour) }
+
+// MemberClient is the HTTP client for such requests. It ignores HTTP_PROXY, so no proxy gets the token.
+var MemberClient = direct.Client
 
 // CheckMember fails unless the request carries a [Env.MemberToken].
 func (e *Env) CheckMember(r *http.Request) error { return e.Keys.CheckScope(r, token.Member) }

@@ -12,12 +12,13 @@ import (
 
 	"go.opentelemetry.io/otel/propagation"
 
+	"github.com/chirper/chirper/internal/direct"
 	"github.com/chirper/chirper/internal/problem"
 	"github.com/chirper/chirper/kit/text"
 )
 
 // A gateway responds within ten seconds, so one that takes longer is stuck.
-var calls = &http.Client{Timeout: 12 * time.Second}
+var calls = &http.Client{Transport: direct.Client.Transport, Timeout: 12 * time.Second}
 
 // Account returns the user id under which this service acts: its name after a tilde, such as "~polls".
 // No person can sign up or sign in with such an id.

@@ -46,7 +46,7 @@ func TestComposeAsLocalProcesses(t *testing.T) {
 		return strings.TrimSpace(output)
 	}
 	url := "http://" + network.addrs["gateway:9000"]
-	asOperator := []string{"--url", url, "--token", inGateway("token", "--scope", "operator")}
+	asOperator := []string{"--url", "http://gateway:9000", "--token", inGateway("token", "--scope", "operator")}
 	testenv.Eventually(t, "the gateway to list two of each service", func() bool {
 		var parts []systemtest.Instance
 		_ = json.Unmarshal([]byte(inGateway(append([]string{"ps", "--json"}, asOperator...)...)), &parts)

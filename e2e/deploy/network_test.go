@@ -2,6 +2,8 @@ package deploy_test
 
 import (
 	"net"
+	"net/http"
+	"net/http/httptest"
 	"os/exec"
 	"path/filepath"
 	"regexp"
@@ -16,10 +18,16 @@ type network struct {
 	t       *testing.T
 	addrs   map[string]string // from HOST:PORT to a loopback address
 	volumes string
+	proxy   string // the HTTP_PROXY that Docker sets in every container on many company machines
 }
 
 func newNetwork(t *testing.T, containers map[string]container) *network {
-	n := &network{t: t, addrs: map[string]string{}, volumes: t.TempDir()}
+	proxy := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		t.Errorf("the proxy got %s %s", r.Method, r.URL.Path)
+		w.WriteHeader(http.StatusBadGateway)
+	}))
+	t.Cleanup(proxy.Close)
+	n := &network{t: t, addrs: map[string]string{}, volumes: t.TempDir(), proxy: proxy.URL}
 	addrs := []string{"gateway:9100", "console:9001"}
 	for name := range containers {
 		addrs = append(addrs, name+":9000")
@@ -37,6 +45,7 @@ func newNetwork(t *testing.T, containers map[string]container) *network {
 
 func (n *network) command(name string, c container, args ...string) *exec.Cmd {
 	cmd := systemtest.Command()
+	cmd.Env = append(cmd.Env, "HTTP_PROXY="+n.proxy, "NO_PROXY=", "no_proxy=")
 	cmd.Dir = n.t.TempDir()
 	for _, arg := range args {
 		cmd.Args = append(cmd.Args, n.localize(name, c, arg))
@@ -60,12 +69,18 @@ func (n *network) localize(name string, c container, value string) string {
 		n.t.Fatalf("%s uses %s, which is no volume", name, value)
 	}
 	return hostAndPort.ReplaceAllStringFunc(value, func(addr string) string {
-		if host, port, _ := strings.Cut(addr, ":"); host == "" || host == "127.0.0.1" {
+		host, port, _ := strings.Cut(addr, ":")
+		own := host == "" || host == "127.0.0.1"
+		if own {
 			addr = name + ":" + port
 		}
 		if n.addrs[addr] == "" {
 			n.t.Fatalf("%s names %s, where no container listens", name, addr)
 		}
-		return n.addrs[addr]
+		if own || host == "cassandra" {
+			return n.addrs[addr]
+		}
+		// Go never proxies a loopback address. This one reaches the same listener, but counts as another host.
+		return strings.Replace(n.addrs[addr], "127.0.0.1", "0.0.0.0", 1)
 	})
 }

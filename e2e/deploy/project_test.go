@@ -50,3 +50,11 @@ func TestComposePublishesOnlyTheGatewayAndTheConsoleAndOnlyOnLoopback(t *testing
 		t.Errorf("the published ports are %q", published)
 	}
 }
+
+func TestNoHealthCheckUsesAProxy(t *testing.T) {
+	for name, c := range readProject(t) {
+		if check := strings.Join(c.Healthcheck.Test, " "); strings.Contains(check, "wget") && !strings.Contains(check, " -Y off ") {
+			t.Errorf("%s's check obeys http_proxy: %s", name, check)
+		}
+	}
+}

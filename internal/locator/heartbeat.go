@@ -9,6 +9,7 @@ import (
 	"github.com/coder/websocket"
 	"github.com/coder/websocket/wsjson"
 
+	"github.com/chirper/chirper/internal/direct"
 	"github.com/chirper/chirper/internal/problem"
 	"github.com/chirper/chirper/internal/retry"
 	"github.com/chirper/chirper/internal/settings"
@@ -37,7 +38,7 @@ func (c *Client) connect(ctx context.Context, gateway string) (refusal string) {
 	defer cancel()
 	dial, stop := context.WithTimeout(ctx, 2*heartbeatTimeout)
 	defer stop()
-	options := &websocket.DialOptions{HTTPHeader: http.Header{"Authorization": {"Bearer " + c.Token()}}}
+	options := &websocket.DialOptions{HTTPClient: direct.Client, HTTPHeader: http.Header{"Authorization": {"Bearer " + c.Token()}}}
 	ws, res, err := websocket.Dial(dial, gateway+Path, options) //nolint:bodyclose // Dial has.
 	if err != nil {
 		return refusalIn(res)

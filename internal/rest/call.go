@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"net/http"
 
+	"github.com/chirper/chirper/internal/direct"
 	"github.com/chirper/chirper/internal/problem"
 )
 
@@ -20,7 +21,7 @@ func Call(ctx context.Context, method, url, token string, body, result any) erro
 		return err
 	}
 	req.Header.Set("Authorization", "Bearer "+token)
-	res, err := http.DefaultClient.Do(req)
+	res, err := direct.Client.Do(req)
 	if err != nil {
 		return err
 	}

@@ -129,7 +129,7 @@ func (s *service) follow(ctx context.Context, peer string) error {
 	defer silence.Stop()
 
 	header := http.Header{"Authorization": {"Bearer " + s.env.MemberToken()}}
-	ws, _, err := websocket.Dial(ctx, peer+heartbeatsPath, &websocket.DialOptions{HTTPHeader: header}) //nolint:bodyclose // Dial has.
+	ws, _, err := websocket.Dial(ctx, peer+heartbeatsPath, &websocket.DialOptions{HTTPClient: kit.MemberClient, HTTPHeader: header}) //nolint:bodyclose // Dial has.
 	if err != nil {
 		return err
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/coder/websocket"
 	"github.com/google/uuid"
 
+	"github.com/chirper/chirper/internal/direct"
 	"github.com/chirper/chirper/internal/ops/bench/load"
 	"github.com/chirper/chirper/internal/ops/client"
 	"github.com/chirper/chirper/internal/problem"
@@ -161,7 +162,7 @@ func countOf(likes *int, atLeast int) func([]byte) error {
 func listen(ctx context.Context, gateway string, u *user, route string, hear func(frame []byte)) error {
 	opening, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
-	options := &websocket.DialOptions{HTTPHeader: http.Header{"Authorization": {"Bearer " + u.token}}}
+	options := &websocket.DialOptions{HTTPClient: direct.UnlessTLS, HTTPHeader: http.Header{"Authorization": {"Bearer " + u.token}}}
 	ws, _, err := websocket.Dial(opening, gateway+"/api/activity/"+u.id+"/"+route, options) //nolint:bodyclose // Dial has.
 	if err != nil {
 		return err

@@ -13,15 +13,13 @@ import (
 
 	"github.com/google/uuid"
 
+	"github.com/chirper/chirper/internal/direct"
 	"github.com/chirper/chirper/internal/problem"
 	"github.com/chirper/chirper/internal/retry"
 )
 
 // ErrNoResponse is a request that got no whole response. If it was a write, it may have happened.
 var ErrNoResponse = errors.New("no response")
-
-// The default of two idle connections would cost a busy caller a new one for most requests.
-var pool = &http.Client{Transport: &http.Transport{Proxy: http.ProxyFromEnvironment, MaxIdleConnsPerHost: 256}}
 
 // Fields is a request's body.
 type Fields map[string]string
@@ -62,7 +60,7 @@ func (c Client) Do(ctx context.Context, method, path string, body, response any)
 		req.Header.Set("Idempotency-Key", c.Key)
 	}
 
-	res, err := pool.Do(req)
+	res, err := direct.UnlessTLS.Do(req)
 	if err != nil {
 		return fmt.Errorf("%w: %w", ErrNoResponse, err)
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/prometheus/common/model"
 
 	"github.com/chirper/chirper/eventstore"
+	"github.com/chirper/chirper/internal/direct"
 )
 
 const maxMetrics = 4 << 20
@@ -69,7 +70,7 @@ func scrape(ctx context.Context, url string) *reading {
 	if err != nil {
 		return nil
 	}
-	res, err := http.DefaultClient.Do(req)
+	res, err := direct.Client.Do(req)
 	if err != nil {
 		return nil
 	}
