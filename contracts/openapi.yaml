@@ -42,6 +42,7 @@ paths:
           content: {application/json: {schema: {$ref: "#/components/schemas/User"}}}
         "404": {$ref: "#/components/responses/Problem", description: "One of the friends is unknown, and no account was made."}
         "409": {$ref: "#/components/responses/Problem", description: "user_exists: the id is taken."}
+        "422": {$ref: "#/components/responses/Problem", description: "idempotency_key_reused: an earlier sign-up had this key, and another name, list of friends or password."}
         default: {$ref: "#/components/responses/Problem"}
 
   /api/login:
@@ -754,8 +755,10 @@ components:
     Key:
       name: Idempotency-Key
       in: header
-      description: A repeat by the same user changes nothing and gets the first answer. Another request with the same key gets 422.
-      schema: {type: string, maxLength: 255}
+      description: >-
+        A repeat by the same user changes nothing and gets the first answer. Another request with the same key gets 422.
+        The key has 255 characters at most. It may be written as a string of RFC 8941, in quotes, and is then the same key.
+      schema: {type: string, maxLength: 512}
     After:
       name: Chirper-After
       in: header

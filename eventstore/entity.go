@@ -48,6 +48,9 @@ type Command struct {
 	// Request is what was asked for, as anything that encodes to JSON. Only a hash of it is kept, to
 	// tell a retry from another command with the same ID. Leave secrets out: a hash can be guessed at.
 	Request any
+
+	// Alias is optional: another ID that the same command may have had, before a change in how IDs are made.
+	Alias string
 }
 
 // A Result is a committed answer.
@@ -134,7 +137,7 @@ func newRequest[S, A any](ctx context.Context, es *Entities[S], cmd Command, dec
 		return nil, fmt.Errorf("a command's key and id must be short UTF-8 text, unlike %.80q and %.80q", cmd.Key, cmd.ID)
 	}
 	req := &aggregate.Request[S]{
-		Key: cmd.Key, ID: cmd.ID, Trace: traceOf(ctx),
+		Key: cmd.Key, ID: cmd.ID, Alias: cmd.Alias, Trace: traceOf(ctx),
 		Decide: func(state S) (journal.Record, error) { return es.encode(decide(state)) },
 	}
 	if cmd.ID == "" {

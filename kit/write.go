@@ -3,15 +3,9 @@ package kit
 import (
 	"fmt"
 	"net/http"
-	"regexp"
 
 	"github.com/chirper/chirper/eventstore"
 )
-
-// KeyHeader makes a write safe to repeat. The gateway adds one to each write that has none.
-const KeyHeader = "Idempotency-Key"
-
-var validKey = regexp.MustCompile(`^[ -~]{1,255}$`)
 
 // A Write is a command as a route sees it.
 type Write struct {
@@ -26,12 +20,11 @@ type Write struct {
 // Execute runs a decision on an entity, once for the request's Idempotency-Key: a repeat gets the first
 // result again. It sets Chirper-Offset, which the client can send to a route that uses [After].
 func Execute[S, A any](w http.ResponseWriter, r *http.Request, entities *eventstore.Entities[S], write Write, decide eventstore.Decision[S, A]) (eventstore.Result[A], error) {
-	cmd := eventstore.Command{Key: write.Entity, Request: write.Request}
-	if key := r.Header.Get(KeyHeader); validKey.MatchString(key) {
-		cmd.ID = write.Actor + ":" + key
-	} else if key != "" {
-		return eventstore.Result[A]{}, Invalid.Errorf("an Idempotency-Key is 1 to 255 printable ASCII characters")
+	id, alias, err := commandID(r, write.Actor)
+	if err != nil {
+		return eventstore.Result[A]{}, err
 	}
+	cmd := eventstore.Command{Key: write.Entity, ID: id, Alias: alias, Request: write.Request}
 	result, err := eventstore.Execute(r.Context(), entities, cmd, decide)
 	if err == nil {
 		w.Header().Set("Chirper-Offset", Offset(result.Log, result.Partition, result.Offset))

@@ -39,6 +39,21 @@ func TestOneOfManySignUpsGetsAnID(t *testing.T) {
 	})
 }
 
+func TestASignUpIsARepeatOnlyWithTheSamePassword(t *testing.T) {
+	play(t, func(t *testing.T, s scene) {
+		id := testenv.Unique("robin_")
+		signUp := func(password string) apitest.Response {
+			return s.anyone.With("Idempotency-Key", "k").Retry(t, "POST", "/api/users", JSON{"userId": id, "name": "Test", "password": password})
+		}
+		first := signUp(apitest.Password).Want(t, 201)
+		signUp("another password").WantProblem(t, 422, "idempotency_key_reused")
+		equal(t, "the repeat", string(signUp(apitest.Password).Want(t, 201).Body), string(first.Body))
+		if s.Store == "sqlite" { // The two answers tell a right guess from a wrong one, so they count as sign-ins.
+			testenv.Eventually(t, "guesses to be limited", func() bool { return signUp("another password").Status == 429 })
+		}
+	})
+}
+
 func TestASignUpMayListFriends(t *testing.T) {
 	play(t, func(t *testing.T, s scene) {
 		id := testenv.Unique("robin_")

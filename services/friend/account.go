@@ -39,7 +39,26 @@ func (s *service) signUp(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
+	if err := s.checkRepeat(r, p.UserID, body.Password, hash); err != nil {
+		return err
+	}
 	return kit.JSON(w, http.StatusCreated, userResponse{profile: result.Answer})
+}
+
+// checkRepeat refuses a sign-up that has an earlier one's Idempotency-Key and another password. The
+// password can't be in the write's Request, whose hash is quick to guess at. So it is checked as at sign-in.
+func (s *service) checkRepeat(r *http.Request, id, typed, newHash string) error {
+	hash, err := eventstore.Read(r.Context(), s.users, id, func(u user) string { return u.PasswordHash })
+	if err != nil {
+		return eventstore.ErrOutcomeUnknown // Any other 503 would say that there is no account.
+	}
+	if hash == newHash { // Each has its own salt, so this request made the account.
+		return nil
+	}
+	if err = s.checkPassword(r, id, typed); wrongPassword.Is(err) {
+		return eventstore.ErrIDReused
+	}
+	return err
 }
 
 func (s *service) newProfile(ctx context.Context, typed account) (p profile, err error) {

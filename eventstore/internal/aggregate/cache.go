@@ -39,6 +39,14 @@ type entity[S any] struct {
 // loading reports whether the entity has more of its history to read before it can be used.
 func (e *entity[S]) loading() bool { return !e.current && e.err == nil }
 
+// outcomeOf returns what became of a command, if the entity has seen it before.
+func (e *entity[S]) outcomeOf(req *Request[S]) (outcome journal.Outcome, seen bool) {
+	if outcome, seen = e.outcomes[req.ID]; !seen {
+		outcome, seen = e.outcomes[req.Alias]
+	}
+	return outcome, seen
+}
+
 // A cache holds a partition's busiest entities. One goroutine uses it.
 type cache[S any] struct {
 	*journal.Partition

@@ -25,8 +25,8 @@ type Request[S any] struct {
 
 	// A command has these. Decide returns a record with its events, and its answer or rejection. An event
 	// that is to get an offset has one other than 0.
-	ID, Fingerprint, Trace string
-	Decide                 func(S) (journal.Record, error)
+	ID, Alias, Fingerprint, Trace string
+	Decide                        func(S) (journal.Record, error)
 
 	View func(S) any // of a read
 

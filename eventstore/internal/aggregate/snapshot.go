@@ -110,13 +110,15 @@ func (c *cache[S]) lookUpOutcomes(ctx context.Context, batch []*Request[S], enti
 	unknown := map[string]map[string]string{} // entity, sort key, command id
 	for _, req := range batch {
 		e := entities[req.Key]
-		if _, known := e.outcomes[req.ID]; known || req.ID == "" || !e.current || !e.Moved.mayHave(req.ID) {
-			continue
+		for _, id := range []string{req.ID, req.Alias} {
+			if _, known := e.outcomes[id]; known || id == "" || !e.current || !e.Moved.mayHave(id) {
+				continue
+			}
+			if unknown[req.Key] == nil {
+				unknown[req.Key] = map[string]string{}
+			}
+			unknown[req.Key][outcomeSort(id)] = id
 		}
-		if unknown[req.Key] == nil {
-			unknown[req.Key] = map[string]string{}
-		}
-		unknown[req.Key][outcomeSort(req.ID)] = req.ID
 	}
 	var group errgroup.Group
 	group.SetLimit(parallelReads)

@@ -121,7 +121,7 @@ func (e *entity[S]) decide(req *Request[S], offset int64) (rec journal.Record, r
 	if e.err != nil {
 		return rec, false, e.err
 	}
-	if rec.Outcome, repeated = e.outcomes[req.ID]; repeated && rec.Fingerprint != req.Fingerprint {
+	if rec.Outcome, repeated = e.outcomeOf(req); repeated && rec.Fingerprint != req.Fingerprint {
 		return rec, true, storage.ErrIDReused
 	} else if repeated {
 		return rec, true, nil
