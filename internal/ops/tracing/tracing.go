@@ -30,6 +30,10 @@ func Start(ctx context.Context, service string, instance int) (stop func(), err 
 		return nil, fmt.Errorf("correct OTEL_RESOURCE_ATTRIBUTES: %w", err)
 	}
 	options := []sdk.TracerProviderOption{sdk.WithResource(who), sdk.WithSpanProcessor(memory{service, instance})}
+	if os.Getenv("OTEL_TRACES_SAMPLER") == "" {
+		// The caller decides what is exported. The process's own memory takes a trace either way.
+		options = append(options, sdk.WithSampler(sdk.AlwaysRecord(sdk.ParentBased(sdk.AlwaysSample()))))
+	}
 	if exportWanted() {
 		if protocol := variable("PROTOCOL"); protocol == "grpc" {
 			return nil, fmt.Errorf("traces go over HTTP, not %s: set OTEL_EXPORTER_OTLP_PROTOCOL to http/protobuf, and use the collector's port 4318", protocol)

@@ -49,7 +49,7 @@ export function Trace({ id }: { id: string }) {
     return (
       <p class="note">
         {gone
-          ? "No process remembers this request: each keeps only its latest spans, in memory."
+          ? "No process remembers this request: each keeps only its latest spans, in memory, and none that OTEL_TRACES_SAMPLER leaves out."
           : problem?.sentence}
       </p>
     );
