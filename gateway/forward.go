@@ -95,6 +95,8 @@ func (p *proxiedRequest) run(w http.ResponseWriter, r *http.Request) error {
 	switch instances := p.registry.List().Of(p.service); {
 	case isWrite(r) && p.connections.Load() > 0:
 		return problem.UnknownOutcome()
+	case server.OutOfOwnTime(r):
+		return problem.OutOfTime()
 	case len(p.tried) > 0:
 		return problem.New(problem.Unavailable, "the %s service did not respond", p.service)
 	case len(instances) > 0 && len(instances.Ready()) == 0:

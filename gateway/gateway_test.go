@@ -208,9 +208,23 @@ func TestAWriteThatMayHaveArrivedHasAnUnknownOutcome(t *testing.T) {
 func TestTheDeadlineShrinksAtEachHop(t *testing.T) {
 	c, _ := startGateway(t, gateway.Config{})
 	join(t, func(w http.ResponseWriter, r *http.Request) { _, _ = w.Write([]byte(r.Header.Get("Chirper-Timeout"))) }, c.URL)
-	for asked, most := range map[string]int{"": 9900, "8000": 7900, "999999": 9900} {
+	for asked, most := range map[string]int{"": 9900, "8000": 7900, "999999": 9900, "90": 81} {
 		if left := apitest.Get[int](t, c.With("Chirper-Timeout", asked), "/api/echo"); left <= 0 || left > most {
 			t.Errorf("asked for %q ms, and the service had %d", asked, left)
+		}
+	}
+}
+
+func TestARequestThatRunsOutOfTimeIsToldSo(t *testing.T) {
+	release := make(chan struct{})
+	c, _ := startGateway(t, gateway.Config{})
+	join(t, func(http.ResponseWriter, *http.Request) { <-release }, c.URL)
+	defer close(release)
+	awaitInstances(t, c, 1)
+	for _, millis := range []string{"90", "0"} {
+		late := c.With("Chirper-Timeout", millis).Do("GET", "/api/echo", nil).WantProblem(t, 503, problem.Unavailable)
+		if !strings.Contains(string(late.Body), "Chirper-Timeout, which is in milliseconds") {
+			t.Errorf("with %s ms: %s", millis, late)
 		}
 	}
 }

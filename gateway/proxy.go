@@ -97,7 +97,7 @@ func (p *proxiedRequest) rewrite(pr *httputil.ProxyRequest, target *url.URL) {
 		pr.Out.GetBody = func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(p.body)), nil }
 		pr.Out.Body, _ = pr.Out.GetBody()
 	}
-	server.PassDeadline(pr.Out)
+	server.PassTimeLeft(pr.Out)
 	telemetry.PassTrace(pr.Out)
 }
 

@@ -81,7 +81,7 @@ func asProblem(err error) error {
 	case errors.Is(err, eventstore.ErrOutcomeUnknown):
 		return problem.UnknownOutcome()
 	case errors.Is(err, context.DeadlineExceeded), errors.Is(err, context.Canceled):
-		return Unavailable.Errorf("the request ran out of time")
+		return problem.OutOfTime()
 	case errors.Is(err, eventstore.ErrUnavailable):
 		slog.Debug("a request failed", "error", err)
 		return Unavailable.Errorf("the service's database is unavailable")

@@ -43,6 +43,11 @@ func UnknownOutcome() *Error {
 	return New(OutcomeUnknown, "the write may or may not have happened: send it again with the same Idempotency-Key")
 }
 
+// OutOfTime is the problem of a request whose deadline has passed.
+func OutOfTime() *Error {
+	return New(Unavailable, "the request ran out of time: it has 10 seconds, or its Chirper-Timeout, which is in milliseconds")
+}
+
 // Is reports whether err is a problem with this code.
 func Is(err error, code string) bool {
 	p, ok := errors.AsType[*Error](err)
