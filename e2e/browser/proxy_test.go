@@ -29,6 +29,18 @@ func TestASiteBehindNginx(t *testing.T) {
 
 	t.Run("two people see each other live", func(t *testing.T) { journey(t, proxy.URL) })
 
+	// The journey alone would pass with no socket, only later, since the page then polls.
+	t.Run("the page's sockets open", func(t *testing.T) {
+		b := newBrowser(t, proxy.URL)
+		b.open("/")
+		if first := eval[string](b, `new Promise(tell => {
+			const socket = new WebSocket("wss://" + location.host + "/api/chirpstream/live");
+			socket.onopen = socket.onerror = event => tell(event.type);
+		})`); first != "open" {
+			t.Errorf("the socket's first event is %s", first)
+		}
+	})
+
 	t.Run("the cookie is Secure", func(t *testing.T) {
 		if res := signIn("127.0.0.1", wren.ID, apitest.Password); len(res.Cookies()) != 1 || !res.Cookies()[0].Secure {
 			t.Errorf("got %s with the cookies %v", res.Status, res.Cookies())
