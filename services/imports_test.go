@@ -2,6 +2,7 @@ package services_test
 
 import (
 	"os/exec"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -46,7 +47,7 @@ func TestAServiceImportsOnlyTheContractsOfOthersAndNoDriver(t *testing.T) {
 func TestTheEventStoreKnowsNothingOfChirper(t *testing.T) {
 	for name, imports := range dependencies(t, "eventstore/...") {
 		for _, imported := range imports {
-			generic := imported == "internal/broadcast" || imported == "internal/retry" || imported == "internal/socket"
+			generic := slices.Contains([]string{"internal/broadcast", "internal/direct", "internal/retry", "internal/socket"}, imported)
 			if !generic && !strings.HasPrefix(imported, "eventstore") {
 				t.Errorf("%s imports %s", name, imported)
 			}
