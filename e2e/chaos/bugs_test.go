@@ -20,6 +20,7 @@ type plant struct {
 	listener net.Listener
 	file     string // of the store
 	marks    string // a folder with a file for each time that the bug has struck
+	first    bool   // whether this is its instance's first process
 }
 
 func (p *plant) mark() {
@@ -46,9 +47,11 @@ var bugs = map[string]func(*plant){
 		}
 	},
 	"unconditional append": func(p *plant) {
-		db, err := sql.Open("sqlite", "file:"+p.file+"?_pragma=busy_timeout(30000)")
-		must(err)
-		p.store = overwriting{p.store, db, p.mark}
+		if p.first {
+			db, err := sql.Open("sqlite", "file:"+p.file+"?_pragma=busy_timeout(30000)")
+			must(err)
+			p.store = overwriting{p.store, db, p.mark}
+		}
 	},
 	"double count":     func(p *plant) { p.store = doubling{p.store, p.mark} },
 	"rebuild in place": func(p *plant) { p.store = inPlace{p.store} },

@@ -3,6 +3,7 @@ package chaos_test
 
 import (
 	"context"
+	"fmt"
 	"net"
 	"os"
 	"os/signal"
@@ -46,6 +47,7 @@ func serveWithBug(name string, args []string) {
 	m, err := member.New(config)
 	must(err)
 	p := plant{file: filepath.Join(*data, name+".db"), marks: *marks}
+	p.first = os.Mkdir(filepath.Join(*data, fmt.Sprint("started-", config.Instance)), 0o700) == nil
 	p.store, err = sqlite.Open(ctx, p.file)
 	must(err)
 	p.listener, err = net.FileListener(os.NewFile(uintptr(*socket), "listener"))

@@ -101,11 +101,13 @@ func TestCatchesACountAddedTwice(t *testing.T) {
 }
 
 // The bug needs two writers on one partition, so each gateway is left with another instance. How often
-// they then meet is up to the machine: a run in which they hardly did is repeated for longer.
+// they then meet is up to the machine: a run in which they hardly did is repeated for longer. An instance
+// that finds its commit overwritten serves no more, so both are restarted at the end, without the bug.
 func TestCatchesAnUnconditionalAppend(t *testing.T) {
 	for duration := 5 * time.Second; duration < time.Minute; duration *= 2 {
 		split := schedule.Fault{For: duration, Class: schedule.Network, Action: "cut", Targets: []string{"chirp/1 → gateway/1", "chirp/2 → gateway/2"}}
-		if result, overwritten := runWithBug(t, "unconditional append", "chirp", 2, duration, only(split)); overwritten >= 2 {
+		restart := schedule.Fault{At: duration, Class: schedule.Process, Action: "kill", Targets: []string{"chirp/1", "chirp/2"}}
+		if result, overwritten := runWithBug(t, "unconditional append", "chirp", 2, duration+time.Second, only(split, restart)); overwritten >= 2 {
 			wantFailure(t, result, "once", `\(\w+ post .*\): it was acknowledged at chirp:\d+:\d+, and its event is not there`)
 			return
 		}
