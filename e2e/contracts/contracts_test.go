@@ -89,7 +89,8 @@ func (s scene) sameSchemas(t *testing.T) {
 
 func (s scene) users(t *testing.T) {
 	wren, robin := s.wren.Client, JSON{"userId": "@Robin", "name": "Demo Robin", "password": apitest.Password, "friends": []string{"wren", "finch"}}
-	s.call(t, s.visitor, "POST /api/users", robin, 201)
+	s.call(t, s.visitor.With("Idempotency-Key", "k"), "POST /api/users", robin, 201)
+	s.call(t, s.visitor.With("Idempotency-Key", `"k"`), "POST /api/users", JSON{"userId": "robin", "name": "Another", "password": apitest.Password}, 422)
 	s.call(t, s.visitor, "POST /api/users", robin, 409)
 	s.call(t, s.visitor, "POST /api/users", JSON{"userId": "owl", "name": "Demo Owl", "password": apitest.Password, "friends": []string{"dodo"}}, 404)
 	s.call(t, s.visitor, "POST /api/users", JSON{"userId": "no spaces"}, 400)
