@@ -108,9 +108,9 @@ func unavailable(err error) error {
 	return fmt.Errorf("Cassandra is %w: %w", eventstore.ErrUnavailable, err) //nolint:staticcheck // It is a name.
 }
 
-// ofWrite marks the error of a write that was forbidden, as one is when a disk has passed its guardrail.
+// ofWrite marks the error of a write that was forbidden, unless only its size was at fault.
 func ofWrite(err error) error {
-	if forbidden(err) {
+	if forbidden(err) && !strings.Contains(err.Error(), "column_value_size") {
 		return fmt.Errorf("%w, so %w", err, eventstore.ErrUnwritable)
 	}
 	return err

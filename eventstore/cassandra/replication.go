@@ -43,7 +43,9 @@ func (s *Store) checkReplication(ctx context.Context, config Config) error {
 		peers, peersErr := column(s.query(ctx, `SELECT data_center FROM system.peers_v2`))
 		found := survey{topology: topology{}}
 		for _, dc := range slices.Concat(local, peers) {
-			found.topology[dc]++
+			if dc != "" { // A node that has left may still have a row, with nothing in it.
+				found.topology[dc]++
+			}
 		}
 		row := s.query(ctx, `SELECT replication, durable_writes FROM system_schema.keyspaces WHERE keyspace_name = ?`, s.keyspace).Consistency(gocql.One).Iter()
 		row.Scan(&found.replication, &found.durable)
@@ -55,7 +57,7 @@ func (s *Store) checkReplication(ctx context.Context, config Config) error {
 	s.loneNode = found.in("") == 1
 	nodes := found.in(config.dc)
 	switch {
-	case found.replication == nil && config.replication > nodes:
+	case found.replication == nil && nodes <= config.replication/2:
 		return fmt.Errorf("replication=%d needs as many Cassandra nodes, and it can use %d: add nodes, or lower replication in the store URL", config.replication, nodes)
 	case found.replication == nil:
 		return nil

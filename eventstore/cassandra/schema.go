@@ -42,21 +42,24 @@ func (s *Store) create(ctx context.Context, table string, l layout) error {
 	if s.exec(ctx, func(ctx context.Context) error { return s.query(ctx, read).Exec() }) == nil {
 		return nil
 	}
-	if err := s.unlessFound(ctx, `KEYSPACE`, s.keyspace, `WITH replication = `+s.replication); err != nil {
+	if err := s.unlessFound(ctx, `KEYSPACE`, s.keyspace, func() (string, error) { return `WITH replication = ` + s.replication, nil }); err != nil {
 		return err
 	}
-	id, err := s.idFor(ctx, table)
-	if err != nil {
-		return err
-	}
-	return s.unlessFound(ctx, `TABLE`, s.table(table), fmt.Sprintf(`(%s) WITH ID = %s AND %s`, l.columns, id, tableOptions))
+	return s.unlessFound(ctx, `TABLE`, s.table(table), func() (string, error) {
+		id, err := s.idFor(ctx, table)
+		return fmt.Sprintf(`(%s) WITH ID = %s AND %s`, l.columns, id, tableOptions), err
+	})
 }
 
 // unlessFound changes the schema only if it must. A change needs rights that a role may lack, and
 // is slow: so slow that it goes to one node only, the one that found nothing.
-func (s *Store) unlessFound(ctx context.Context, kind, name, definition string) error {
+func (s *Store) unlessFound(ctx context.Context, kind, name string, define func() (string, error)) error {
 	lacking, err := ask(ctx, s, func(ctx context.Context) (*gocql.HostInfo, error) { return s.lacks(ctx, kind, name) })
 	if err != nil || lacking == nil {
+		return err
+	}
+	definition, err := define()
+	if err != nil {
 		return err
 	}
 	err = s.query(on(ctx, lacking), `CREATE `+kind+` IF NOT EXISTS `+name+` `+definition).Exec()

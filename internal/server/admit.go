@@ -145,10 +145,3 @@ func timeout(r *http.Request) time.Duration {
 	}
 	return min(RequestTimeout, time.Duration(millis)*time.Millisecond)
 }
-
-// PassDeadline tells the next hop how much of an outgoing request's time is left.
-func PassDeadline(out *http.Request) {
-	if deadline, bounded := out.Context().Deadline(); bounded {
-		out.Header.Set(timeoutHeader, strconv.FormatInt((time.Until(deadline)-hop).Milliseconds(), 10))
-	}
-}

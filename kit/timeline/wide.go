@@ -2,6 +2,7 @@ package timeline
 
 import (
 	"context"
+	"runtime"
 	"slices"
 
 	"github.com/chirper/chirper/eventstore"
@@ -13,7 +14,7 @@ const manyAuthors = 256
 
 // Clients take turns at wide reads. A replay keeps its turn while the client is slow to read it, so pages have their own.
 var (
-	pageLimits    = fair.Limits{What: "wide pages", Size: 4, Reserve: 4}
+	pageLimits    = fair.Limits{What: "wide pages", Size: max(4, 2*runtime.GOMAXPROCS(0)), Reserve: 4}
 	replayLimits  = fair.Limits{What: "wide replays", Size: 8, Reserve: 24}
 	historyLimits = fair.Limits{What: "wide histories", Size: 200, Reserve: 200} // those that wait included
 )

@@ -57,6 +57,8 @@ func (s *service) checkRepeat(r *http.Request, id, typed, newHash string) error 
 	}
 	if err = s.checkPassword(r, id, typed); wrongPassword.Is(err) {
 		return eventstore.ErrIDReused
+	} else if err != nil && !kit.RateLimited.Is(err) {
+		return eventstore.ErrOutcomeUnknown
 	}
 	return err
 }

@@ -9,6 +9,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"sync"
 
@@ -28,8 +29,10 @@ const (
 	// Temporary data stays in memory, since a container may have no folder for it.
 	options = "mode=rw&_pragma=busy_timeout(5000)&_pragma=journal_mode(WAL)&_pragma=synchronous(NORMAL)" +
 		"&_pragma=temp_store(MEMORY)&_txlock=immediate"
-	readers = 4
 )
+
+// readers has one for each core to search with, and two to spare.
+var readers = max(2, runtime.GOMAXPROCS(0)) + 2
 
 // Words are cut and folded before FTS5 sees them. Its ascii tokenizer only has to split them at spaces.
 const schema = `
