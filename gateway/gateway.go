@@ -122,7 +122,7 @@ func (g *gateway) handler() http.Handler {
 	return server.Guard(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		path := r.URL.Path
 		if path == "/readyz" || strings.HasPrefix(path, "/api/") {
-			<-g.registry.Warm() // Half a second at most, and better than calling a service down that isn't.
+			<-g.registry.Warm() // A moment at the start, and better than calling a service down that isn't.
 		}
 		if !strings.HasPrefix(path, "/api/operator/") { // An operator's request may take minutes.
 			server.LimitWriting(w)

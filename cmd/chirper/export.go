@@ -172,7 +172,7 @@ func (e *export) nameTheRest(logs map[string]eventstore.Store) error {
 	for _, note := range notes {
 		placed := slices.ContainsFunc(notes, func(n stores.Note) bool { return n.Service == note.Service && n.Store != "" })
 		switch exported := logs[note.Service] != nil; {
-		case note.Store != "" && !(exported && e.Holds(note)):
+		case note.Store != "" && (!exported || !e.Holds(note)):
 			e.leaveOut(note.Service, "in "+note.Store)
 		case !placed && !exported:
 			e.leaveOut(note.Service, "whose store is elsewhere: export while it runs")

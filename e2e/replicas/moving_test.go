@@ -42,8 +42,8 @@ func TestASystemMovesFromSQLiteToCassandra(t *testing.T) {
 	answers(old)
 	want := strings.Join(answers(old), "")
 
-	if _, err := old.Run("export"); err == nil || !strings.Contains(err.Error(), "in use") {
-		t.Errorf("an export beside a running system gave %v", err)
+	if _, err := old.Run("import"); err == nil || !strings.Contains(err.Error(), "in use") {
+		t.Errorf("an import beside a running system gave %v", err)
 	}
 	if err := old.Stop(); err != nil {
 		t.Fatal(err)

@@ -58,16 +58,32 @@ func newEntry() *entry {
 	return e
 }
 
-// NewRegistry returns a registry that warms up for one heartbeat interval, or until each expected
-// service is ready.
+// NewRegistry returns a registry that warms up until each expected service is ready, or until all
+// instances have had time to register.
 func NewRegistry(expected []string, router Router) *Registry {
 	r := &Registry{
 		id: rand.Text(), started: time.Now(), expected: expected, router: router,
 		warm: make(chan struct{}), complete: make(chan struct{}), services: map[string]Registration{},
 	}
 	r.markWarm = sync.OnceFunc(func() { close(r.warm); r.changed.Notify() })
-	time.AfterFunc(heartbeatInterval, func() { r.markWarm(); close(r.complete) })
+	go r.warmUp()
 	return r
+}
+
+// warmUp waits for one heartbeat interval. On a busy machine that may be too short, so it waits for up to
+// three while no instance has registered, or while more keep coming.
+func (r *Registry) warmUp() {
+	const step = heartbeatInterval / 5
+	for before := 0; ; {
+		time.Sleep(step)
+		now, waited := len(r.List()), time.Since(r.started)
+		if waited >= heartbeatTimeout || waited >= heartbeatInterval && now > 0 && now == before {
+			break
+		}
+		before = now
+	}
+	r.markWarm()
+	close(r.complete)
 }
 
 // Warm is closed once an expected service's absence from the list means that it is down.
