@@ -3,6 +3,7 @@ package bench_test
 
 import (
 	"encoding/json"
+	"html"
 	"os"
 	"path/filepath"
 	"slices"
@@ -33,7 +34,7 @@ func mustMeasure(t *testing.T, args ...string) (names []string) {
 		t.Errorf("the page: %v; the verdicts: %v", err, result.Verdicts)
 	}
 	for _, s := range result.Scenarios {
-		if names = append(names, s.Name); s.Answered == 0 || len(s.Figures) == 0 || !strings.Contains(string(page), s.Figures[0].Name) {
+		if names = append(names, s.Name); s.Answered == 0 || len(s.Figures) == 0 || !strings.Contains(html.UnescapeString(string(page)), s.Figures[0].Name) {
 			t.Errorf("the scenario measured nothing, or is not on the page: %+v", s)
 		}
 	}

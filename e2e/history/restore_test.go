@@ -175,7 +175,7 @@ func TestTheDocumentedRestoresWorkAsWritten(t *testing.T) {
 		run := func(script string) {
 			t.Helper()
 			shell := exec.Command("/bin/sh", "-ec", script)
-			shell.Dir, shell.Env = folder, append(s.Command().Env, "PATH="+folder, "CHIRPER_STORE="+s.Store)
+			shell.Dir, shell.Env = folder, slices.Concat(s.Command().Env, []string{"PATH=" + folder, "CHIRPER_STORE=" + s.Store})
 			_, err := systemtest.Output(shell)
 			check(t, err)
 		}
