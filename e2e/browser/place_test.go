@@ -47,7 +47,7 @@ func TestNoTextIsLost(t *testing.T) {
 	two.reload()
 	two.seeDraft("Half a thought")
 	eval[chromedp.Void](two, string(composer)+"[0].focus(), "+string(composer)+"[0].setSelectionRange(99, 99)")
-	two.press(", whole")
+	two.press(", wholr\be")
 	two.click(css("main > .composer button[type=submit]"))
 	one.see(chirp("Half a thought, whole"))
 	one.seeDraft("")

@@ -88,8 +88,10 @@ func words(message, signs string, pattern *regexp.Regexp, urls []Span) (spans []
 	return spans
 }
 
-// endsInSwearing reports whether s ends in a word that has signs for letters, as "s!" does.
+// endsInSwearing reports whether s ends in one letter with signs for the rest of its word, as "s!" does.
 func endsInSwearing(s string) bool {
-	last, _ := utf8.DecodeLastRuneInString(strings.TrimRight(s, "!#$%&*@"))
-	return continuesWord(last)
+	s = strings.TrimRight(s, "!#$%&*@")
+	last, size := utf8.DecodeLastRuneInString(s)
+	before, _ := utf8.DecodeLastRuneInString(s[:len(s)-size])
+	return unicode.IsLetter(last) && continuesWord(last) && !continuesWord(before) && before != '@'
 }

@@ -119,7 +119,7 @@ func (n notifications) show(ctx context.Context, user string, entries []eventsto
 	for _, entry := range entries {
 		e := entry.Value
 		one := notification{ID: e.ID, Kind: e.Kind, ActorID: e.ActorID, ActorName: names[e.ActorID], Time: e.Time, Read: e.ID <= read[user].Value}
-		if chirp, known := chirps[e.Chirp]; known && !chirp.Value.Timestamp.Before(joined[user].Value) {
+		if chirp, known := chirps[e.Chirp]; known && (e.Kind != activityapi.Mention || !chirp.Value.Timestamp.Before(joined[user].Value)) {
 			one.Chirp = &chirp.Value
 		}
 		if e.Chirp == "" || one.Chirp != nil {

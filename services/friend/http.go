@@ -71,10 +71,14 @@ func (s *service) edit(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	body, err := kit.Decode[struct{ Name, Bio *string }](w, r)
-	if err == nil && body.Name != nil {
+	if err != nil {
+		return err
+	}
+	stored, err := s.lookUp(r.Context(), id) // What is sent back unchanged stays, even if it is older than today's rules.
+	if err == nil && body.Name != nil && *body.Name != stored.Name {
 		*body.Name, err = text.Name(*body.Name)
 	}
-	if err == nil && body.Bio != nil {
+	if err == nil && body.Bio != nil && *body.Bio != stored.Bio {
 		*body.Bio, err = text.Bio(*body.Bio)
 	}
 	if err != nil {

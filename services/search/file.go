@@ -9,6 +9,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"runtime"
 	"sync"
 
 	driver "modernc.org/sqlite"
@@ -27,8 +28,10 @@ const (
 	// Temporary data stays in memory, since a container may have no folder for it.
 	options = "mode=rw&_pragma=busy_timeout(5000)&_pragma=journal_mode(WAL)&_pragma=synchronous(NORMAL)" +
 		"&_pragma=temp_store(MEMORY)&_txlock=immediate"
-	readers = 4
 )
+
+// readers has one for each core to search with, and two to spare.
+var readers = max(2, runtime.GOMAXPROCS(0)) + 2
 
 // A file is the SQLite file that holds the indexes. Other processes may have it open too, as the old
 // and the new one do during a recycle.

@@ -64,10 +64,16 @@ export function parseRoute(url: URL): Route {
 function parseProfile([handle = "", tab, uuid, extra]: string[]): Route {
   const userId = parseUserId(handle) ?? parseServiceId(handle);
   if (!userId || extra) return { page: "missing" };
-  if (tab === "chirps" && uuid) return { page: "chirp", chirp: { userId, uuid: uuid.toLowerCase() } };
+  if (tab === "chirps" && uuid) return { page: "chirp", chirp: { userId, uuid: canonicalUuid(uuid) } };
   if (!tab) return { page: "profile", userId, tab: "chirps" };
   if (!uuid && (tab === "following" || tab === "followers")) return { page: "profile", userId, tab };
   return { page: "missing" };
+}
+
+/** The server takes other spellings too, and responds with this one. */
+function canonicalUuid(typed: string): string {
+  const digits = typed.toLowerCase().replace(/%(20|7b|7d)|^urn:uuid:|[\s{}-]/g, "");
+  return digits.replace(/^(.{8})(.{4})(.{4})(.{4})(.{12})$/, "$1-$2-$3-$4-$5");
 }
 
 /** Where to go after signing in: only ever a page of this site, whatever the link says. */

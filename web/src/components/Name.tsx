@@ -1,4 +1,4 @@
-import { useEffect } from "preact/hooks";
+import { useEffect, useRef } from "preact/hooks";
 import { resumed } from "../state/health.ts";
 import { findUser } from "../state/people.ts";
 import { doubtOnName, expiryOf, nameOf } from "../store/people.ts";
@@ -8,7 +8,11 @@ const patience = 1000;
 
 /** A display name, in a box of its own so that nothing in it can reorder the text around it. */
 export function Name({ userId }: { userId: string }) {
-  const doubt = doubtOnName(userId);
+  // A long list can push a name that is on the screen out of the store. Asking again would push out the next.
+  const known = useRef<string | undefined>(undefined);
+  const why = doubtOnName(userId);
+  if (why !== "unknown") known.current = userId;
+  const doubt = why === "unknown" && known.current === userId ? undefined : why;
   useEffect(() => {
     if (!doubt) return;
     // If this fails, what the page has stays until the next try.

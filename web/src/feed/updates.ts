@@ -33,12 +33,16 @@ let chirpsSinceSnapshot = 0;
 /** Snapshots asked for on a running connection. Any other may stand for frames that never came. */
 let expected = 0;
 
+/** The friends in this connection's last snapshot. */
+let lastListed: string | undefined;
+
 export function startUpdates(): void {
   socket = new Socket(api.updates(me), {
     silenceLimit,
     onOpen() {
       askForSnapshot();
       expected = 0;
+      lastListed = undefined;
     },
     onFrame: (update) => batch(() => applyUpdate(update)),
     onDown(failures) {
@@ -109,8 +113,11 @@ export function applyUpdate(update: Update): void {
 function applySnapshot({ friends, chirps, next }: Snapshot): void {
   stopFallback?.();
   stopFallback = undefined;
+  // A snapshot that nobody asked for follows a gap, in which anyone may have changed. One with other friends follows a follow.
+  const listed = friends.join();
   if (expected > 0) expected--;
-  else expireUsers();
+  else if (listed === (lastListed ?? listed)) expireUsers();
+  lastListed = listed;
   compareFriends(friends);
 
   const page = { items: takeChirps(chirps), more: next ? () => getChirps(next) : undefined };

@@ -14,6 +14,9 @@ interface Saved {
 const prefix = draftPrefix(me);
 let key = prefix + uuid();
 
+/** The longest text that another tab has had under this tab's key, since this one last wrote. */
+let longest = "";
+
 /** The chirp being written, shared by the composer in the feed and the one in the dialog. */
 export const draft = signal("");
 
@@ -22,6 +25,7 @@ export const composing = signal(false);
 
 export function editDraft(text: string): void {
   draft.value = text;
+  longest = "";
   write(key, { text, time: Date.now() } satisfies Saved);
   write("draft", key, thisTab);
 }
@@ -36,16 +40,18 @@ export function keepDraft(): void {
   takeUpDraft();
   onWrite<Saved>((written, saved) => {
     if (written !== key) return;
-    const mine = draft.peek();
+    if (draft.peek().length > longest.length) longest = draft.peek();
     if (!saved) startDraft("");
-    else if (mine && saved.text.startsWith(mine)) draft.value = saved.text;
-    else startDraft(mine); // The other tab is writing over this text, so it needs a key of its own.
+    else if (longest && saved.text.startsWith(longest.slice(0, Math.ceil(longest.length / 2))))
+      draft.value = saved.text;
+    else startDraft(longest); // The other tab is writing over this text, so it needs a key of its own.
   });
 }
 
 function startDraft(text: string): void {
   key = prefix + uuid();
   draft.value = "";
+  longest = "";
   write("draft", undefined, thisTab);
   if (text) editDraft(text);
 }

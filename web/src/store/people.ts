@@ -21,7 +21,7 @@ interface Person {
 
 const stranger: Person = { askedAt: 0, changedAt: 0 };
 
-const people = new Cache<Person>(2000);
+const people = new Cache<Person>(6000);
 const allExpiredAt = signal(0);
 let moments = 0;
 
