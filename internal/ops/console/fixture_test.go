@@ -14,6 +14,7 @@ import (
 	"testing/fstest"
 	"time"
 
+	"github.com/chirper/chirper/internal/direct"
 	"github.com/chirper/chirper/internal/ops/probe"
 	"github.com/chirper/chirper/internal/ops/supervisor"
 	"github.com/chirper/chirper/internal/token"
@@ -50,7 +51,7 @@ func newFixture(t *testing.T, gateways ...string) *fixture {
 		Page: fstest.MapFS{"index.html": {Data: []byte("the page")}}, Supervisor: supervisor.New(nil),
 		Metrics: http.HandlerFunc(func(http.ResponseWriter, *http.Request) {}),
 	})
-	http.DefaultClient.Transport = f
+	direct.Client.Transport = f
 	t.Cleanup(f.Close)
 	f.answers.Store("http://gateway/api/operator/system", wholeSystem)
 	f.setHead(10)
