@@ -215,6 +215,7 @@ func TestBadInputIsNamed(t *testing.T) {
 		{"POST", "/api/users", JSON{"userId": "Live", "name": "x", "password": apitest.Password}, 400, "reserved"},
 		{"POST", "/api/users", JSON{"userId": "robin", "name": "x"}, 400, "password"},
 		{"POST", "/api/activity/" + s.wren.ID + "/notifications/read", JSON{}, 400, "upTo"},
+		{"POST", "/api/activity/" + s.wren.ID + "/notifications/read", JSON{"upTo": 1.5}, 400, "must be a whole number"},
 		{"PATCH", "/api/users/" + s.wren.ID, JSON{"name": ""}, 400, "the name is empty"},
 		{"GET", chirps + "?limit=0", nil, 400, "limit"},
 		{"GET", chirps + "?cursor=%ff", nil, 400, "cursor"},
