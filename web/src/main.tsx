@@ -10,6 +10,7 @@ import { keepFriends } from "./state/friends.ts";
 import { watchHealth } from "./state/health.ts";
 import { startPresence } from "./state/presence.ts";
 import { watchForRestores } from "./state/restore.ts";
+import { keepScreens } from "./state/screens.ts";
 import { followOtherTabs, me } from "./state/session.ts";
 import { keepDeletes } from "./store/chirps.ts";
 import { expireUsers, keepNames } from "./store/people.ts";
@@ -25,6 +26,7 @@ visit.subscribe(expireUsers);
 if (me) {
   keepNames();
   keepFriends();
+  keepScreens();
   keepDeletes();
   keepFeed();
   keepDraft();

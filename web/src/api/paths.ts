@@ -1,4 +1,4 @@
-import type { ChirpId } from "./types.ts";
+import type { ChirpId, Screen } from "./types.ts";
 
 const escaped = encodeURIComponent;
 
@@ -14,6 +14,8 @@ export const api = {
   friend: (id: string, friendId: string) => `${api.user(id)}/friends/${escaped(friendId)}`,
   friendTokens: (id: string) => `${api.user(id)}/friend-tokens`,
   followers: (id: string) => `${api.user(id)}/followers?limit=30`,
+  screens: (id: string, screen: Screen) => `${api.user(id)}/${screen}s`,
+  screen: (id: string, screen: Screen, otherId: string) => `${api.screens(id, screen)}/${escaped(otherId)}`,
 
   chirps: (id: string) => `/api/chirps/${escaped(id)}`,
   chirp: (chirp: ChirpId) => `${api.chirps(chirp.userId)}/${escaped(chirp.uuid)}`,

@@ -43,6 +43,9 @@ export interface User {
   followed?: boolean;
 }
 
+/** The two ways to keep someone out of sight. */
+export type Screen = "block" | "mute";
+
 export interface FriendToken {
   friendId: string;
   token: string;

@@ -9,15 +9,7 @@ export function Person({ userId, reason }: { userId: string; reason?: string }) 
   const bio = useUser(userId)?.bio;
   return (
     <li class="person row">
-      <a class="identity" href={to.profile(userId)}>
-        <span class="portrait">
-          <Avatar userId={userId} />
-          <OnlineDot userId={userId} />
-        </span>
-        <span class="identity-text">
-          <Name userId={userId} /> <Handle userId={userId} />
-        </span>
-      </a>
+      <Identity userId={userId} />
       <FollowButton userId={userId} />
       {bio && (
         <p class="bio prose" dir="auto">
@@ -26,6 +18,20 @@ export function Person({ userId, reason }: { userId: string; reason?: string }) 
       )}
       {reason && <p class="reason">{reason}</p>}
     </li>
+  );
+}
+
+export function Identity({ userId }: { userId: string }) {
+  return (
+    <a class="identity" href={to.profile(userId)}>
+      <span class="portrait">
+        <Avatar userId={userId} />
+        <OnlineDot userId={userId} />
+      </span>
+      <span class="identity-text">
+        <Name userId={userId} /> <Handle userId={userId} />
+      </span>
+    </a>
   );
 }
 

@@ -9,13 +9,15 @@ import * as storage from "../lib/storage.ts";
 import { doubtChirp } from "../state/chirps.ts";
 import { followed, unfollowed } from "../state/friends.ts";
 import { resumed } from "../state/health.ts";
+import { readAgain } from "../state/restore.ts";
+import { setScreen } from "../state/screens.ts";
 import { me, outboxPrefix } from "../state/session.ts";
 import { showToast } from "../state/toast.ts";
 import { markDeleted, updateTally } from "../store/chirps.ts";
 import { withOwnLike } from "../store/tally.ts";
 import { Outbox } from "./queue.ts";
 import { sendEntry } from "./send.ts";
-import type { Entry, Write } from "./write.ts";
+import { type Entry, screenOf, type Write } from "./write.ts";
 
 /** Milliseconds within which a write lands if nothing is wrong. */
 const promptly = 1000;
@@ -89,5 +91,10 @@ function landed(write: Write, { body, position }: WriteResult, time: number): vo
     case "unfollow":
       unfollowed(write.friendId);
       break;
+    default:
+      setScreen(write.otherId, ...screenOf(write.kind));
+      if (write.kind === "block") unfollowed(write.otherId);
+      // Whoever is no longer left out must come back into every list.
+      readAgain();
   }
 }

@@ -7,6 +7,7 @@ import type { ChirpId } from "../api/types.ts";
 import { friendToken, loadFriends } from "../state/friends.ts";
 import { me } from "../state/session.ts";
 import { Held } from "./queue.ts";
+import { sendOther } from "./requests.ts";
 import type { Entry } from "./write.ts";
 
 /** `followWaits` says whether a follow of that author is still in the outbox. */
@@ -15,28 +16,12 @@ export function sendEntry(
   followWaits: (userId: string) => boolean,
 ): Promise<WriteResult> {
   switch (write.kind) {
-    case "post":
-      return send("POST", api.chirps(me), { key, body: { uuid: write.chirp.uuid, message: write.message } });
-    case "delete":
-      return sendDelete(write.chirp, key);
     case "like":
       return sendLike(write.chirp, key, followWaits(write.chirp.userId));
     case "unlike":
       return send("DELETE", api.like(write.chirp, me), { key });
-    case "follow":
-      return send("PUT", api.friend(me, write.friendId), { key });
-    case "unfollow":
-      return send("DELETE", api.friend(me, write.friendId), { key });
-  }
-}
-
-async function sendDelete(chirp: ChirpId, key: string): Promise<WriteResult> {
-  try {
-    return await send("DELETE", api.chirp(chirp), { key });
-  } catch (error) {
-    // Deleted from somewhere else: the user has what they asked for.
-    if (asProblem(error).code === "not_found") return { body: undefined };
-    throw error;
+    default:
+      return sendOther(write, key);
   }
 }
 

@@ -2,17 +2,18 @@
 // so a refused write needs no undoing.
 
 import { computed } from "@preact/signals";
-import type { Chirp, ChirpId } from "../api/types.ts";
+import type { Chirp, ChirpId, Screen } from "../api/types.ts";
 import { feed } from "../feed/feed.ts";
 import { chirpKey } from "../feed/order.ts";
 import type { PagedList } from "../lib/pagedList.ts";
 import { friends } from "../state/friends.ts";
+import { screens } from "../state/screens.ts";
 import { me } from "../state/session.ts";
 import { chirpOf, tallyOf, wasDeleted } from "../store/chirps.ts";
 import { userOf } from "../store/people.ts";
 import { withWish } from "../store/tally.ts";
 import { pending } from "./outbox.ts";
-import { type Entry, subjectOf, type Write } from "./write.ts";
+import { type Entry, screenOf, subjectOf, type Write } from "./write.ts";
 
 /** The user's last unsent word on a chirp or a person, among these kinds of write. */
 export function lastPending(subject: string, ...kinds: Write["kind"][]): Entry | undefined {
@@ -24,9 +25,30 @@ export const following = computed<ReadonlySet<string>>(() => {
   for (const { write } of pending.value) {
     if (write.kind === "follow") ids.add(write.friendId);
     if (write.kind === "unfollow") ids.delete(write.friendId);
+    if (write.kind === "block") ids.delete(write.otherId);
   }
   return ids;
 });
+
+/** Whom the user has blocked, and muted. */
+export const screened = computed<Record<Screen, ReadonlySet<string>>>(() => {
+  const ids = { block: new Set(screens.value?.block), mute: new Set(screens.value?.mute) };
+  for (const { write } of pending.value) {
+    if (!("otherId" in write)) continue;
+    const [screen, on] = screenOf(write.kind);
+    ids[screen][on ? "add" : "delete"](write.otherId);
+  }
+  return ids;
+});
+
+export function isBlocked(userId: string): boolean {
+  return screened.value.block.has(userId);
+}
+
+/** Whether someone is kept out of the feed and the notifications. */
+export function isSilenced(userId: string): boolean {
+  return isBlocked(userId) || screened.value.mute.has(userId);
+}
 
 /** Whom someone follows, sorted. */
 export function followedBy(userId: string): string[] | undefined {

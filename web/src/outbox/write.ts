@@ -1,12 +1,19 @@
-import type { ChirpId, Service } from "../api/types.ts";
+import type { ChirpId, Screen, Service } from "../api/types.ts";
 import { chirpKey } from "../feed/order.ts";
 
 /** Something that the user did, which the server must hear of. */
 export type Write =
   | { kind: "post"; chirp: ChirpId; message: string }
   | { kind: "delete"; chirp: ChirpId; message: string }
-  | { kind: "like" | "unlike"; chirp: ChirpId; message: string }
-  | { kind: "follow" | "unfollow"; friendId: string };
+  | Like
+  | { kind: "follow" | "unfollow"; friendId: string }
+  | { kind: Screen | `un${Screen}`; otherId: string };
+
+export interface Like {
+  kind: "like" | "unlike";
+  chirp: ChirpId;
+  message: string;
+}
 
 export interface Entry {
   /** The Idempotency-Key of every try, from any tab. */
@@ -25,6 +32,10 @@ const serviceByKind = {
   unlike: "like",
   follow: "friend",
   unfollow: "friend",
+  block: "friend",
+  unblock: "friend",
+  mute: "friend",
+  unmute: "friend",
 } as const satisfies Record<Write["kind"], Service>;
 
 export function serviceOf(write: Write): Service {
@@ -33,5 +44,11 @@ export function serviceOf(write: Write): Service {
 
 /** The chirp or the person that a write is about. */
 export function subjectOf(write: Write): string {
-  return "chirp" in write ? chirpKey(write.chirp) : write.friendId;
+  if ("chirp" in write) return chirpKey(write.chirp);
+  return "friendId" in write ? write.friendId : write.otherId;
+}
+
+/** Which list a write changes, and whether it puts its subject on it. */
+export function screenOf(kind: Screen | `un${Screen}`): [Screen, boolean] {
+  return [kind.endsWith("block") ? "block" : "mute", !kind.startsWith("un")];
 }

@@ -97,5 +97,13 @@ function describe(write: Write): { icon: IconName; title: string } {
       return { icon: "follow", title: `Follow @${write.friendId}` };
     case "unfollow":
       return { icon: "person", title: `Unfollow @${write.friendId}` };
+    case "block":
+      return { icon: "block", title: `Block @${write.otherId}` };
+    case "unblock":
+      return { icon: "block", title: `Unblock @${write.otherId}` };
+    case "mute":
+      return { icon: "mute", title: `Mute @${write.otherId}` };
+    case "unmute":
+      return { icon: "mute", title: `Unmute @${write.otherId}` };
   }
 }

@@ -24,7 +24,7 @@ function startAgain(): void {
   readAgain();
 }
 
-function readAgain(): void {
+export function readAgain(): void {
   askForSnapshot();
   resume();
 }
