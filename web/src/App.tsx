@@ -2,6 +2,7 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import { ComposeDialog } from "./components/Composer.tsx";
 import { Nav } from "./components/Nav.tsx";
 import { Notices } from "./components/Notices.tsx";
+import { ScheduleDialog } from "./components/ScheduleDialog.tsx";
 import { Sidebar } from "./components/Sidebar.tsx";
 import { ChirpPage } from "./pages/ChirpPage.tsx";
 import { EditProfile } from "./pages/EditProfile.tsx";
@@ -10,9 +11,12 @@ import { Missing } from "./pages/Missing.tsx";
 import { Notifications } from "./pages/Notifications.tsx";
 import { OutboxPage } from "./pages/OutboxPage.tsx";
 import { Profile } from "./pages/Profile.tsx";
+import { Reset } from "./pages/Reset.tsx";
+import { Scheduled } from "./pages/Scheduled.tsx";
 import { Search } from "./pages/Search.tsx";
 import { SignIn } from "./pages/SignIn.tsx";
 import { SignUp } from "./pages/SignUp.tsx";
+import { Settings } from "./pages/settings/Settings.tsx";
 import { Tag } from "./pages/Tag.tsx";
 import { returnTo } from "./place.ts";
 import { navigate, visit } from "./router.ts";
@@ -27,6 +31,7 @@ export function App() {
 
   useLayoutEffect(() => returnTo(current), [current]);
 
+  if (route.page === "reset") return <Reset />;
   if (!me && route.page === "signUp") return <SignUp next={route.next} />;
   if (!me && route.page === "signIn") return <SignIn next={route.next} />;
   if (!me && !publicPages.includes(route.page)) return <SignIn next={location.pathname} />;
@@ -59,6 +64,7 @@ function Shell({ route }: { route: Route }) {
       </main>
       <Sidebar route={route} />
       {me && <ComposeDialog />}
+      {me && <ScheduleDialog />}
     </div>
   );
 }
@@ -71,6 +77,10 @@ function Page({ route }: { route: Route }) {
       return <Notifications />;
     case "outbox":
       return <OutboxPage />;
+    case "scheduled":
+      return <Scheduled />;
+    case "settings":
+      return <Settings tab={route.tab} />;
     case "editProfile":
       return <EditProfile />;
     case "search":
@@ -85,7 +95,7 @@ function Page({ route }: { route: Route }) {
     case "signIn":
     case "signUp":
       return <Redirect path={route.next} />;
-    case "missing":
+    default:
       return <Missing />;
   }
 }

@@ -9,12 +9,14 @@ import { keepDraft } from "./state/draft.ts";
 import { keepFriends } from "./state/friends.ts";
 import { watchHealth } from "./state/health.ts";
 import { startPresence } from "./state/presence.ts";
+import { takeResetCode } from "./state/reset.ts";
 import { watchForRestores } from "./state/restore.ts";
 import { keepScreens } from "./state/screens.ts";
 import { followOtherTabs, me } from "./state/session.ts";
 import { keepDeletes } from "./store/chirps.ts";
 import { expireUsers, keepNames } from "./store/people.ts";
 
+takeResetCode();
 startRouter();
 ignoreSecondClicks();
 followOtherTabs();

@@ -3,8 +3,12 @@ import { parseServiceId, parseUserId } from "./text/userId.ts";
 
 export type ProfileTab = "chirps" | "following" | "followers";
 
+export const settingsTabs = ["account", "sessions", "blocked", "muted"] as const;
+export type SettingsTab = (typeof settingsTabs)[number];
+
 export type Route =
-  | { page: "home" | "notifications" | "outbox" | "editProfile" | "missing" }
+  | { page: "home" | "notifications" | "outbox" | "scheduled" | "editProfile" | "reset" | "missing" }
+  | { page: "settings"; tab: SettingsTab }
   | { page: "signIn" | "signUp"; next: string }
   | { page: "search" | "people"; query: string }
   | { page: "tag"; tag: string }
@@ -21,7 +25,10 @@ export const to = {
   home: "/",
   notifications: "/notifications",
   outbox: "/outbox",
+  scheduled: "/scheduled",
+  settings: (tab: SettingsTab = "account") => `/settings${tab === "account" ? "" : `/${tab}`}`,
   editProfile: "/settings/profile",
+  reset: "/reset",
   signIn: (next?: string) => withNext("/signin", next),
   signUp: (next?: string) => withNext("/signup", next),
   search: (query?: string) => withQuery("/search", query),
@@ -39,13 +46,20 @@ export function parseRoute(url: URL): Route {
   if (first === "tags" && second && parts.length === 2) {
     return { page: "tag", tag: second.normalize("NFC").toLowerCase() };
   }
-  switch (`/${parts.join("/")}`) {
+  const path = `/${parts.join("/")}`;
+  const tab = settingsTabs.find((name) => to.settings(name) === path);
+  if (tab) return { page: "settings", tab };
+  switch (path) {
     case to.home:
       return { page: "home" };
     case to.notifications:
       return { page: "notifications" };
     case to.outbox:
       return { page: "outbox" };
+    case to.scheduled:
+      return { page: "scheduled" };
+    case to.reset:
+      return { page: "reset" };
     case to.editProfile:
       return { page: "editProfile" };
     case to.signIn():

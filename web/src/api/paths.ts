@@ -7,10 +7,16 @@ export const api = {
   users: "/api/users",
   login: "/api/login",
   logout: "/api/logout",
+  passwordReset: "/api/password-reset",
+  archives: "/api/archive",
   status: "/api/status",
   liveChirps: "/api/chirpstream/live",
 
   user: (id: string) => `/api/users/${escaped(id)}`,
+  password: (id: string) => `${api.user(id)}/password`,
+  sessions: (id: string) => `${api.user(id)}/sessions`,
+  session: (id: string, sessionId: string) => `${api.sessions(id)}/${escaped(sessionId)}`,
+  archive: (service: string, id: string) => `${api.archives}/${escaped(service)}/${escaped(id)}`,
   friend: (id: string, friendId: string) => `${api.user(id)}/friends/${escaped(friendId)}`,
   friendTokens: (id: string) => `${api.user(id)}/friend-tokens`,
   followers: (id: string) => `${api.user(id)}/followers?limit=30`,
@@ -21,6 +27,9 @@ export const api = {
   chirp: (chirp: ChirpId) => `${api.chirps(chirp.userId)}/${escaped(chirp.uuid)}`,
   likers: (chirp: ChirpId) => `${api.chirp(chirp)}/likes?limit=30`,
   like: (chirp: ChirpId, likerId: string) => `${api.chirp(chirp)}/likes/${escaped(likerId)}`,
+
+  scheduled: (id: string) => `/api/scheduled/${escaped(id)}`,
+  scheduledChirp: (chirp: ChirpId) => `${api.scheduled(chirp.userId)}/${escaped(chirp.uuid)}`,
 
   updates: (id: string) => `/api/activity/${escaped(id)}/updates`,
   notifications: (id: string) => `/api/activity/${escaped(id)}/notifications`,

@@ -6,6 +6,8 @@ export class Problem extends Error {
     detail: string,
     /** Milliseconds that the server asked us to wait. */
     readonly retryAfter = 0,
+    /** Why a token is no longer accepted. */
+    readonly reason?: string,
   ) {
     super(detail);
   }
@@ -27,7 +29,7 @@ export function unreachable(): Problem {
 
 /** Reads an error response, which may come from a proxy that knows nothing of problem+json. */
 export function problemFrom(response: Response, text: string): Problem {
-  let body: { code?: string; detail?: string } | undefined;
+  let body: { code?: string; detail?: string; reason?: string } | undefined;
   try {
     body = JSON.parse(text);
   } catch {
@@ -35,7 +37,7 @@ export function problemFrom(response: Response, text: string): Problem {
   }
   const retryAfter = 1000 * (Number(response.headers.get("Retry-After")) || 0);
   const detail = body?.detail || `the server answered ${response.status}`;
-  return new Problem(response.status, body?.code ?? "unknown", detail, retryAfter);
+  return new Problem(response.status, body?.code ?? "unknown", detail, retryAfter, body?.reason);
 }
 
 /** Anything thrown that isn't a Problem is a fault of the page, so it is logged as well as shown. */

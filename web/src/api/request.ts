@@ -2,9 +2,9 @@ import type { Page } from "../lib/pagedList.ts";
 import { read, write } from "../lib/storage.ts";
 import { doubt } from "../state/doubts.ts";
 import { checkHealth } from "../state/health.ts";
-import { expireSession } from "../state/session.ts";
+import { expireSession, racedChange } from "../state/session.ts";
 import { afterHeader, type Offsets, withPosition } from "./offsets.ts";
-import { problemFrom, unreachable } from "./problem.ts";
+import { Problem, problemFrom, unreachable } from "./problem.ts";
 
 /** Longer than the gateway's own deadline, so that its response arrives if it can. */
 const timeout = 20_000;
@@ -83,7 +83,8 @@ function readHeaders(also?: "head"): Record<string, string> {
   return after ? { "Chirper-After": after } : {};
 }
 
-async function exchange<T>(path: string, init: RequestInit): Promise<Answer<T>> {
+export async function exchange<T>(path: string, init: RequestInit): Promise<Answer<T>> {
+  const sentAt = Date.now();
   let response: Response;
   let text: string;
   try {
@@ -99,7 +100,10 @@ async function exchange<T>(path: string, init: RequestInit): Promise<Answer<T>> 
     throw unreachable();
   }
   const problem = problemFrom(response, text);
-  if (problem.code === "unauthorized") expireSession();
+  if (problem.code === "unauthorized") {
+    if (racedChange(sentAt)) throw new Problem(503, "signing_in", "your sign-in is being renewed");
+    expireSession(problem.reason);
+  }
   if (problem.transient) checkHealth();
   throw problem;
 }

@@ -7,6 +7,7 @@ import { showToast } from "../state/toast.ts";
 import { characterError, clean, limits, type Measure, measureMessage } from "../text/message.ts";
 import { Avatar } from "./Avatar.tsx";
 import { Dialog } from "./Dialog.tsx";
+import { ScheduleButton } from "./ScheduleDialog.tsx";
 
 export function Composer({ autofocus, onPosted }: { autofocus?: boolean; onPosted?(): void }) {
   const box = useRef<HTMLTextAreaElement>(null);
@@ -45,6 +46,7 @@ export function Composer({ autofocus, onPosted }: { autofocus?: boolean; onPoste
           onKeyDown={(event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && post(event)}
         />
         <div class="composer-foot">
+          <ScheduleButton />
           <span class="error" role="status">
             {characterError(text) ?? complaint(measure)}
           </span>

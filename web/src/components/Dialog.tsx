@@ -35,11 +35,20 @@ export function Dialog({ title, onClose, children }: DialogProps) {
 
 interface ConfirmProps extends DialogProps {
   action: string;
+  /** For when "Cancel" could also mean the action. */
+  dismiss?: string;
   danger?: boolean;
   onConfirm(): void;
 }
 
-export function Confirm({ action, danger, onConfirm, children, ...dialog }: ConfirmProps) {
+export function Confirm({
+  action,
+  dismiss = "Cancel",
+  danger,
+  onConfirm,
+  children,
+  ...dialog
+}: ConfirmProps) {
   const confirm = () => {
     dialog.onClose();
     onConfirm();
@@ -49,7 +58,7 @@ export function Confirm({ action, danger, onConfirm, children, ...dialog }: Conf
       <div class="dialog-text">{children}</div>
       <div class="dialog-actions">
         <button type="button" class="button" onClick={dialog.onClose}>
-          Cancel
+          {dismiss}
         </button>
         <button type="button" class={`button confirm ${danger ? "danger" : "primary"}`} onClick={confirm}>
           {action}

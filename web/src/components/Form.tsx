@@ -5,13 +5,14 @@ import { Icon } from "./Icon.tsx";
 interface FormProps {
   action: string;
   busy: boolean;
+  danger?: boolean;
   /** Why the last try failed. */
   error?: string;
   onSubmit(): void;
   children: ComponentChildren;
 }
 
-export function Form({ action, busy, error, onSubmit, children }: FormProps) {
+export function Form({ action, busy, danger, error, onSubmit, children }: FormProps) {
   const submit = (event: Event) => {
     event.preventDefault();
     onSubmit();
@@ -25,7 +26,7 @@ export function Form({ action, busy, error, onSubmit, children }: FormProps) {
           {error}
         </p>
       )}
-      <button type="submit" class="button primary" aria-disabled={busy}>
+      <button type="submit" class={`button ${danger ? "danger" : "primary"}`} aria-disabled={busy}>
         {action}
       </button>
     </form>
@@ -37,8 +38,9 @@ interface FieldProps {
   name: string;
   value: string;
   onChange(value: string): void;
-  kind?: "text" | "id" | "password" | "paragraph";
+  kind?: "text" | "id" | "password" | "paragraph" | "time";
   autocomplete?: InputHTMLAttributes["autocomplete"];
+  autofocus?: boolean;
   hint?: string;
   /** Takes the place of the hint. */
   error?: string | false;
@@ -59,6 +61,7 @@ export function Field({ label, kind = "text", hint, error, onChange, ...rest }: 
       {kind === "text" && <input {...control} dir="auto" />}
       {kind === "id" && <input {...control} autocapitalize="none" spellcheck={false} />}
       {kind === "password" && <input {...control} type="password" />}
+      {kind === "time" && <input {...control} type="datetime-local" />}
       {kind === "paragraph" && <textarea {...control} dir="auto" rows={4} />}
       <p id={`${id}-note`} class={error ? "note error" : "note"} aria-live={error ? "polite" : undefined}>
         {error || hint}

@@ -75,6 +75,8 @@ function MemberLinks({ route }: { route: Route }) {
         label="Profile"
         current={page === "profile" && route.userId === me}
       />
+      <Link href={to.scheduled} icon="calendar" label="Scheduled" current={page === "scheduled"} extra />
+      <Link href={to.settings()} icon="settings" label="Settings" current={page === "settings"} extra />
     </>
   );
 }
@@ -96,11 +98,13 @@ interface LinkProps {
   current?: boolean;
   badge?: string;
   badgeMeans?: "unread" | "unsent";
+  /** A phone's tab bar has no room for it. See AccountLinks. */
+  extra?: boolean;
 }
 
-function Link({ href, icon, label, current, badge, badgeMeans }: LinkProps) {
+function Link({ href, icon, label, current, badge, badgeMeans, extra }: LinkProps) {
   return (
-    <a href={href} aria-current={current ? "page" : undefined}>
+    <a href={href} class={extra ? "extra" : undefined} aria-current={current ? "page" : undefined}>
       <Icon name={icon} />
       <span class="label">{label}</span>
       {badge && (

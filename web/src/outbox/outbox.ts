@@ -10,6 +10,7 @@ import { doubtChirp } from "../state/chirps.ts";
 import { followed, unfollowed } from "../state/friends.ts";
 import { resumed } from "../state/health.ts";
 import { readAgain } from "../state/restore.ts";
+import { scheduleLanded } from "../state/scheduled.ts";
 import { setScreen } from "../state/screens.ts";
 import { me, outboxPrefix } from "../state/session.ts";
 import { showToast } from "../state/toast.ts";
@@ -75,6 +76,10 @@ function landed(write: Write, { body, position }: WriteResult, time: number): vo
       break;
     case "delete":
       markDeleted(write.chirp);
+      break;
+    case "schedule":
+    case "unschedule":
+      scheduleLanded(write);
       break;
     case "like":
     case "unlike": {

@@ -4,6 +4,7 @@ import { api } from "../api/paths.ts";
 import { asProblem } from "../api/problem.ts";
 import { send, type WriteResult } from "../api/request.ts";
 import type { ChirpId } from "../api/types.ts";
+import { sendSchedule } from "../state/scheduled.ts";
 import { me } from "../state/session.ts";
 import { type Like, screenOf, type Write } from "./write.ts";
 
@@ -13,6 +14,9 @@ export function sendOther(write: Exclude<Write, Like>, key: string): Promise<Wri
       return send("POST", api.chirps(me), { key, body: { uuid: write.chirp.uuid, message: write.message } });
     case "delete":
       return sendDelete(write.chirp, key);
+    case "schedule":
+    case "unschedule":
+      return sendSchedule(write, key);
     case "follow":
       return send("PUT", api.friend(me, write.friendId), { key });
     case "unfollow":

@@ -1,10 +1,12 @@
 import type { ChirpId, Screen, Service } from "../api/types.ts";
 import { chirpKey } from "../feed/order.ts";
+import type { ScheduleWrite } from "../state/scheduled.ts";
 
 /** Something that the user did, which the server must hear of. */
 export type Write =
   | { kind: "post"; chirp: ChirpId; message: string }
   | { kind: "delete"; chirp: ChirpId; message: string }
+  | ScheduleWrite
   | Like
   | { kind: "follow" | "unfollow"; friendId: string }
   | { kind: Screen | `un${Screen}`; otherId: string };
@@ -28,6 +30,8 @@ export interface Entry {
 const serviceByKind = {
   post: "chirp",
   delete: "chirp",
+  schedule: "chirp",
+  unschedule: "chirp",
   like: "like",
   unlike: "like",
   follow: "friend",

@@ -5,6 +5,7 @@ import { outbox, pending } from "../outbox/outbox.ts";
 import type { Entry, Write } from "../outbox/write.ts";
 import { passFocusOn } from "../place.ts";
 import { composing, draft, editDraft } from "../state/draft.ts";
+import { zonedTime } from "../text/localTime.ts";
 
 export function OutboxPage() {
   const entries = outbox.entries.value;
@@ -57,7 +58,7 @@ function Row({ entry }: { entry: Entry }) {
           </p>
         )}
       </div>
-      {refusal && write.kind === "post" && (
+      {refusal && (write.kind === "post" || write.kind === "schedule") && (
         <button type="button" class="button edit" onClick={() => edit(write.message)}>
           Edit
         </button>
@@ -89,6 +90,10 @@ function describe(write: Write): { icon: IconName; title: string } {
       return { icon: "quill", title: "Post a chirp" };
     case "delete":
       return { icon: "trash", title: "Delete your chirp" };
+    case "schedule":
+      return { icon: "calendar", title: `Schedule a chirp for ${zonedTime(write.at)}` };
+    case "unschedule":
+      return { icon: "calendar", title: "Cancel a scheduled chirp" };
     case "like":
       return { icon: "heart", title: `Like @${write.chirp.userId}’s chirp` };
     case "unlike":

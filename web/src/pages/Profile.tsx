@@ -1,12 +1,12 @@
 import { useMemo, useState } from "preact/hooks";
 import { api } from "../api/paths.ts";
 import { getPage } from "../api/request.ts";
+import { AccountLinks } from "../components/AccountLinks.tsx";
 import { ChirpList } from "../components/ChirpCard.tsx";
 import { More } from "../components/More.tsx";
 import { PageHeader } from "../components/PageHeader.tsx";
 import { PersonList } from "../components/Person.tsx";
 import { ProfileHeader } from "../components/ProfileHeader.tsx";
-import { SignOutButton } from "../components/SignOutButton.tsx";
 import { Awaiting, Empty } from "../components/States.tsx";
 import { timelineOf } from "../feed/feed.ts";
 import { useLoad, useWatch } from "../hooks.ts";
@@ -33,7 +33,7 @@ export function Profile({ userId, tab }: { userId: string; tab: ProfileTab }) {
   return (
     <>
       <PageHeader title={`@${userId}`} back>
-        {userId === me && <SignOutButton />}
+        {userId === me && <AccountLinks />}
       </PageHeader>
       {user === null ? (
         <Empty icon="person" title="No such account">

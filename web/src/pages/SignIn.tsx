@@ -1,7 +1,9 @@
 import { useState } from "preact/hooks";
 import { asProblem, type Problem } from "../api/problem.ts";
 import { Avatar } from "../components/Avatar.tsx";
+import { Farewell } from "../components/Farewell.tsx";
 import { Field, Form } from "../components/Form.tsx";
+import { Icon } from "../components/Icon.tsx";
 import { Welcome } from "../components/Welcome.tsx";
 import { useLoad, useSubmit } from "../hooks.ts";
 import { to } from "../routes.ts";
@@ -9,24 +11,41 @@ import { signIn } from "../state/account.ts";
 import { findUser } from "../state/people.ts";
 import { demo } from "../state/suggestions.ts";
 import { userOf } from "../store/people.ts";
+import { explain } from "../text/explain.ts";
 import { parseUserId } from "../text/userId.ts";
+
+const refusals = {
+  wrong_password: "That username and password don’t match.",
+  account_suspended: "This account is suspended. Only whoever runs this Chirper can lift that.",
+};
 
 export function SignIn({ next }: { next: string }) {
   const [typedId, setTypedId] = useState("");
   const [password, setPassword] = useState("");
   const [tried, setTried] = useState(false);
   const userId = parseUserId(typedId);
+  const [deactivatedId, setDeactivatedId] = useState<string>();
+  const deactivated = userId !== undefined && userId === deactivatedId;
   const { submit, busy, problem } = useSubmit([userId, password], async () => {
     setTried(true);
-    if (userId && password) await signIn({ userId, password }, next);
+    if (!userId || !password) return;
+    try {
+      await signIn({ userId, password, reactivate: deactivated || undefined }, next);
+    } catch (error) {
+      if (asProblem(error).code !== "account_deactivated") throw error;
+      setDeactivatedId(userId);
+    }
   });
 
   return (
     <Welcome title="Sign in">
-      {location.hash === "#expired" && (
-        <p class="muted">Your sign-in has expired. Anything unsent is kept for you.</p>
-      )}
-      <Form action="Sign in" busy={busy} error={problem && explain(problem)} onSubmit={submit}>
+      <Farewell />
+      <Form
+        action={deactivated ? "Reactivate and sign in" : "Sign in"}
+        busy={busy}
+        error={explain(problem, "Signing in", refusals)}
+        onSubmit={submit}
+      >
         <Field
           label="Username"
           name="userId"
@@ -45,6 +64,15 @@ export function SignIn({ next }: { next: string }) {
           onChange={setPassword}
           error={tried && !password && "Enter your password."}
         />
+        {deactivated && (
+          <p class="callout" role="alert">
+            <Icon name="clock" />
+            <span>
+              <strong>This account is waiting to be erased.</strong> Reactivate it, and its chirps, follows
+              and likes all come back.
+            </span>
+          </p>
+        )}
       </Form>
       <p class="muted">
         New here? <a href={to.signUp(next)}>Create an account</a>
@@ -79,15 +107,9 @@ function DemoAccounts({ next }: { next: string }) {
       </div>
       {problem && (
         <p class="note error" role="alert">
-          {explain(problem)}
+          {explain(problem, "Signing in", refusals)}
         </p>
       )}
     </section>
   );
-}
-
-function explain(problem: Problem): string {
-  if (problem.code === "wrong_password") return "That username and password don’t match.";
-  if (problem.status >= 500) return "Signing in is unavailable right now. Try again in a moment.";
-  return problem.sentence;
 }

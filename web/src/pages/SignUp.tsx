@@ -1,12 +1,14 @@
 import { useState } from "preact/hooks";
-import type { Problem } from "../api/problem.ts";
 import { Field, Form } from "../components/Form.tsx";
 import { Welcome } from "../components/Welcome.tsx";
 import { useSubmit } from "../hooks.ts";
 import { to } from "../routes.ts";
 import { signUp } from "../state/account.ts";
 import { nameError, passwordError, userIdError } from "../text/account.ts";
+import { explain } from "../text/explain.ts";
 import { parseUserId } from "../text/userId.ts";
+
+const refusals = { user_exists: "That username is taken. Try another." };
 
 export function SignUp({ next }: { next: string }) {
   const [name, setName] = useState("");
@@ -22,7 +24,12 @@ export function SignUp({ next }: { next: string }) {
 
   return (
     <Welcome title="Create your account">
-      <Form action="Create account" busy={busy} error={problem && explain(problem)} onSubmit={submit}>
+      <Form
+        action="Create account"
+        busy={busy}
+        error={explain(problem, "Signing up", refusals)}
+        onSubmit={submit}
+      >
         <Field
           label="Name"
           name="name"
@@ -60,10 +67,4 @@ export function SignUp({ next }: { next: string }) {
       </p>
     </Welcome>
   );
-}
-
-function explain(problem: Problem): string {
-  if (problem.code === "user_exists") return "That username is taken. Try another.";
-  if (problem.status >= 500) return "Signing up is unavailable right now. Try again in a moment.";
-  return problem.sentence;
 }

@@ -1,15 +1,16 @@
 import { api } from "../api/paths.ts";
-import { send } from "../api/request.ts";
+import { exchange, send } from "../api/request.ts";
 import type { User } from "../api/types.ts";
+import { to } from "../routes.ts";
 import { loadUser } from "./people.ts";
-import { beginSession, endSession, me } from "./session.ts";
+import { beginSession, changeSession, endSession, me } from "./session.ts";
 
 export interface Credentials {
   userId: string;
   password: string;
 }
 
-export async function signIn(credentials: Credentials, next: string): Promise<void> {
+export async function signIn(credentials: Credentials & { reactivate?: true }, next: string): Promise<void> {
   const { body } = await send<{ userId: string }>("POST", api.login, { body: credentials });
   beginSession(body.userId, next);
 }
@@ -25,8 +26,27 @@ export async function signUp(
 
 /** Only the gateway can clear the cookie, so with the gateway down this fails and nothing is forgotten. */
 export async function signOut(): Promise<void> {
-  await send("POST", api.logout);
-  endSession();
+  const { headers } = await changeSession(() => exchange(api.logout, { method: "POST" }));
+  endSession(headers.has("Chirper-Session") ? "not_ended" : undefined);
+}
+
+/** Ends every session but this one, which goes on with a new cookie. */
+export async function changePassword(current: string, password: string, key: string): Promise<void> {
+  await changeSession(() => send("PUT", api.password(me), { key, body: { current, password } }));
+}
+
+export async function resetPassword(code: string, password: string, key: string): Promise<void> {
+  const { body } = await changeSession(() =>
+    send<{ userId: string }>("POST", api.passwordReset, { key, body: { code, password } }),
+  );
+  beginSession(body.userId, to.home);
+}
+
+export async function deleteAccount(password: string, key: string): Promise<void> {
+  const { body } = await changeSession(() =>
+    send<{ eraseAt: string }>("DELETE", api.user(me), { key, body: { password } }),
+  );
+  endSession(`deleted=${body.eraseAt}`);
 }
 
 export async function saveProfile(edited: Partial<Pick<User, "name" | "bio">>, key: string): Promise<void> {

@@ -8,6 +8,9 @@ import { to } from "../routes.ts";
 /** The signed-in user's id, or "" for a visitor. It is fixed for the life of the page. */
 export const me = read<string>("session") ?? "";
 
+/** Longer than any request may take. */
+const longestChange = 25_000;
+
 export function outboxPrefix(userId: string): string {
   return `outbox.${userId}.`;
 }
@@ -17,25 +20,51 @@ export function draftPrefix(userId: string): string {
 }
 
 export function beginSession(userId: string, next: string): void {
-  forgetAllButUnsent(userId);
+  forget((key) => key !== "session" && !isUnsent(key, userId));
   if (!write("session", userId))
     throw new Problem(0, "no_storage", "let this site store data, and try again");
   leaveFor(next);
 }
 
-export function endSession(): void {
+/** Forgets everything, in every tab. `farewell` names what the sign-in page then says. */
+export function endSession(farewell?: string): void {
   // The session goes last, so that other tabs have dropped their drafts when they hear of it.
   forget((key) => key !== "session");
   write("session", undefined);
-  write("draft", undefined, thisTab);
-  leaveFor(to.signIn());
+  forgetThisTab();
+  leaveFor(farewell ? `${to.signIn()}#${farewell}` : to.signIn());
 }
 
 /** The server no longer accepts the cookie. Unsent writes and drafts stay, for when the same user signs in again. */
-export function expireSession(): void {
+export function expireSession(reason = "expired"): void {
   if (!me || read("session") !== me) return;
-  forgetAllButUnsent(me);
-  leaveFor(`${to.signIn(location.pathname + location.search)}#expired`);
+  if (reason === "deleted") {
+    endSession(reason);
+    return;
+  }
+  // For the other tabs, which look at it when the session goes.
+  write("ended", reason);
+  leaveUnsent(reason);
+}
+
+/**
+ * Runs a request that ends the cookie's token, such as a change of password. Other requests, from any tab,
+ * may be refused before its response brings the new cookie, and that must not sign the user out.
+ */
+export async function changeSession<T>(request: () => Promise<T>): Promise<T> {
+  write("changed", Date.now() + longestChange);
+  try {
+    return await request();
+  } finally {
+    write("changed", Date.now());
+  }
+}
+
+/** Whether a request sent at this time may have had a cookie that the page itself was replacing. */
+export function racedChange(sentAt: number): boolean {
+  const ahead = (read<number>("changed") ?? 0) - sentAt;
+  // Further ahead than two requests take, the clock has been set back.
+  return ahead >= 0 && ahead < 2 * longestChange;
 }
 
 /** Follows a sign-in or sign-out made in another tab, or while this page sat in the back-forward cache. */
@@ -43,8 +72,14 @@ export function followOtherTabs(): void {
   const check = () => {
     const current = read<string>("session") ?? "";
     if (current === me) return;
-    // This tab may have stored something between the other's signing out and hearing of it.
-    if (!current) forgetAllButUnsent(me);
+    const ended = !current && read<string>("ended");
+    // This tab may have stored something between the other's leaving and hearing of it.
+    if (ended) {
+      leaveUnsent(ended);
+      return;
+    }
+    if (!current) forget(() => true);
+    forgetThisTab();
     seal();
     location.reload();
   };
@@ -52,12 +87,21 @@ export function followOtherTabs(): void {
   addEventListener("pageshow", check);
 }
 
-function forgetAllButUnsent(userId: string): void {
-  forget((key) => !key.startsWith(outboxPrefix(userId)) && !key.startsWith(draftPrefix(userId)));
+function leaveUnsent(reason: string): void {
+  forget((key) => key !== "ended" && !isUnsent(key, me));
+  leaveFor(`${to.signIn(location.pathname + location.search)}#${reason}`);
+}
+
+function isUnsent(key: string, userId: string): boolean {
+  return key.startsWith(outboxPrefix(userId)) || key.startsWith(draftPrefix(userId));
 }
 
 function forget(which: (key: string) => boolean): void {
   for (const key of keys().filter(which)) write(key, undefined);
+}
+
+function forgetThisTab(): void {
+  for (const key of ["draft", "places"]) write(key, undefined, thisTab);
 }
 
 function leaveFor(path: string): void {
