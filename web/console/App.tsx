@@ -12,12 +12,14 @@ import { SignIn } from "./SignIn.tsx";
 import { token } from "./session.ts";
 import { faults, mode } from "./system.ts";
 import type { State } from "./types.ts";
+import { Users } from "./users/Users.tsx";
 
 const views = [
   { path: "", label: "Overview", View: Overview },
   { path: "consumers", label: "Consumers", View: Consumers },
   { path: "faults", label: "Faults", View: Faults },
   { path: "history", label: "History", View: History },
+  { path: "users", label: "Users", View: Users },
 ] as const;
 
 export function App() {

@@ -144,3 +144,14 @@ export interface Span {
   error?: string;
   attributes?: Record<string, string>;
 }
+
+export type AccountState = "active" | "suspended" | "deactivated" | "erasing" | "erased";
+
+export interface UserAccount {
+  userId: string;
+  name?: string;
+  state: AccountState;
+  eraseAt?: string;
+  /** The services that have yet to erase their share. */
+  waitingFor?: string[];
+}

@@ -85,6 +85,10 @@ func (c *Console) routes() *chi.Mux {
 	operator.Get("/api/operator/logs/{log}/events", c.gateways.relay(readTimeout))
 	operator.Get("/api/operator/logs/{log}/state", c.gateways.relay(readTimeout))
 	operator.Get("/api/operator/traces/{id}", c.gateways.relay(readTimeout))
+	operator.Get("/api/operator/users/{id}", c.gateways.relay(readTimeout))
+	for _, action := range []string{"suspend", "unsuspend", "reset"} {
+		operator.Post("/api/operator/users/{id}/"+action, c.gateways.relay(commandTimeout))
+	}
 	operator.Post("/api/operator/verify", c.gateways.relay(verifyTimeout))
 
 	commands := operator.With(c.surveyAfter)
