@@ -6,7 +6,7 @@ import { Socket } from "../src/api/socket.ts";
 class Line {
   static all: Line[] = [];
   onopen?: () => void;
-  onclose?: () => void;
+  onclose?: (event: { reason: string }) => void;
   onmessage?: (event: { data: string }) => void;
   closed = false;
 
@@ -71,7 +71,7 @@ test("only a frame, not a mere connection, resets the backoff", () => {
     const line = Line.all.at(-1);
     line?.onopen?.();
     if (answers) line?.onmessage?.({ data: "{}" });
-    line?.onclose?.();
+    line?.onclose?.({ reason: "" });
     pass(2);
   }
   assert.deepEqual(failures, [1, 2, 1]);
@@ -79,7 +79,7 @@ test("only a frame, not a mere connection, resets the backoff", () => {
 
 test("a closed socket stays closed", () => {
   const { socket } = open();
-  Line.all[0]?.onclose?.();
+  Line.all[0]?.onclose?.({ reason: "" });
   socket.close();
   pass(60);
   assert.equal(Line.all.length, 1);

@@ -6,8 +6,8 @@ export interface SocketOptions<Frame> {
   /** Called on every connection, to send the first frame. */
   onOpen(): void;
   onFrame(frame: Frame): void;
-  /** Called with the number of connections lost or refused since the last frame. */
-  onDown?(failures: number): void;
+  /** Called with the number of connections lost or refused since the last frame, and any close reason. */
+  onDown?(failures: number, reason?: string): void;
   /** For a server that sends heartbeats: milliseconds of silence after which the line counts as dead. */
   silenceLimit?: number;
   /** The most milliseconds between tries, if the usual would be too many. */
@@ -49,7 +49,7 @@ export class Socket<Frame> {
     this.hangUp();
     this.deadline = Date.now() + connectTimeout;
     this.line = new WebSocket(location.origin.replace(/^http/, "ws") + this.path);
-    this.line.onclose = () => this.drop();
+    this.line.onclose = (event) => this.drop(event.reason);
     this.line.onopen = () => {
       this.heard();
       this.options.onOpen();
@@ -65,10 +65,10 @@ export class Socket<Frame> {
     this.deadline = Date.now() + (this.options.silenceLimit ?? Infinity);
   }
 
-  private drop(): void {
+  private drop(reason?: string): void {
     this.hangUp();
     this.retry = setTimeout(() => this.connect(), backoff(++this.failures, this.options.longestWait));
-    this.options.onDown?.(this.failures);
+    this.options.onDown?.(this.failures, reason);
   }
 
   /** Doesn't wait for the close event, which a dead line can withhold for a minute. */

@@ -11,6 +11,7 @@ const farewells = new Map([
   ["suspended", ["Your account was suspended.", kept]],
   ["key_revoked", ["Everyone was signed out, for safety.", kept]],
   ["deleted", ["Your account was deleted.", "Until it is erased for good, signing in can bring it back."]],
+  ["account_lost", ["Your account is gone.", "Chirper was restored from a backup that is older than it."]],
   [
     "not_ended",
     [

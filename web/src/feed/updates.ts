@@ -11,7 +11,7 @@ import { getChirps, takeChirps } from "../state/chirps.ts";
 import { compareFriends } from "../state/friends.ts";
 import { checkHealth, down, resume, resumed } from "../state/health.ts";
 import { loadNotifications, mentioners } from "../state/notifications.ts";
-import { me } from "../state/session.ts";
+import { me, noteSocketClosed } from "../state/session.ts";
 import { markDeleted, updateTally } from "../store/chirps.ts";
 import { expireUsers, markChanged, putName } from "../store/people.ts";
 import { withCount, withOwnLike } from "../store/tally.ts";
@@ -45,7 +45,8 @@ export function startUpdates(): void {
       lastListed = undefined;
     },
     onFrame: (update) => batch(() => applyUpdate(update)),
-    onDown(failures) {
+    onDown(failures, reason) {
+      noteSocketClosed(reason);
       checkHealth();
       // One lost connection is what a redeploy looks like.
       if (failures < 2) return;

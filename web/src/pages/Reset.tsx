@@ -1,5 +1,6 @@
 import { useState } from "preact/hooks";
 import { Field, Form } from "../components/Form.tsx";
+import { ReactivationOffer, suspended, useReactivation } from "../components/Reactivation.tsx";
 import { Welcome } from "../components/Welcome.tsx";
 import { useSubmit } from "../hooks.ts";
 import { to } from "../routes.ts";
@@ -10,23 +11,26 @@ import { passwordError } from "../text/account.ts";
 import { explain } from "../text/explain.ts";
 
 const refusals = {
-  invalid_code: "This link has expired, or has been used. Ask for a new one.",
+  account_suspended: suspended,
+  invalid_reset_code: "This link has expired, or has been used. Ask for a new one.",
 };
 
 export function Reset() {
   const code = resetCode.value;
   const [password, setPassword] = useState("");
   const [tried, setTried] = useState(false);
-  const { submit, busy, problem } = useSubmit([code, password], async (key) => {
+  const { offered, enter } = useReactivation(code);
+  const { submit, busy, problem } = useSubmit([code, password, offered], async (key) => {
     setTried(true);
-    if (!passwordError(password)) await resetPassword(code, password, key);
+    if (!passwordError(password))
+      await enter((reactivate) => resetPassword({ code, password, reactivate }, key));
   });
 
   return (
     <Welcome title="Choose a new password">
       {code ? (
         <Form
-          action="Save and sign in"
+          action={offered ? "Reactivate and sign in" : "Save and sign in"}
           busy={busy}
           error={explain(problem, "Resetting a password", refusals)}
           onSubmit={submit}
@@ -41,6 +45,7 @@ export function Reset() {
             hint="At least 8 characters. Saving it signs you out everywhere else."
             error={tried && passwordError(password)}
           />
+          {offered && <ReactivationOffer />}
         </Form>
       ) : (
         <p>

@@ -3,7 +3,7 @@ import { asProblem, type Problem } from "../api/problem.ts";
 import { Avatar } from "../components/Avatar.tsx";
 import { Farewell } from "../components/Farewell.tsx";
 import { Field, Form } from "../components/Form.tsx";
-import { Icon } from "../components/Icon.tsx";
+import { ReactivationOffer, suspended, useReactivation } from "../components/Reactivation.tsx";
 import { Welcome } from "../components/Welcome.tsx";
 import { useLoad, useSubmit } from "../hooks.ts";
 import { to } from "../routes.ts";
@@ -16,7 +16,7 @@ import { parseUserId } from "../text/userId.ts";
 
 const refusals = {
   wrong_password: "That username and password don’t match.",
-  account_suspended: "This account is suspended. Only whoever runs this Chirper can lift that.",
+  account_suspended: suspended,
 };
 
 export function SignIn({ next }: { next: string }) {
@@ -24,24 +24,17 @@ export function SignIn({ next }: { next: string }) {
   const [password, setPassword] = useState("");
   const [tried, setTried] = useState(false);
   const userId = parseUserId(typedId);
-  const [deactivatedId, setDeactivatedId] = useState<string>();
-  const deactivated = userId !== undefined && userId === deactivatedId;
+  const { offered, enter } = useReactivation(userId);
   const { submit, busy, problem } = useSubmit([userId, password], async () => {
     setTried(true);
-    if (!userId || !password) return;
-    try {
-      await signIn({ userId, password, reactivate: deactivated || undefined }, next);
-    } catch (error) {
-      if (asProblem(error).code !== "account_deactivated") throw error;
-      setDeactivatedId(userId);
-    }
+    if (userId && password) await enter((reactivate) => signIn({ userId, password, reactivate }, next));
   });
 
   return (
     <Welcome title="Sign in">
-      <Farewell />
+      {!offered && <Farewell />}
       <Form
-        action={deactivated ? "Reactivate and sign in" : "Sign in"}
+        action={offered ? "Reactivate and sign in" : "Sign in"}
         busy={busy}
         error={explain(problem, "Signing in", refusals)}
         onSubmit={submit}
@@ -64,15 +57,7 @@ export function SignIn({ next }: { next: string }) {
           onChange={setPassword}
           error={tried && !password && "Enter your password."}
         />
-        {deactivated && (
-          <p class="callout" role="alert">
-            <Icon name="clock" />
-            <span>
-              <strong>This account is waiting to be erased.</strong> Reactivate it, and its chirps, follows
-              and likes all come back.
-            </span>
-          </p>
-        )}
+        {offered && <ReactivationOffer />}
       </Form>
       <p class="muted">
         New here? <a href={to.signUp(next)}>Create an account</a>

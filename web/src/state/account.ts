@@ -35,9 +35,12 @@ export async function changePassword(current: string, password: string, key: str
   await changeSession(() => send("PUT", api.password(me), { key, body: { current, password } }));
 }
 
-export async function resetPassword(code: string, password: string, key: string): Promise<void> {
+export async function resetPassword(
+  reset: { code: string; password: string; reactivate?: true },
+  key: string,
+): Promise<void> {
   const { body } = await changeSession(() =>
-    send<{ userId: string }>("POST", api.passwordReset, { key, body: { code, password } }),
+    send<{ userId: string }>("POST", api.passwordReset, { key, body: reset }),
   );
   beginSession(body.userId, to.home);
 }

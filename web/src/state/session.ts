@@ -11,6 +11,9 @@ export const me = read<string>("session") ?? "";
 /** Longer than any request may take. */
 const longestChange = 25_000;
 
+/** Why the session ended, if a refusal doesn't say. */
+let unexplained = "expired";
+
 export function outboxPrefix(userId: string): string {
   return `outbox.${userId}.`;
 }
@@ -36,15 +39,21 @@ export function endSession(farewell?: string): void {
 }
 
 /** The server no longer accepts the cookie. Unsent writes and drafts stay, for when the same user signs in again. */
-export function expireSession(reason = "expired"): void {
+export function expireSession(reason = unexplained): void {
   if (!me || read("session") !== me) return;
-  if (reason === "deleted") {
+  // Nobody is coming back for them, and after a restore the id may be somebody else's.
+  if (reason === "deleted" || reason === "account_lost") {
     endSession(reason);
     return;
   }
   // For the other tabs, which look at it when the session goes.
   write("ended", reason);
   leaveUnsent(reason);
+}
+
+/** A token whose key was revoked looks like a forgery. Only a socket that was open can tell what happened. */
+export function noteSocketClosed(closeReason?: string): void {
+  if (closeReason === "unauthorized: key_revoked") unexplained = "key_revoked";
 }
 
 /**
