@@ -29,6 +29,8 @@ type Entity[S any] struct {
 
 	// Version must be raised when S or Apply changes. Snapshots of other versions are ignored.
 	Version int
+
+	Timers []Timer[S] // what happens when time passes
 }
 
 // A Decision (command handler) answers a command from the current state, and lists the events that
@@ -86,7 +88,7 @@ func NewEntities[S any](log *Log, entity Entity[S]) *Entities[S] {
 		log.tasks.Go(func() { writer.Run(log.life) })
 		log.tasks.Go(func() { reader.Run(log.life) })
 	}
-	log.entities.Store(&entityInfo{entity.Events, es.history})
+	log.entities.Store(&entityInfo{entity.Events, es.timerQueues(time.Now), es.history})
 	return es
 }
 

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/chirper/chirper/eventstore/internal/journal"
+	"github.com/chirper/chirper/eventstore/internal/timers"
 )
 
 const eventsInHistory = 100
@@ -23,6 +24,7 @@ type History struct {
 // entityInfo is what a log knows of its [Entities], whose type it can't name.
 type entityInfo struct {
 	events  []Payload
+	timers  []*timers.Queue
 	history func(ctx context.Context, key string, offset, number int64) (History, error)
 }
 

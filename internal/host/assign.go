@@ -24,6 +24,7 @@ func (h *Host) runPartitions(ctx context.Context, service *kit.Service) {
 		}
 		if log := service.Log; log != nil {
 			log.Own(owns)
+			work.Go(func() { log.RunTimers(assigned, owns) })
 			for _, peer := range group {
 				if peer.ID != h.id {
 					work.Go(func() { log.Watch(assigned, h.streamOf(peer, log.Name())) })

@@ -41,7 +41,7 @@ func (in Instance) Routes() chi.Router {
 	}))
 	r.Post("/internal/consumers/{order}/{name}", kit.Handle(in.control))
 	r.Post(verifyPath, kit.Handle(func(w http.ResponseWriter, r *http.Request) error {
-		return kit.JSON(w, http.StatusOK, fanOut(in.Projections, func(f eventstore.Projection) []eventstore.Verdict { return []eventstore.Verdict{f.Verify(r.Context())} }))
+		return kit.JSON(w, http.StatusOK, in.verify(r.Context()))
 	}))
 	r.Get("/internal/traces/{trace}", kit.Handle(rememberedSpans))
 	if in.Log != nil {
@@ -51,6 +51,16 @@ func (in Instance) Routes() chi.Router {
 		r.Get("/internal/stamps/{stamp}", in.onLog(hasStamp))
 	}
 	return r
+}
+
+func (in Instance) verify(ctx context.Context) []eventstore.Verdict {
+	verdicts := fanOut(in.Projections, func(f eventstore.Projection) []eventstore.Verdict { return []eventstore.Verdict{f.Verify(ctx)} })
+	if in.Log != nil {
+		if verdict, hasTimers := in.Log.VerifyTimers(ctx); hasTimers {
+			verdicts = append(verdicts, verdict)
+		}
+	}
+	return verdicts
 }
 
 func (in Instance) onLog(handle func(http.ResponseWriter, *http.Request, *eventstore.Log) error) http.HandlerFunc {

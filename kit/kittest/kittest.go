@@ -72,6 +72,9 @@ func Start(t testing.TB, name string, open kit.OpenFunc, logs ...eventstore.Sour
 	for _, task := range service.Tasks {
 		work.Go(func() { task(ctx) })
 	}
+	if service.Log != nil {
+		work.Go(func() { service.Log.RunTimers(ctx, nil) })
+	}
 	server.Start()
 	return &Server{Client: NewClient(t, server.URL), Env: env, Service: service, Stop: stop}
 }

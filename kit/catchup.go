@@ -1,0 +1,67 @@
+package kit
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/chirper/chirper/eventstore"
+)
+
+const (
+	// catchUpTimeout is for asking the source, and again for the consumer to get there. An answer is reused as long.
+	catchUpTimeout = 500 * time.Millisecond
+
+	// joinTime is how long a new process may take to learn where the other services are.
+	joinTime = 5 * time.Second
+)
+
+// ErrSourceAway comes from [CatchUp] when a consumer has handled all that it has received, and its source
+// can't be asked whether there is more.
+var ErrSourceAway = errors.New("its source is away")
+
+// CatchUp is for a timer that must not fire on an old copy of another service's log. The function that it
+// returns gives nil if the consumer has handled all that its source had just now, and no earlier than since.
+// Otherwise its error wraps [eventstore.ErrNotYet], and perhaps [ErrSourceAway].
+//
+// Calls that come together share one question to the source, which takes a second at most.
+func CatchUp(consumer *eventstore.Consumer) func(ctx context.Context, since time.Time) error {
+	var asked, answered time.Time
+	var answer error
+	started, turn := time.Now(), make(chan struct{}, 1)
+	return func(ctx context.Context, since time.Time) error {
+		select {
+		case turn <- struct{}{}:
+			defer func() { <-turn }()
+		case <-ctx.Done():
+			return fmt.Errorf("%w: %w", eventstore.ErrNotYet, ctx.Err())
+		}
+		if asked.Before(since) || time.Since(answered) > catchUpTimeout {
+			asked = time.Now()
+			answer = catchUp(context.WithoutCancel(ctx), consumer, asked.Sub(started) > joinTime)
+			answered = time.Now()
+		}
+		return answer
+	}
+}
+
+func catchUp(ctx context.Context, consumer *eventstore.Consumer, joined bool) error {
+	asking, cancel := context.WithTimeout(ctx, catchUpTimeout)
+	defer cancel()
+	heads, away := consumer.Heads(asking)
+	waiting, cancel := context.WithTimeout(ctx, catchUpTimeout)
+	defer cancel()
+	var err error
+	if away == nil {
+		err = consumer.Await(waiting, heads.Offsets)
+	} else if err = consumer.AwaitReceived(waiting); err == nil && joined {
+		err = ErrSourceAway
+	} else if err == nil {
+		err = away
+	}
+	if err != nil {
+		return fmt.Errorf("%w: consumer %s: %w", eventstore.ErrNotYet, consumer.Name(), err)
+	}
+	return nil
+}
