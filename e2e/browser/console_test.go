@@ -1,7 +1,6 @@
 package browser
 
 import (
-	"os"
 	"strings"
 	"testing"
 
@@ -16,10 +15,7 @@ import (
 func TestTheConsole(t *testing.T) {
 	needBrowser(t)
 	t.Parallel()
-	axe, err := os.ReadFile("../../web/node_modules/axe-core/axe.min.js")
-	if err != nil {
-		t.Skip(`the console's test needs axe-core: run "npm ci" in web`)
-	}
+	axeCore(t)
 	system := systemtest.Start(t, "--no-seed")
 	keepWatching(t, system)
 	first := newBrowser(t, "")
@@ -46,7 +42,7 @@ func TestTheConsole(t *testing.T) {
 		{"an outside service appears, and its failing event is skipped", lab.skips},
 		{"serve console has all but the process buttons", lab.servesAlone},
 	} {
-		if !t.Run(step.name, func(t *testing.T) { step.run(lab{&tab{t: t, ctx: first.ctx}, system, string(axe)}) }) {
+		if !t.Run(step.name, func(t *testing.T) { step.run(lab{&tab{t: t, ctx: first.ctx}, system}) }) {
 			return // Each step begins where the last one ended.
 		}
 	}
@@ -150,7 +146,7 @@ func (l lab) enlarges() {
 			css(".part, .card h2, .card-state, .part-buttons, .lane-name"))
 	}
 	if *screenshots != "" {
-		l.audit("console-large-text", l.axe)
+		l.audit("console-large-text", axeCore(l.t))
 	}
 }
 

@@ -8,7 +8,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/chromedp"
 
 	"github.com/chirper/chirper/internal/retry"
@@ -20,7 +19,6 @@ import (
 type lab struct {
 	*tab
 	system *systemtest.System
-	axe    string
 }
 
 func consoleLink(t *testing.T, p *systemtest.Process) string {
@@ -72,29 +70,9 @@ func (l lab) failing(names ...string) {
 	l.await(`%s.length > 0 && %s.map(e => e.textContent).join() === %s`, css(".probe"), failed.find(".what"), quote(strings.Join(names, ",")))
 }
 
-// check runs axe-core on the view as it stands: light on a phone, and dark on a desktop.
 func (l lab) check(view string) {
 	l.t.Helper()
-	if *screenshots != "" {
-		l.audit("console-"+view, l.axe)
-	} else if !eval[bool](l.tab, `"axe" in window`) {
-		eval[chromedp.Void](l.tab, l.axe)
-	}
-	for i, theme := range []string{"light", "dark"} {
-		l.resize(sizes[i])
-		l.keepStill(theme)
-		for _, violation := range eval[[]string](l.tab, violations) {
-			l.t.Errorf("%s on a %s: %s", view, sizes[i].name, violation)
-		}
-		l.await("document.documentElement.scrollWidth <= innerWidth")
-	}
-}
-
-// keepStill asks for reduced motion. Moving dots cost a browser without a GPU more than all the rest.
-func (l lab) keepStill(theme string) {
-	call(l.tab, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Features: []*emulation.MediaFeature{
-		{Name: "prefers-reduced-motion", Value: "reduce"}, {Name: "prefers-color-scheme", Value: theme},
-	}})
+	l.inspect("console-" + view)
 }
 
 // clickAgain is the second click of a double click.

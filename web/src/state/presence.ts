@@ -6,7 +6,7 @@ import { api } from "../api/paths.ts";
 import { Socket } from "../api/socket.ts";
 import type { Presence } from "../api/types.ts";
 import { down, resumed } from "./health.ts";
-import { me } from "./session.ts";
+import { me, noteSocketClosed } from "./session.ts";
 
 const mostWatched = 5000;
 
@@ -31,6 +31,7 @@ export function startPresence(): void {
       const person = shown.get(presence.userId);
       if (person) person.presence.value = presence;
     },
+    onDown: (_, reason) => noteSocketClosed(reason),
     silenceLimit: 3 * askAgain,
     longestWait,
   });

@@ -4,6 +4,7 @@
 import { Problem } from "../api/problem.ts";
 import { keys, read, seal, thisTab, write } from "../lib/storage.ts";
 import { to } from "../routes.ts";
+import { resume } from "./health.ts";
 
 /** The signed-in user's id, or "" for a visitor. It is fixed for the life of the page. */
 export const me = read<string>("session") ?? "";
@@ -23,7 +24,7 @@ export function draftPrefix(userId: string): string {
 }
 
 export function beginSession(userId: string, next: string): void {
-  forget((key) => key !== "session" && !isUnsent(key, userId));
+  forget((key) => key !== "session" && key !== "changed" && !isUnsent(key, userId));
   if (!write("session", userId))
     throw new Problem(0, "no_storage", "let this site store data, and try again");
   leaveFor(next);
@@ -51,9 +52,11 @@ export function expireSession(reason = unexplained): void {
   leaveUnsent(reason);
 }
 
-/** A token whose key was revoked looks like a forgery. Only a socket that was open can tell what happened. */
+/** A socket may have opened under an older cookie, so only a request can tell whether this one has ended. */
 export function noteSocketClosed(closeReason?: string): void {
+  // To a request, a token whose key was revoked looks like a forgery.
   if (closeReason === "unauthorized: key_revoked") unexplained = "key_revoked";
+  if (closeReason?.startsWith("unauthorized")) resume();
 }
 
 /**
