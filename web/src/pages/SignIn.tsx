@@ -61,6 +61,8 @@ export function SignIn({ next }: { next: string }) {
       </Form>
       <p class="muted">
         New here? <a href={to.signUp(next)}>Create an account</a>
+        <br />
+        Locked out? <a href={to.reset}>Reset your password</a>
       </p>
       <DemoAccounts next={next} />
     </Welcome>
