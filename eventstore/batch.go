@@ -26,7 +26,8 @@ type Batch struct {
 	rows     map[rowID]pendingRow
 	written  []rowID        // by this event
 	commands []func() error // each waits for one to be committed
-	spans    []trace.Span   // one for each event, which ends when its rows are stored
+	erasures []Event
+	spans    []trace.Span // one for each event, which ends when its rows are stored
 }
 
 type rowID struct{ table, key, sort string }
@@ -48,6 +49,9 @@ func (c *Consumer) newBatch(generation int, owner bool) *Batch {
 
 func (b *Batch) handle(ctx context.Context, e Event) error {
 	b.Event, b.written = e, b.written[:0]
+	if e.Erases && !b.fold {
+		b.erasures = append(b.erasures, e)
+	}
 	handlers := b.consumer.handlers[e.Type]
 	if len(handlers) == 0 || skips(b.consumer.control.Known(), b.generation, e.ID) {
 		return nil
@@ -110,6 +114,9 @@ func (b *Batch) flush(ctx context.Context, flusher *flush.Flusher[write]) error 
 	err := flusher.Write(ctx, writes)
 	for i := 0; i < len(b.commands) && err == nil; i++ {
 		err = b.commands[i]()
+	}
+	if len(b.erasures) > 0 && err == nil {
+		err = b.consumer.afterErasures(ctx, b.erasures)
 	}
 	return err
 }

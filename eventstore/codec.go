@@ -19,7 +19,7 @@ func (es *Entities[S]) encode(answer any, payloads []Payload, refusal error) (re
 		return rec, refusal
 	}
 	for _, payload := range payloads {
-		event := journal.Event{Type: payload.EventType()}
+		event := journal.Event{Type: payload.EventType(), Erases: isErasure(payload)}
 		if es.types[event.Type] == nil {
 			return rec, fmt.Errorf("event type %s is missing from Entity.Events", event.Type)
 		}

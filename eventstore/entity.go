@@ -81,7 +81,7 @@ func NewEntities[S any](log *Log, entity Entity[S]) *Entities[S] {
 	for _, payload := range entity.Events {
 		es.types[payload.EventType()] = reflect.TypeOf(payload)
 	}
-	rules := aggregate.Rules[S]{Version: entity.Version, Apply: es.apply}
+	rules := es.rules()
 	for _, p := range log.partitions {
 		writer, reader := aggregate.NewWriter(p, rules), aggregate.NewReader(p, rules)
 		es.writers, es.readers = append(es.writers, writer), append(es.readers, reader)

@@ -33,6 +33,10 @@ type Event struct {
 
 	// Traceparent is the W3C trace context of the command that caused it, if that had one.
 	Traceparent string `json:"traceparent,omitempty"`
+
+	// Erased says that its personal fields have been emptied, and Erases that it is an [Erasure].
+	Erased bool `json:"erased,omitempty"`
+	Erases bool `json:"erases,omitempty"`
 }
 
 // PartitionOf returns the partition of an entity's key. Only the part before the first slash counts,

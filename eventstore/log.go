@@ -11,6 +11,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/chirper/chirper/eventstore/internal/erasure"
 	"github.com/chirper/chirper/eventstore/internal/journal"
 	"github.com/chirper/chirper/eventstore/internal/storage"
 	"github.com/chirper/chirper/internal/retry"
@@ -45,6 +46,7 @@ type Log struct {
 	owns       atomic.Pointer[func(partition int) bool]
 	trouble    atomic.Pointer[error]
 	entities   atomic.Pointer[entityInfo]
+	erasers    []*erasure.Eraser // one for each partition, if the entities have an Erasure
 
 	life  context.Context
 	end   context.CancelFunc

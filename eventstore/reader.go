@@ -68,6 +68,11 @@ func (l *Log) newReader(ctx context.Context, from Cursor, last map[int]string) (
 		if from.Only != nil && !slices.Contains(from.Only, p.Number) {
 			continue
 		}
+		if from.Offsets[p.Number] < p.Head().Offset { // Another process may have erased what this one has in memory.
+			if err := p.Refresh(ctx); err != nil {
+				return nil, err
+			}
+		}
 		slot, err := p.SlotBefore(ctx, from.Offsets[p.Number])
 		if err != nil {
 			return nil, err
@@ -145,5 +150,7 @@ func (l *Log) event(partition int, rec journal.Record, stored journal.Event) (Ev
 		Data:        e.Data,
 		Epoch:       l.epoch,
 		Traceparent: rec.Trace,
+		Erased:      stored.Erased,
+		Erases:      stored.Erases,
 	}, err
 }

@@ -51,6 +51,7 @@ type Failure struct {
 	// These name the event, if the fault lies with one.
 	ID     string `json:"id,omitempty"`
 	Type   string `json:"type,omitempty"`
+	Key    string `json:"key,omitempty"`
 	Offset int64  `json:"offset,omitempty"`
 }
 
@@ -76,7 +77,7 @@ func (c *Consumer) noteFailure(p place, err error) {
 	outages := []error{ErrUnavailable, ErrOutcomeUnknown, ErrBusy, context.DeadlineExceeded}
 	if !slices.ContainsFunc(outages, func(outage error) bool { return errors.Is(err, outage) }) {
 		if e, ok := errors.AsType[*eventError](err); ok {
-			f.ID, f.Type, f.Offset = e.ID, e.Type, e.Offset
+			f.ID, f.Type, f.Key, f.Offset = e.ID, e.Type, e.Key, e.Offset
 		}
 		c.failures.Store(p, f)
 		slog.Error("a consumer is stuck", "consumer", c.name, "partition", p.partition, "error", err)

@@ -29,6 +29,7 @@ func (c *Consumer) Run(ctx context.Context, owns func(partition int) bool) {
 	defer polling.Wait()
 	polling.Go(func() { c.pollControl(ctx) })
 	polling.Go(func() { c.pollOffsets(ctx) })
+	polling.Go(func() { c.keepScrubber(ctx) })
 	flusher, release := flushers.Use(c.store, func() *flush.Flusher[write] { return flush.New(putWrites(c.store)) })
 	defer release()
 

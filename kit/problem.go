@@ -27,6 +27,9 @@ const (
 	Overloaded   Problem = problem.Overloaded   // 503
 )
 
+// Erased is what a repeat of a write gets once an [eventstore.Erasure] has redacted it.
+var Erased = NewProblem("erased", http.StatusGone)
+
 // NewProblem declares a code, such as "poll_closed", with its status. Call it for a package variable.
 // It panics if the code is not lower-case letters, digits and underscores, if the status is not from
 // 400 to 599, or if the code already has another status.

@@ -13,7 +13,7 @@ const segmentSlots = 512
 
 func (s *Store) segment(slot eventstore.Slot) int64 { return (slot.Number - 1) / s.segmentSlots }
 
-// Append implements [eventstore.Store]. It is the only statement that writes to the table: a plain
+// Append implements [eventstore.Store]. Only it and Replace write to the table: a plain
 // write would go around Paxos. If it runs twice, the second finds the first one's data in the slot.
 func (s *Store) Append(ctx context.Context, slot eventstore.Slot, data []byte) ([]byte, error) {
 	answer, err := s.insertIfAbsent(ctx, s.table("commits")+` (log, part, segment, slot, data) VALUES (?, ?, ?, ?, ?)`,
@@ -32,9 +32,13 @@ func (s *Store) Append(ctx context.Context, slot eventstore.Slot, data []byte) (
 
 // insertIfAbsent returns the column "[applied]", and the row that was in the way if there was one.
 func (s *Store) insertIfAbsent(ctx context.Context, into string, values ...any) (map[string]any, error) {
+	return s.conditional(ctx, `INSERT INTO `+into+` IF NOT EXISTS`, values...)
+}
+
+func (s *Store) conditional(ctx context.Context, statement string, values ...any) (map[string]any, error) {
 	return ask(ctx, s, func(ctx context.Context) (map[string]any, error) {
 		answer := map[string]any{} // MapScanCAS would panic if the scan failed.
-		rows := s.query(ctx, `INSERT INTO `+into+` IF NOT EXISTS`, values...).NoSkipMetadata().Iter()
+		rows := s.query(ctx, statement, values...).NoSkipMetadata().Iter()
 		rows.MapScan(answer)
 		return answer, rows.Close()
 	})

@@ -20,9 +20,9 @@ import (
 
 // Every write but PutBatch is on disk before it returns, which on macOS takes fullfsync. A transaction takes the
 // write lock at its start, since one that asks for it later fails at once if another has it. Temporary data
-// stays in memory, since a container may have no folder for it.
+// stays in memory, since a container may have no folder for it. What is deleted is overwritten with zeros.
 const options = "_pragma=busy_timeout(5000)&_pragma=journal_mode(WAL)&_pragma=synchronous(FULL)&_pragma=fullfsync(ON)" +
-	"&_pragma=temp_store(MEMORY)&_txlock=immediate"
+	"&_pragma=secure_delete(ON)&_pragma=temp_store(MEMORY)&_txlock=immediate"
 
 const readers = 4
 
@@ -70,6 +70,7 @@ func Open(ctx context.Context, path string) (*Store, error) {
 	if err != nil {
 		return nil, errors.Join(fmt.Errorf("open %s: %w", path, err), s.Close())
 	}
+	_ = s.vacuumOnce(ctx) // Writers wait for it, so this is the best time. If it fails, Scrub tries again.
 	return s, nil
 }
 

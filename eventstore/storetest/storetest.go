@@ -21,6 +21,7 @@ func Run(t *testing.T, open func() (eventstore.Store, error)) {
 		run  func(*testing.T, eventstore.Store)
 	}{
 		{"ASlotIsFilledOnce", testSlotIsFilledOnce},
+		{"ASlotIsReplacedOnlyIfUnchanged", testReplace},
 		{"CommitsComeInOrder", testCommitsInOrder},
 		{"ResumeFromEveryOffset", testResumeFromEveryOffset},
 		{"TheHighestVersionWins", testHighestVersionWins},

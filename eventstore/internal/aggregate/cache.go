@@ -18,6 +18,9 @@ type Rules[S any] struct {
 
 	// Apply leaves the state as it was if it returns an error.
 	Apply func(S, []journal.Event) (S, error)
+
+	// Redact returns a record as an erasure leaves it.
+	Redact func(journal.Record) (journal.Record, error)
 }
 
 // An entity is a snapshot with the records since then applied. Its JSON is the stored snapshot.
@@ -31,6 +34,9 @@ type entity[S any] struct {
 	current   bool                       // it has every record, up to the cache's slot
 	err       error                      // why this entity can't be used; the rest of its batch goes on
 
+	erasure    int64 // the number of the last record that is known to redact those before it
+	unredacted bool  // it has applied those as they were, and must start again
+
 	snapshotBytes int // zero if there is no snapshot
 	bytesSince    int
 	saving        *save
@@ -43,6 +49,9 @@ func (e *entity[S]) loading() bool { return !e.current && e.err == nil }
 func (e *entity[S]) outcomeOf(req *Request[S]) (outcome journal.Outcome, seen bool) {
 	if outcome, seen = e.outcomes[req.ID]; !seen {
 		outcome, seen = e.outcomes[req.Alias]
+	}
+	if outcome.Erased { // Nothing is left to compare the request with.
+		outcome.Fingerprint, outcome.Rejection = req.Fingerprint, journal.Erased
 	}
 	return outcome, seen
 }
@@ -114,12 +123,17 @@ func (c *cache[S]) forget(records ...journal.Record) {
 }
 
 // apply adds a record to an entity, unless it has been: snapshot, index and log may overlap.
-func (c *cache[S]) apply(e *entity[S], rec journal.Record) error {
+func (c *cache[S]) apply(e *entity[S], rec journal.Record) (err error) {
 	if rec.Seq <= e.Seq {
 		return nil
 	}
 	if rec.Seq != e.Seq+1 {
 		return fmt.Errorf("the index of entity %q lacks record %d", rec.Key, e.Seq+1)
+	}
+	if rec.Seq < e.erasure && !rec.Erased {
+		if rec, err = c.rules.Redact(rec); err != nil {
+			return fmt.Errorf("entity %q: %w", rec.Key, err)
+		}
 	}
 	if err := panics.Catch(func() (err error) { e.State, err = c.rules.Apply(e.State, rec.Events); return err }); err != nil {
 		return fmt.Errorf("entity %q: %w", rec.Key, err)
@@ -128,5 +142,6 @@ func (c *cache[S]) apply(e *entity[S], rec journal.Record) error {
 		e.outcomes[rec.ID] = rec.Outcome
 	}
 	e.Seq, e.bytesSince = rec.Seq, e.bytesSince+rec.Size()
+	e.noteErasure(rec)
 	return nil
 }

@@ -22,6 +22,7 @@ func (c *cache[S]) restore(ctx context.Context, head journal.Position, all, miss
 	// Read before the index: whatever is indexed after this is then found in the tail.
 	checkpoint := c.Checkpoint()
 
+	restartErased(all)
 	longer, err := c.restoreSnapshots(ctx, missing)
 	if err != nil {
 		return err
@@ -54,7 +55,7 @@ func (c *cache[S]) replayTail(ctx context.Context, checkpoint, head journal.Posi
 		}
 	})
 	for _, e := range due {
-		e.current = err == nil
+		e.current = err == nil && !e.unredacted
 	}
 	return err
 }

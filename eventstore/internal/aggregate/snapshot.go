@@ -63,7 +63,7 @@ func (c *cache[S]) snapshot(entities map[string]*entity[S]) {
 			maps.DeleteFunc(e.outcomes, func(id string, _ journal.Outcome) bool { _, moved := e.saving.outcomes[id]; return moved })
 			e.saving = nil
 		}
-		if e.err != nil || e.bytesSince < max(minBytesPerSnapshot, e.snapshotBytes) {
+		if e.err != nil || e.unredacted || e.Seq <= e.erasure || e.bytesSince < max(minBytesPerSnapshot, e.snapshotBytes) {
 			continue
 		}
 		for id := range e.outcomes {

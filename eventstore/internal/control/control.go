@@ -19,9 +19,10 @@ import (
 
 // A Command is an entry of a control log. An F describes an event that a handler failed on.
 type Command[F any] struct {
-	Kind       string    `json:"kind"` // pause, resume, skip, rebuild, upgrade, built, dropped or schema
+	Kind       string    `json:"kind"` // pause, resume, skip, redact, rebuild, upgrade, built, dropped or schema
 	Generation int       `json:"generation,omitempty"`
 	Skip       []F       `json:"skip,omitempty"`
+	Places     []int     `json:"places,omitempty"` // of redact: which of all skipped failures those in Skip replace
 	Schema     *Schema   `json:"schema,omitempty"`
 	Cause      string    `json:"cause,omitempty"` // of a rebuild that began because the source lost history
 	Time       time.Time `json:"time"`
@@ -69,6 +70,11 @@ func (s State[F]) with(next Command[F]) State[F] {
 		s.Paused = next.Kind == "pause"
 	case "skip":
 		s.Skipped = slices.Concat(s.Skipped, next.Skip)
+	case "redact":
+		s.Skipped = slices.Clone(s.Skipped)
+		for i, place := range next.Places {
+			s.Skipped[place] = next.Skip[i]
+		}
 	case "rebuild", "upgrade": // The first release knows no schemas. It ignores an upgrade, and so stays out of that generation.
 		s.Newest, s.Schema = next.Generation, next.Schema
 		if next.Cause != "" {

@@ -42,6 +42,7 @@ type Outcome struct {
 	Rejection   *Rejection      `json:"rejection,omitempty"`
 	Offset      int64           `json:"offset"` // the partition's, after the command's events
 	Time        time.Time       `json:"time"`
+	Erased      bool            `json:"erased,omitempty"` // and so it has lost its hash and its answer or rejection
 }
 
 // A Rejection is a decision's "no".
@@ -55,6 +56,8 @@ type Event struct {
 	Type   string          `json:"type"`
 	Offset int64           `json:"offset,omitempty"` // a private event has none
 	Data   json.RawMessage `json:"data"`
+	Erases bool            `json:"erases,omitempty"` // it redacts the entity's earlier records
+	Erased bool            `json:"erased,omitempty"` // its personal fields have been emptied
 }
 
 // A Position is a boundary between commits. Slots count commits, and offsets count events.

@@ -95,8 +95,8 @@ func UpdateIndexes(ctx context.Context, partitions []*Partition) error {
 
 // updateIndex moves the checkpoint to the head, a page at a time and rows first.
 func (p *Partition) updateIndex(ctx context.Context) error {
-	for head := p.Head(); p.Checkpoint().Slot < head.Slot; {
-		page, err := p.Read(ctx, p.Checkpoint().Slot+1, PageOfCommits)
+	for head, done := p.Head(), p.Checkpoint(); done.Slot < head.Slot; done = p.Checkpoint() {
+		page, err := p.Read(ctx, done.Slot+1, PageOfCommits)
 		if err != nil {
 			return err
 		}

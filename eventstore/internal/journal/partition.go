@@ -69,6 +69,7 @@ func (p *Partition) Advance(c *Commit) {
 		p.nonce = c.nonceAt(end)
 	}
 	p.head, p.headID, p.recent, p.bytes = c.End(), c.ID, append(p.recent, c), p.bytes+c.size
+	p.forgetErased(c)
 	for p.bytes > recentBytes {
 		p.bytes -= p.recent[0].size
 		p.recent[0], p.recent = nil, p.recent[1:]

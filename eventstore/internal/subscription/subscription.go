@@ -32,6 +32,7 @@ type Log[E any] interface {
 	Heads(ctx context.Context) (epoch string, heads map[int]Position, err error)
 	Follow(ctx context.Context, epoch string, after map[int]Position, receive func([]E) error) error
 	Describe(E) (partition int, _ Position, bytes int)
+	Erases(E) func(earlier E) bool // nil for most events
 }
 
 // A Subscription starts at the log's heads, and lasts until its stream fails.
@@ -84,10 +85,7 @@ func (s *Subscription[E]) add(events []E) error {
 			continue
 		}
 		b.head, b.events, b.bytes = position, append(b.events, e), b.bytes+bytes
-		for b.bytes > bufferBytes && len(b.events) > 1 {
-			_, b.start, bytes = s.log.Describe(b.events[0])
-			b.events, b.bytes = b.events[1:], b.bytes-bytes
-		}
+		s.trim(b)
 		b.grew.Notify()
 	}
 	return nil

@@ -53,3 +53,9 @@ func (w wrapped) Get(ctx context.Context, table eventstore.TableID, keys, sorts 
 func (w wrapped) Scan(ctx context.Context, table eventstore.TableID, keys []string, r eventstore.Range) ([]eventstore.Row, error) {
 	return result(w.around, "scan", func() ([]eventstore.Row, error) { return w.Store.Scan(ctx, table, keys, r) })
 }
+
+func (w wrapped) Replace(ctx context.Context, slot eventstore.Slot, old, data []byte) ([]byte, error) {
+	return result(w.around, "replace", func() ([]byte, error) { return eventstore.Erasing(w.Store).Replace(ctx, slot, old, data) })
+}
+
+func (w wrapped) Scrub(ctx context.Context) error { return eventstore.Erasing(w.Store).Scrub(ctx) }

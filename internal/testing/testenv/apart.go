@@ -64,3 +64,9 @@ func (a apart) Walk(ctx context.Context, table eventstore.TableID, visit func(ev
 func (a apart) Drop(ctx context.Context, table eventstore.TableID) error {
 	return a.Store.Drop(ctx, a.table(table))
 }
+
+func (a apart) Replace(ctx context.Context, slot eventstore.Slot, old, data []byte) ([]byte, error) {
+	return eventstore.Erasing(a.Store).Replace(ctx, a.slot(slot), old, data)
+}
+
+func (a apart) Scrub(ctx context.Context) error { return eventstore.Erasing(a.Store).Scrub(ctx) }

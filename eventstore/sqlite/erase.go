@@ -1,0 +1,54 @@
+package sqlite
+
+import (
+	"context"
+	"database/sql"
+	"fmt"
+
+	"github.com/chirper/chirper/eventstore"
+)
+
+var _ eventstore.ErasingStore = (*Store)(nil)
+
+// Replace implements [eventstore.ErasingStore].
+func (s *Store) Replace(ctx context.Context, slot eventstore.Slot, old, data []byte) ([]byte, error) {
+	result, err := s.write.ExecContext(ctx, `UPDATE commits SET data = ? WHERE log = ? AND part = ? AND slot = ? AND data = ?`,
+		string(data), slot.Log, slot.Partition, slot.Number, string(old))
+	if err != nil {
+		return nil, unavailable(err)
+	}
+	if updated, err := result.RowsAffected(); err != nil || updated == 1 {
+		return data, unavailable(err)
+	}
+	held, err := s.Commits(ctx, slot, 1)
+	if err != nil {
+		return nil, err
+	} else if len(held) == 0 || held[0].Number != slot.Number {
+		return nil, fmt.Errorf("slot %d is empty, so it can't be replaced", slot.Number)
+	}
+	return held[0].Data, nil
+}
+
+// Scrub implements [eventstore.ErasingStore].
+func (s *Store) Scrub(ctx context.Context) error {
+	if err := s.vacuumOnce(ctx); err != nil {
+		return unavailable(err)
+	}
+	return unavailable(Scrub(ctx, s.write, s.read))
+}
+
+// secureFile is the user_version of a file whose free space has been zeroed ever since it was freed.
+const secureFile = 1
+
+// vacuumOnce copies a file that was written without secure_delete, which leaves its free space behind.
+func (s *Store) vacuumOnce(ctx context.Context) error {
+	var version int
+	if err := s.read.QueryRowContext(ctx, `PRAGMA user_version`).Scan(&version); err != nil || version >= secureFile {
+		return err
+	}
+	// The copy is as large as the file, so it must not be kept in memory.
+	return withPragma(ctx, s.write, "temp_store", "FILE", func(conn *sql.Conn) error {
+		_, err := conn.ExecContext(ctx, fmt.Sprintf(`VACUUM; PRAGMA user_version = %d`, secureFile))
+		return err
+	})
+}
