@@ -1,0 +1,3 @@
+package friend
+
+func (e *passwordSet) Redact() { e.Hash = "" }
