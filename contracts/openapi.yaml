@@ -18,6 +18,7 @@ tags:
   - {name: activity, description: Feeds and notifications. The activity service answers.}
   - {name: search, description: The search service answers.}
   - {name: presence, description: The presence service answers.}
+  - {name: archive, description: "Download my data. Each service streams its own share, for as long as that takes."}
   - {name: lagom, description: Other routes to the same things for the clients of Lagom's Chirper.}
   - {name: gateway, description: The gateway answers by itself.}
   - {name: operator, description: Inspect and steer a running system.}
@@ -456,6 +457,17 @@ paths:
         "201": {$ref: "#/components/responses/Posted"}
         "401": {$ref: "#/components/responses/Unauthorized"}
         "403": {$ref: "#/components/responses/Forbidden"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /api/archive:
+    get:
+      operationId: listArchives
+      tags: [archive]
+      summary: The services that have a share of a user's data
+      responses:
+        "200":
+          description: Their names, whether they are up or down.
+          content: {application/json: {schema: {type: array, items: {type: string}}}}
         default: {$ref: "#/components/responses/Problem"}
 
   /api/status:

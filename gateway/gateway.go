@@ -73,7 +73,7 @@ func Run(ctx context.Context, listener net.Listener, config Config) error {
 		return errors.New("--classic lets anyone act as anyone, so it can't have a --public-url")
 	}
 	g := &gateway{Config: config, retries: rate.NewLimiter(retriesPerSecond, retryBurst), budget: server.NewBudget(server.FileLimit(), 2)}
-	g.upstream = newTransport(g.budget.IdleUpstream())
+	g.upstream = downloading{newTransport(g.budget.IdleUpstream())}
 	g.lastResponse, _ = lru.New[string, time.Time](1024) // It fails only on a size below 1.
 	if config.WriteRate > 0 && !config.Classic {
 		g.writes = kit.NewLimiter("writes", config.WriteRate, max(1, int(10*config.WriteRate)))
@@ -110,6 +110,7 @@ func (g *gateway) handler() http.Handler {
 	}))
 	own.With(g.Keys.Require(token.Member)).Method(http.MethodGet, locator.Path, g.registry)
 	own.Get("/api/status", g.status)
+	own.Get(archivePath, kit.Handle(g.listArchives))
 	g.mountContracts(own)
 	own.Post("/api/logout", kit.Handle(func(w http.ResponseWriter, r *http.Request) error {
 		token.ClearCookie(w, r)
@@ -130,6 +131,8 @@ func (g *gateway) handler() http.Handler {
 		switch {
 		case isOwn(path):
 			own.ServeHTTP(w, r)
+		case isArchive(r):
+			g.route(&server.Download{ResponseWriter: w}, r)
 		case strings.HasPrefix(path, "/api/"):
 			g.route(w, r)
 		default:
@@ -140,7 +143,7 @@ func (g *gateway) handler() http.Handler {
 
 func isOwn(path string) bool {
 	switch path {
-	case "/healthz", "/readyz", "/api/status", "/api/logout":
+	case "/healthz", "/readyz", "/api/status", archivePath, "/api/logout":
 		return true
 	}
 	return isContract(path) || strings.HasPrefix(path, "/api/operator/") || strings.HasPrefix(path, "/internal/")

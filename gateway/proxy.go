@@ -68,6 +68,8 @@ func (p *proxiedRequest) try(w http.ResponseWriter, r *http.Request, instance lo
 				res.Body = newUpstreamSocket(res.Body.(io.ReadWriteCloser))
 			case res.StatusCode == http.StatusServiceUnavailable && isWrite(r) && p.connections.Load() > 1:
 				err = errors.New("a 503 would tell the client that nothing happened, but an earlier try may have written")
+			case isDownload(res):
+				err = server.Responding(r.Context(), downloadBytes)
 			default:
 				err = readWhole(r, res)
 			}

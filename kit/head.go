@@ -3,10 +3,24 @@ package kit
 import (
 	"context"
 	"fmt"
+	"net/http"
 	"time"
 
 	"github.com/chirper/chirper/eventstore"
 )
+
+// AfterHead is [After] for a route that always waits for all that the logs have, whatever its client asks.
+// That costs each request a question to each log.
+func AfterHead(consumers ...Awaiter) func(http.Handler) http.Handler {
+	after := After(consumers...)
+	return func(next http.Handler) http.Handler {
+		waiting := after(next)
+		return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			r.Header.Set("Chirper-After", "head")
+			waiting.ServeHTTP(w, r)
+		})
+	}
+}
 
 // sharedHeads asks where a read model's log ends, one question at a time, however many requests want to
 // know. Those that come while one is asked share the next.

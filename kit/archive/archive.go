@@ -29,7 +29,7 @@ import (
 // takes a part for the whole.
 func Serve(env *kit.Env, routes kit.Router, after []kit.Awaiter, sections ...Section) {
 	downloads := fair.NewPool(fair.Limits{What: "downloads", Size: 32, Reserve: 8})
-	routes.With(askForHead, kit.After(after...)).Get("/api/archive/"+env.Name+"/{id}", func(w http.ResponseWriter, r *http.Request) error {
+	routes.With(kit.AfterHead(after...)).Get("/api/archive/"+env.Name+"/{id}", func(w http.ResponseWriter, r *http.Request) error {
 		user, err := env.Self(r, "id")
 		if err != nil {
 			return err
@@ -50,13 +50,6 @@ func Serve(env *kit.Env, routes kit.Router, after []kit.Awaiter, sections ...Sec
 			panic(http.ErrAbortHandler)
 		}
 		return err
-	})
-}
-
-func askForHead(next http.Handler) http.Handler {
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		r.Header.Set("Chirper-After", "head")
-		next.ServeHTTP(w, r)
 	})
 }
 
