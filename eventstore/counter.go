@@ -18,12 +18,19 @@ func (c Counter) Cached(bytes int) Counter { return Counter{c.sums.Cached(bytes)
 
 // Add adds to a key's sum, once, however often the event is delivered.
 func (c Counter) Add(ctx context.Context, b *Batch, key string, amount int64) error {
-	id := rowID{c.sums.name, key, strconv.Itoa(b.Event.Partition)}
-	row, err := c.sums.current(ctx, b, id)
+	return c.sums.UpdatePart(ctx, b, key, func(sum int64) int64 { return sum + amount })
+}
+
+// UpdatePart is [Table.Update] for a key that events of any partition feed. Each partition has a row of
+// its own, so scan the key with a limit of [MaxPartitions], and combine its rows. A [Counter] does that
+// for one number.
+func (t *Table[V]) UpdatePart(ctx context.Context, b *Batch, key string, update func(V) V) error {
+	id := rowID{t.name, key, strconv.Itoa(b.Event.Partition)}
+	row, err := t.current(ctx, b, id)
 	if err != nil || row.Version >= b.Event.Offset && !slices.Contains(b.written, id) {
 		return err
 	}
-	return c.sums.derive(b, id, row, func(sum int64) int64 { return sum + amount })
+	return t.derive(b, id, row, update)
 }
 
 // Sums returns the sum of each key.

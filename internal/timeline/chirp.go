@@ -20,10 +20,33 @@ type Chirp struct {
 	LikesOffset int64  `json:"likesOffset,omitempty"`
 	Liked       *bool  `json:"liked,omitempty"` // by the reader, if one is signed in
 	Name        string `json:"name,omitempty"`  // the author's, in a feed
+
+	Replies int `json:"replies"`
+	Reposts int `json:"reposts"`
+
+	// CountsVersion grows with each change of Replies or Reposts.
+	CountsVersion int64 `json:"countsVersion,omitempty"`
+	Reposted      *bool `json:"reposted,omitempty"` // by the reader, if one is signed in
+
+	// LikeToken proves that the reader may like this chirp without following its author.
+	LikeToken string `json:"likeToken,omitempty"`
+
+	// These are set in a feed with reposts. RepostedAt is the chirp's place there, if a repost brought it in.
+	RepostedBy     []string   `json:"repostedBy,omitempty"`
+	RepostedByName string     `json:"repostedByName,omitempty"` // of the first of them
+	RepostedAt     *time.Time `json:"repostedAt,omitempty"`
+}
+
+// Time returns when the chirp came into its list.
+func (c Chirp) Time() time.Time {
+	if c.RepostedAt != nil {
+		return *c.RepostedAt
+	}
+	return c.Timestamp
 }
 
 // Place returns the chirp's sort key in any list.
-func (c Chirp) Place() string { return Place(c.Timestamp, chirpapi.Key(c.UserID, c.UUID)) }
+func (c Chirp) Place() string { return Place(c.Time(), chirpapi.Key(c.UserID, c.UUID)) }
 
 // Place orders all chirps by time, and those of the same time by author and uuid.
 func Place(timestamp time.Time, key string) string {

@@ -2,9 +2,12 @@ package accounts
 
 import (
 	"context"
+	"net/http"
+	"slices"
 	"strings"
 
 	"github.com/chirper/chirper/eventstore"
+	"github.com/chirper/chirper/kit"
 	"github.com/chirper/chirper/services/friend/friendapi"
 )
 
@@ -27,27 +30,75 @@ func (s Screen) Sees(id string) bool { return s[id]&(Hidden|Blocked) == 0 }
 // Hears reports whether a user belongs in the reader's feed and notifications.
 func (s Screen) Hears(id string) bool { return s[id] == 0 }
 
+// A Rule is [Screen.Sees] or [Screen.Hears].
+type Rule func(s Screen, id string) bool
+
+// Keep returns those of some users that pass a rule.
+func (s Screen) Keep(rule Rule, ids []string) []string {
+	if len(s) == 0 {
+		return ids
+	}
+	return slices.DeleteFunc(slices.Clone(ids), func(id string) bool { return !rule(s, id) })
+}
+
+// Keep is [Screen.Keep] with a reader's screen.
+func (d *Directory) Keep(ctx context.Context, reader string, rule Rule, ids []string) ([]string, error) {
+	screen, err := d.Screen(ctx, reader, ids...)
+	return screen.Keep(rule, ids), err
+}
+
 // Screen returns a reader's screen for some users. The reader is empty if nobody is signed in.
 func (d *Directory) Screen(ctx context.Context, reader string, ids ...string) (Screen, error) {
-	states, err := d.states.Lookup(ctx, ids...)
+	if d == nil {
+		return Screen{}, nil
+	}
+	states, err := d.states.ScanEach(ctx, ids, eventstore.Range{Limit: 2}) // as Lookup does, without its map
 	if err != nil {
 		return nil, err
 	}
 	screen := Screen{}
-	for id, state := range states {
-		if state.Value != friendapi.Active {
-			screen[id] = Hidden
+	for i, state := range states {
+		if len(state) > 0 && state[0].Value != friendapi.Active {
+			screen[ids[i]] = Hidden
 		}
 	}
 	rules, err := d.rulesOf(ctx, reader, ids)
 	for _, rule := range rules {
-		other, reason := rule.Sort[strings.LastIndex(rule.Sort, " ")+1:], Blocked
-		if strings.HasPrefix(rule.Sort, mutes) {
-			reason = Muted
-		}
+		other, reason := parse(rule)
 		screen[other] |= reason
 	}
 	return screen, err
+}
+
+// Blocked reports whether either of two users has blocked the other. It reads the first one's rules, so
+// name first the one who is asked about more often.
+func (d *Directory) Blocked(ctx context.Context, user, other string) (bool, error) {
+	if d == nil {
+		return false, nil
+	}
+	rules, err := d.rulesOf(ctx, user, []string{other})
+	return slices.ContainsFunc(rules, func(rule eventstore.Entry[bool]) bool {
+		about, reason := parse(rule)
+		return about == other && reason == Blocked
+	}), err
+}
+
+var blocked = kit.NewProblem("blocked", http.StatusForbidden)
+
+// CheckBlock fails with the problem "blocked" if there is a block between someone who acts and the other.
+func (d *Directory) CheckBlock(ctx context.Context, actor, other string) error {
+	found, err := d.Blocked(ctx, other, actor)
+	if found {
+		return blocked.Errorf("you have blocked %s, or they have blocked you", other)
+	}
+	return err
+}
+
+func parse(rule eventstore.Entry[bool]) (other string, _ Reason) {
+	if other, muted := strings.CutPrefix(rule.Sort, mutes); muted {
+		return other, Muted
+	}
+	return rule.Sort[strings.LastIndex(rule.Sort, " ")+1:], Blocked
 }
 
 // rulesOf reads all of a reader's rules if they are few, since that can be cached.

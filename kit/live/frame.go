@@ -10,7 +10,7 @@ import (
 	"github.com/chirper/chirper/kit"
 )
 
-// A Frame is a message that gives its bytes for a reader's socket.
+// A Frame is a message that gives its bytes for a reader's socket, or none if it is not for that reader.
 type Frame func(ctx context.Context, reader string) ([]byte, error)
 
 // JSON returns a frame that is the same for every reader. It is encoded once, when the first one wants it.
@@ -20,11 +20,13 @@ func JSON(value any) Frame {
 }
 
 // Send writes frames to a reader's socket, in few system calls.
-func Send(ctx context.Context, socket *kit.Socket, reader string, frames []Frame) (err error) {
-	encoded := make([][]byte, len(frames))
-	for i, frame := range frames {
-		if encoded[i], err = frame(ctx, reader); err != nil {
+func Send(ctx context.Context, socket *kit.Socket, reader string, frames []Frame) error {
+	encoded := make([][]byte, 0, len(frames))
+	for _, frame := range frames {
+		if bytes, err := frame(ctx, reader); err != nil {
 			return err
+		} else if bytes != nil {
+			encoded = append(encoded, bytes)
 		}
 	}
 	return socket.SendEncoded(encoded)

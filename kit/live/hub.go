@@ -45,10 +45,7 @@ func (h *Hub[M]) Listen(projection *eventstore.Consumer, publish func(eventstore
 			h.mu.Lock()
 			defer h.mu.Unlock()
 			for _, t := range h.topics {
-				for _, s := range t.subscribers {
-					s.gap = true
-					s.wake()
-				}
+				t.sendGap()
 			}
 		}
 	})
@@ -60,6 +57,22 @@ func (h *Hub[M]) Publish(name string, message M) {
 	defer h.mu.Unlock()
 	if t := h.topics[name]; t != nil {
 		t.send(message)
+	}
+}
+
+// PublishGap gives a topic's subscribers a gap. It is for a change that is easier to read afresh than to describe.
+func (h *Hub[M]) PublishGap(name string) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if t := h.topics[name]; t != nil {
+		t.sendGap()
+	}
+}
+
+func (t *topic[M]) sendGap() {
+	for _, s := range t.subscribers {
+		s.gap = true
+		s.wake()
 	}
 }
 

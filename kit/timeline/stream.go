@@ -8,6 +8,7 @@ import (
 
 	"github.com/chirper/chirper/eventstore"
 	"github.com/chirper/chirper/kit"
+	"github.com/chirper/chirper/kit/accounts"
 	"github.com/chirper/chirper/kit/live"
 	"github.com/chirper/chirper/services/chirp/chirpapi"
 )
@@ -33,6 +34,7 @@ type Stream struct {
 	timelines *Timelines
 	socket    *kit.Socket
 	reader    string
+	shows     accounts.Rule
 
 	// From when on chirps are wanted: of the authors that it started with, and of each that it followed later.
 	started  time.Time
@@ -45,12 +47,15 @@ type Stream struct {
 }
 
 // NewStream returns a stream for a reader, who may be nobody.
-func (t *Timelines) NewStream(socket *kit.Socket, reader string) *Stream {
-	return &Stream{Subscriber: t.posts.Subscribe(), timelines: t, socket: socket, reader: reader, fromTables: map[string]bool{}, fromPosts: map[string]int64{}}
+func (t *Timelines) NewStream(socket *kit.Socket, reader string, shows accounts.Rule) *Stream {
+	return &Stream{
+		Subscriber: t.posts.Subscribe(), timelines: t, socket: socket, reader: reader, shows: shows,
+		fromTables: map[string]bool{}, fromPosts: map[string]int64{},
+	}
 }
 
 // SendHistory sends the authors' chirps from a time on, oldest first.
-func (t *Timelines) SendHistory(ctx context.Context, socket *kit.Socket, reader string, authors []string, from time.Time) error {
+func (t *Timelines) SendHistory(ctx context.Context, socket *kit.Socket, reader string, shows accounts.Rule, authors []string, from time.Time) error {
 	if len(authors) > manyAuthors {
 		release, err := t.histories.Take(ctx, 1)
 		if err != nil {
@@ -59,7 +64,7 @@ func (t *Timelines) SendHistory(ctx context.Context, socket *kit.Socket, reader 
 		defer release()
 	}
 	live.Freshen(ctx, t.Chirps)
-	return (&Stream{timelines: t, socket: socket, reader: reader}).sendSince(ctx, authors, from)
+	return (&Stream{timelines: t, socket: socket, reader: reader, shows: shows}).sendSince(ctx, authors, from)
 }
 
 // Start follows some authors, and sends their last ten chirps in all, oldest first.
@@ -68,7 +73,7 @@ func (s *Stream) Start(ctx context.Context, authors []string) error {
 		return err
 	}
 	live.Freshen(ctx, s.timelines.Chirps)
-	recent, _, err := s.timelines.Page(ctx, authors, eventstore.Range{Descending: true, Limit: recentChirps})
+	recent, _, err := s.timelines.PageFor(ctx, s.reader, s.shows, authors, eventstore.Range{Descending: true, Limit: recentChirps})
 	if err != nil {
 		return err
 	}
@@ -114,9 +119,17 @@ func (s *Stream) SendNew(ctx context.Context) error {
 	if gap {
 		return s.sendSince(ctx, s.Topics(), slices.MinFunc(append(slices.Collect(maps.Values(s.followed)), s.started), time.Time.Compare))
 	}
+	authors := make([]string, len(posts))
+	for i, p := range posts {
+		authors[i] = p.author
+	}
+	screen, err := s.timelines.Accounts.Screen(ctx, s.reader, authors...)
+	if err != nil {
+		return err
+	}
 	var frames []live.Frame
 	for _, p := range posts {
-		if !s.fromTables[p.key] && p.offset > s.fromPosts[p.author] {
+		if s.shows(screen, p.author) && !s.fromTables[p.key] && p.offset > s.fromPosts[p.author] {
 			s.fromPosts[p.author], frames = p.offset, append(frames, p.frame)
 		}
 	}
@@ -129,6 +142,9 @@ func (s *Stream) sendSince(ctx context.Context, authors []string, from time.Time
 		return err
 	}
 	defer release()
+	if authors, err = s.timelines.Accounts.Keep(ctx, s.reader, s.shows, authors); err != nil {
+		return err
+	}
 	var page []Chirp
 	since := Since(from)
 	for entry, err := range s.timelines.merged(ctx, authors, since) {

@@ -14,6 +14,7 @@ import (
 	"github.com/chirper/chirper/eventstore"
 	"github.com/chirper/chirper/eventstore/memory"
 	"github.com/chirper/chirper/kit"
+	"github.com/chirper/chirper/kit/accounts"
 	"github.com/chirper/chirper/kit/fair"
 	"github.com/chirper/chirper/kit/timeline"
 )
@@ -84,7 +85,7 @@ func TestWideReadsTakeTurnsAndStopWhenTheirCallerHasGone(t *testing.T) {
 			_, _, _ = timelines.Page(ctx, authors, eventstore.Range{Descending: true, Limit: 20})
 		}},
 		"histories": {8, func(ctx context.Context, timelines *timeline.Timelines, authors []string) {
-			_ = timelines.SendHistory(ctx, nil, "", authors, time.Time{})
+			_ = timelines.SendHistory(ctx, nil, "", accounts.Screen.Sees, authors, time.Time{})
 		}},
 	} {
 		t.Run(name, inBubble(func(t *testing.T) {
@@ -116,7 +117,7 @@ func TestWideReadsTakeTurnsAndStopWhenTheirCallerHasGone(t *testing.T) {
 func TestOneClientCannotWatchAnyNumberOfAuthors(t *testing.T) {
 	timelines, authors := build(t, memory.New(), new(script), new(script)), named("bird", 5000)
 	watch := func(client string) (*timeline.Stream, error) {
-		stream := timelines.NewStream(nil, "")
+		stream := timelines.NewStream(nil, "", accounts.Screen.Sees)
 		t.Cleanup(stream.Close)
 		return stream, stream.WatchFairly(fair.WithClient(t.Context(), client), authors...)
 	}

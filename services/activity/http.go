@@ -10,13 +10,13 @@ import (
 
 func (s *service) routes() kit.Router {
 	r := kit.NewRouter()
-	feed := r.With(kit.After(s.people.projection, s.timelines.Chirps, s.timelines.Counts))
+	feed := r.With(s.accounts.After(s.people.projection, s.timelines.Chirps, s.timelines.Counts))
 	feed.Get("/api/activity/{id}/feed", s.own(s.showFeed))
 	feed.Get("/api/activity/{id}/live", s.ownSocket(s.live))
 	feed.Get("/api/activity/{id}/history", s.ownSocket(s.history))
 	feed.Get("/api/activity/{id}/updates", s.ownSocket(s.keepPageCurrent))
 
-	r.With(kit.After(s.notifications.projection, s.people.projection)).Get("/api/activity/{id}/notifications", s.own(s.listNotifications))
+	r.With(s.accounts.After(s.notifications.projection, s.people.projection)).Get("/api/activity/{id}/notifications", s.own(s.listNotifications))
 	r.Post("/api/activity/{id}/notifications/read", s.own(s.markRead))
 	return r
 }
@@ -43,7 +43,13 @@ func (s *service) showFeed(w http.ResponseWriter, r *http.Request, user string) 
 	if err != nil {
 		return err
 	}
-	chirps, last, err := s.feed(r.Context(), user, page)
+	read := s.feed
+	if reposts, err := includesReposts(r.URL.Query().Get("include")); err != nil {
+		return err
+	} else if reposts {
+		read = s.readFeedWithReposts
+	}
+	chirps, last, err := read(r.Context(), user, page)
 	if err != nil {
 		return err
 	}

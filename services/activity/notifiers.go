@@ -6,6 +6,7 @@ import (
 
 	"github.com/chirper/chirper/eventstore"
 	"github.com/chirper/chirper/kit"
+	"github.com/chirper/chirper/kit/accounts"
 	"github.com/chirper/chirper/kit/text"
 	"github.com/chirper/chirper/services/activity/activityapi"
 	"github.com/chirper/chirper/services/chirp/chirpapi"
@@ -17,12 +18,15 @@ import (
 const linger = 200 * time.Millisecond
 
 // newNotifiers returns the reactors that turn other services' events into commands of this one.
-func newNotifiers(env *kit.Env, inboxes *eventstore.Entities[inbox]) []*eventstore.Consumer {
+func newNotifiers(env *kit.Env, inboxes *eventstore.Entities[inbox], directory *accounts.Directory) []*eventstore.Consumer {
 	// The command's id is what it says. So an event that is delivered again notifies nobody again,
 	// and neither does a second like of the same chirp.
 	tell := func(ctx context.Context, b *eventstore.Batch, n activityapi.Notified) error {
 		if n.ActorID == n.UserID {
 			return nil
+		}
+		if blocked, err := directory.Blocked(ctx, n.UserID, n.ActorID); err != nil || blocked {
+			return err // Hiding it would not do: it must not turn up when the block ends.
 		}
 		cmd := eventstore.Command{Key: n.UserID, ID: n.Kind + " " + n.ActorID + " " + n.Chirp}
 		return eventstore.Tell(ctx, b, inboxes, cmd, notify(n))
@@ -38,15 +42,24 @@ func newNotifiers(env *kit.Env, inboxes *eventstore.Entities[inbox]) []*eventsto
 		return tell(ctx, b, activityapi.Notified{UserID: e.UserID, Kind: activityapi.Like, ActorID: e.LikerID, Chirp: b.Event.Key})
 	})
 
-	mentions := eventstore.NewReactor(env.Store, "notify-mentions", env.Stream(chirpapi.Log)).Idempotent().Linger(linger)
-	eventstore.On(mentions, func(ctx context.Context, b *eventstore.Batch, e chirpapi.ChirpPosted) error {
+	chirps := eventstore.NewReactor(env.Store, "notify-mentions", env.Stream(chirpapi.Log)).Idempotent().Linger(linger)
+	eventstore.On(chirps, func(ctx context.Context, b *eventstore.Batch, e chirpapi.ChirpPosted) error {
 		for _, mention := range text.FindLinks(e.Message).Mentions {
+			if e.ReplyTo != nil && e.ReplyTo.UserID == mention.Value {
+				continue // They are told of the reply.
+			}
 			n := activityapi.Notified{UserID: mention.Value, Kind: activityapi.Mention, ActorID: e.UserID, Chirp: b.Event.Key}
 			if err := tell(ctx, b, n); err != nil {
 				return err
 			}
 		}
-		return nil
+		if e.ReplyTo == nil {
+			return nil
+		}
+		return tell(ctx, b, activityapi.Notified{UserID: e.ReplyTo.UserID, Kind: activityapi.Reply, ActorID: e.UserID, Chirp: b.Event.Key})
 	})
-	return []*eventstore.Consumer{follows, likes, mentions}
+	eventstore.On(chirps, func(ctx context.Context, b *eventstore.Batch, e chirpapi.ChirpReposted) error {
+		return tell(ctx, b, activityapi.Notified{UserID: e.UserID, Kind: activityapi.Repost, ActorID: e.ReposterID, Chirp: b.Event.Key})
+	})
+	return []*eventstore.Consumer{follows, likes, chirps}
 }

@@ -26,6 +26,8 @@ type frame = map[string]any
 func (s *service) listenForChanges() {
 	s.updates.Listen(s.timelines.Counts, s.publishLike)
 	s.updates.Listen(s.timelines.Chirps, s.publishChirp)
+	s.updates.Listen(s.timelines.Chirps, s.publishConversation)
+	s.updates.Listen(s.accounts.Projection, s.publishScreen)
 	s.updates.Listen(s.people.projection, s.publishName)
 	s.updates.Listen(s.notifications.projection, s.publishNotification)
 	s.follows.Listen(s.people.projection, func(e eventstore.Event) {
@@ -51,11 +53,15 @@ func (s *service) publishLike(e eventstore.Event) {
 func (s *service) publishChirp(e eventstore.Event) {
 	if posted, ok := live.As[chirpapi.ChirpPosted](e); ok {
 		wrap := func(c timeline.Chirp) any { return frame{"kind": "chirp", "chirp": c} }
-		s.updates.Publish(posted.UserID, s.timelines.Frame(posted, wrap))
+		s.updates.Publish(posted.UserID, s.ifHeard(posted.UserID, s.timelines.Frame(posted, wrap)))
 	}
 	if deleted, ok := live.As[chirpapi.ChirpDeleted](e); ok {
-		s.updates.Publish(deleted.UserID, live.JSON(frame{"kind": "deleted", "userId": deleted.UserID, "uuid": deleted.UUID}))
+		s.updates.Publish(deleted.UserID, deletedFrame(deleted))
 	}
+}
+
+func deletedFrame(deleted chirpapi.ChirpDeleted) live.Frame {
+	return live.JSON(frame{"kind": "deleted", "userId": deleted.UserID, "uuid": deleted.UUID})
 }
 
 func (s *service) publishName(e eventstore.Event) {

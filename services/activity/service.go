@@ -1,7 +1,7 @@
 // Package activity is the service that shows each user their feed and their notifications.
 //
 // It reads the other three logs and keeps its own copy of all that a feed needs: follows, names,
-// chirps and counts. So the feed can be read while every other service is down.
+// blocks, chirps and counts. So the feed can be read while every other service is down.
 package activity
 
 import (
@@ -10,6 +10,7 @@ import (
 
 	"github.com/chirper/chirper/eventstore"
 	"github.com/chirper/chirper/kit"
+	"github.com/chirper/chirper/kit/accounts"
 	"github.com/chirper/chirper/kit/live"
 	"github.com/chirper/chirper/kit/timeline"
 	"github.com/chirper/chirper/services/chirp/chirpapi"
@@ -21,9 +22,10 @@ type service struct {
 	env           *kit.Env
 	inboxes       *eventstore.Entities[inbox]
 	people        people
+	accounts      *accounts.Directory
 	timelines     *timeline.Timelines
 	notifications notifications
-	feed          func(ctx context.Context, user string, page eventstore.Range) ([]timeline.Chirp, string, error)
+	feed          feedReader
 
 	// Open sockets subscribe to these.
 	updates live.Hub[live.Frame]
@@ -41,11 +43,12 @@ func (s *service) open(ctx context.Context, env *kit.Env) (*kit.Service, error) 
 	s.env, s.feed = env, s.readFeed
 	s.inboxes = eventstore.NewEntities(log, entity)
 	s.people = newPeople(env.Store, env.Stream(friendapi.Log))
+	s.accounts = accounts.New(env.Store, env.Stream(friendapi.Log))
 	s.timelines = timeline.New(env.Store, env.Stream(chirpapi.Log), env.Stream(likeapi.Log))
-	s.timelines.Names = s.people.namesOf
-	s.notifications = newNotifications(env.Store, log, s.timelines.Chirps, s.people)
+	s.timelines.Names, s.timelines.Accounts = s.people.namesOf, s.accounts
+	s.notifications = newNotifications(env.Store, log, s.timelines, s.people)
 	s.listenForChanges()
 
-	projections := []*eventstore.Consumer{s.people.projection, s.timelines.Chirps, s.timelines.Counts, s.notifications.projection}
-	return &kit.Service{Routes: s.routes(), Log: log, Consumers: append(projections, newNotifiers(env, s.inboxes)...)}, nil
+	projections := s.accounts.And(s.people.projection, s.timelines.Chirps, s.timelines.Counts, s.notifications.projection)
+	return &kit.Service{Routes: s.routes(), Log: log, Consumers: append(projections, newNotifiers(env, s.inboxes, s.accounts)...)}, nil
 }

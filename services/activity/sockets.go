@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/chirper/chirper/kit"
+	"github.com/chirper/chirper/kit/accounts"
 	"github.com/chirper/chirper/kit/live"
 )
 
@@ -16,11 +17,11 @@ func (s *service) history(ctx context.Context, socket *kit.Socket, user string) 
 	if err != nil {
 		return err
 	}
-	return s.timelines.SendHistory(ctx, socket, user, authors, time.Now().Add(-historyLength))
+	return s.timelines.SendHistory(ctx, socket, user, accounts.Screen.Hears, authors, time.Now().Add(-historyLength))
 }
 
 func (s *service) live(ctx context.Context, socket *kit.Socket, user string) error {
-	opened, follows, stream := time.Now(), s.follows.Subscribe(user), s.timelines.NewStream(socket, user)
+	opened, follows, stream := time.Now(), s.follows.Subscribe(user), s.timelines.NewStream(socket, user, accounts.Screen.Hears)
 	defer follows.Close()
 	defer stream.Close()
 	live.Freshen(ctx, s.people.projection)

@@ -2,12 +2,11 @@ package activity
 
 import (
 	"context"
-	"slices"
 	"time"
 
 	"github.com/chirper/chirper/kit"
+	"github.com/chirper/chirper/kit/accounts"
 	"github.com/chirper/chirper/kit/live"
-	"github.com/chirper/chirper/kit/text"
 )
 
 // A page can't see pings, so it gets a frame by which to notice a dead connection.
@@ -21,10 +20,7 @@ type page struct {
 	socket  *kit.Socket
 	user    string
 	changes *live.Subscriber[live.Frame]
-	wanted  struct {
-		Oldest time.Time // of the chirps that the page holds
-		Watch  []string  // authors on the screen, followed or not
-	}
+	wanted  wish
 }
 
 func (s *service) keepPageCurrent(ctx context.Context, socket *kit.Socket, user string) (err error) {
@@ -37,7 +33,9 @@ func (s *service) keepPageCurrent(ctx context.Context, socket *kit.Socket, user 
 		select {
 		case request := <-socket.Frames:
 			follows.Watch(user)
-			err = p.subscribe(ctx, request)
+			if p.wanted, err = readWish(request); err == nil {
+				err = p.sendFeed(ctx)
+			}
 		case <-p.changes.Ready:
 			err = p.sendUpdates(ctx)
 		case <-follows.Ready:
@@ -53,35 +51,24 @@ func (s *service) keepPageCurrent(ctx context.Context, socket *kit.Socket, user 
 	return err
 }
 
-func (p *page) subscribe(ctx context.Context, request []byte) (err error) {
-	p.wanted.Oldest, p.wanted.Watch = time.Time{}, nil
-	if err := kit.DecodeFrame(request, &p.wanted); err != nil {
-		return err
-	}
-	if p.wanted.Watch, err = text.UserIDs(p.wanted.Watch, text.MaxUsers); err != nil {
-		return err
-	}
-	return p.sendFeed(ctx)
-}
-
 // sendFeed subscribes to the feed's authors, and only then reads their chirps.
 func (p *page) sendFeed(ctx context.Context) error {
 	authors, err := p.people.authors(ctx, p.user)
 	if err == nil {
-		err = p.changes.WatchFairly(ctx, slices.Concat(authors, p.wanted.Watch, []string{private(p.user)})...)
+		err = p.changes.WatchFairly(ctx, p.wanted.topics(p.user, authors)...)
 	}
 	if err != nil {
 		return err
 	}
-	chirps, last, err := p.span(ctx, p.user, authors, p.wanted.Oldest)
+	friends, err := p.accounts.Keep(ctx, p.user, accounts.Screen.Sees, authors[1:])
 	if err != nil {
 		return err
 	}
-	var next *string
-	if last != "" {
-		next = new(kit.NextPage("/api/activity/"+p.user+"/feed", last, kit.NewestFirst.Default))
+	chirps, next, err := p.span(ctx, p.user, p.wanted)
+	if err != nil {
+		return err
 	}
-	return p.socket.Send(frame{"kind": "feed", "friends": authors[1:], "chirps": chirps, "next": next})
+	return p.socket.Send(frame{"kind": "feed", "friends": friends, "chirps": chirps, "next": next})
 }
 
 func (p *page) sendUpdates(ctx context.Context) error {

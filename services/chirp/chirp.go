@@ -1,6 +1,7 @@
 package chirp
 
 import (
+	"cmp"
 	"net/http"
 	"time"
 
@@ -13,11 +14,15 @@ import (
 type chirp struct {
 	Posted  chirpapi.ChirpPosted `json:"posted"`
 	Deleted bool                 `json:"deleted"`
+	Reposts reposts              `json:"reposts,omitempty"`
 }
 
 var entity = eventstore.Entity[chirp]{
-	Events: []eventstore.Payload{chirpapi.ChirpPosted{}, chirpapi.ChirpDeleted{}},
-	Apply:  apply,
+	Events: []eventstore.Payload{
+		chirpapi.ChirpPosted{}, chirpapi.ChirpDeleted{},
+		chirpapi.ChirpReposted{}, chirpapi.ChirpUnreposted{},
+	},
+	Apply: apply,
 }
 
 func apply(c chirp, event eventstore.Payload) chirp {
@@ -26,6 +31,10 @@ func apply(c chirp, event eventstore.Payload) chirp {
 		c.Posted = e
 	case chirpapi.ChirpDeleted:
 		c.Deleted = true
+	case chirpapi.ChirpReposted:
+		c.Reposts = c.Reposts.with(e.ReposterID, e.RepostedAt)
+	case chirpapi.ChirpUnreposted:
+		delete(c.Reposts, e.ReposterID)
 	}
 	return c
 }
@@ -44,11 +53,31 @@ func post(posted chirpapi.ChirpPosted) eventstore.Decision[chirp, time.Time] {
 		switch {
 		case c.Posted.UUID == "":
 			return posted.Timestamp, []eventstore.Payload{posted}, nil
-		case c.Posted.Message != posted.Message:
-			return time.Time{}, nil, chirpExists.Reject("a chirp with another text has the uuid %s", posted.UUID)
+		case !sameChirp(c.Posted, posted):
+			return time.Time{}, nil, chirpExists.Reject("another chirp has the uuid %s", posted.UUID)
 		}
 		return c.Posted.Timestamp, nil, nil
 	}
+}
+
+// postUnless is post for a chirp that may be refused for a reason outside its entity. One that was posted
+// before that reason arose still gets its first answer.
+func postUnless(refusal error, posted chirpapi.ChirpPosted) eventstore.Decision[chirp, time.Time] {
+	return func(c chirp) (time.Time, []eventstore.Payload, error) {
+		if refusal != nil && c.Posted.UUID == "" {
+			return time.Time{}, nil, refusal
+		}
+		return post(posted)(c)
+	}
+}
+
+func sameChirp(a, b chirpapi.ChirpPosted) bool {
+	return a.Message == b.Message && parentOf(a) == parentOf(b)
+}
+
+// parentOf is zero unless the chirp is a reply.
+func parentOf(posted chirpapi.ChirpPosted) chirpapi.Ref {
+	return *cmp.Or(posted.ReplyTo, new(chirpapi.Ref))
 }
 
 // remove answers with the chirp that it deletes.
@@ -56,6 +85,9 @@ func remove(c chirp) (chirpapi.ChirpPosted, []eventstore.Payload, error) {
 	if !c.visible() {
 		return chirpapi.ChirpPosted{}, nil, errNoSuchChirp
 	}
-	deleted := chirpapi.ChirpDeleted{UserID: c.Posted.UserID, UUID: c.Posted.UUID, Timestamp: c.Posted.Timestamp}
+	deleted := chirpapi.ChirpDeleted{
+		UserID: c.Posted.UserID, UUID: c.Posted.UUID, Timestamp: c.Posted.Timestamp,
+		ReplyTo: c.Posted.ReplyTo, Root: c.Posted.Root,
+	}
 	return c.Posted, []eventstore.Payload{deleted}, nil
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/chirper/chirper/kit"
 	"github.com/chirper/chirper/member"
 	"github.com/chirper/chirper/services/chirp/chirpapi"
+	"github.com/chirper/chirper/services/like/likeapi"
 )
 
 // Needs is what [Open] takes.
@@ -22,11 +23,12 @@ type Needs struct {
 	WrapFill func(own Fill) Fill
 }
 
-// Open opens the service for package member.
+// Open opens the service for package member. Without friend's log it knows of no block or hidden account.
 //
 // Deprecated: Use [New].
 func Open(ctx context.Context, needs Needs) (*member.Service, error) {
 	env := &kit.Env{Name: chirpapi.Log, Store: needs.Store, Partitions: needs.Partitions, Keys: needs.Keys}
-	env.Stream = func(string) eventstore.Source { return needs.LikeLog }
+	logs := map[string]eventstore.Source{likeapi.Log: needs.LikeLog}
+	env.Stream = func(log string) eventstore.Source { return logs[log] }
 	return member.FromKit(Wrapped(needs.WrapFill)(ctx, env))
 }

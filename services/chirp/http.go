@@ -1,14 +1,12 @@
 package chirp
 
 import (
+	"context"
 	"net/http"
-	"time"
-
-	"github.com/google/uuid"
 
 	"github.com/chirper/chirper/eventstore"
 	"github.com/chirper/chirper/kit"
-	"github.com/chirper/chirper/kit/text"
+	"github.com/chirper/chirper/kit/accounts"
 	"github.com/chirper/chirper/kit/timeline"
 	"github.com/chirper/chirper/services/chirp/chirpapi"
 )
@@ -18,10 +16,14 @@ func (s *service) routes() kit.Router {
 	r.Post("/api/chirps/{id}", s.post)
 	r.Post("/api/chirps/live/{id}", s.post) // Lagom's
 	r.Delete("/api/chirps/{id}/{uuid}", s.remove)
+	r.Put("/api/chirps/{id}/{uuid}/reposts/{userId}", s.repost)
+	r.Delete("/api/chirps/{id}/{uuid}/reposts/{userId}", s.unrepost)
 
-	lagging := r.With(kit.After(s.timelines.Chirps, s.timelines.Counts))
+	lagging := r.With(s.accounts.After(s.timelines.Chirps, s.timelines.Counts))
 	lagging.Get("/api/chirps/{id}", s.list)
 	lagging.Get("/api/chirps/{id}/{uuid}", s.show)
+	lagging.Get("/api/chirps/{id}/{uuid}/thread", s.showThread)
+	lagging.Get("/api/chirps/{id}/{uuid}/replies", s.listReplies)
 	lagging.Get("/api/chirpstream/live", s.live)
 	lagging.Get("/api/chirpstream/history", s.history)
 	lagging.Get("/api/chirps/live", s.live)       // Lagom's
@@ -29,87 +31,39 @@ func (s *service) routes() kit.Router {
 	return r
 }
 
-func (s *service) post(w http.ResponseWriter, r *http.Request) error {
-	author, err := s.env.Self(r, "id")
-	if err != nil {
-		return err
-	}
-	posted, err := readPost(w, r, author)
-	if err != nil {
-		return err
-	}
-	write := kit.Write{Actor: author, Entity: chirpapi.Key(author, posted.UUID), Request: []any{"post", posted.Message}}
-	result, err := kit.Execute(w, r, s.chirps, write, post(posted))
-	if err != nil {
-		return err
-	}
-	posted.Timestamp = result.Answer
-	return respondWith(w, http.StatusCreated, posted)
-}
-
-func readPost(w http.ResponseWriter, r *http.Request, author string) (chirpapi.ChirpPosted, error) {
-	posted := chirpapi.ChirpPosted{UserID: author, Timestamp: time.Now().UTC().Truncate(time.Microsecond)}
-	body, err := kit.Decode[struct{ UserID, UUID, Message string }](w, r)
-	if err != nil {
-		return posted, err
-	}
-	if named, _ := text.UserID(body.UserID); body.UserID != "" && named != author {
-		return posted, kit.Invalid.Errorf("the body's userId is not %s, whom the path names", author)
-	}
-	if posted.Message, err = text.Message(body.Message); err != nil {
-		return posted, err
-	}
-	switch key := r.Header.Get(kit.KeyHeader); {
-	case body.UUID != "":
-		posted.UUID, err = text.UUID(body.UUID)
-	case key != "": // A retry must meet the same entity, which is what remembers the key.
-		posted.UUID = uuid.NewSHA1(uuid.NameSpaceURL, []byte(chirpapi.Key(author, key))).String()
-	default:
-		posted.UUID = uuid.NewString()
-	}
-	return posted, err
-}
-
-func (s *service) remove(w http.ResponseWriter, r *http.Request) error {
-	if _, err := s.env.Self(r, "id"); err != nil {
-		return err
-	}
-	author, id, err := kit.ChirpParams(r)
-	if err != nil {
-		return err
-	}
-	write := kit.Write{Actor: author, Entity: chirpapi.Key(author, id), Request: []any{"delete"}}
-	result, err := kit.Execute(w, r, s.chirps, write, remove)
-	if err != nil {
-		return err
-	}
-	return respondWith(w, http.StatusOK, result.Answer)
-}
-
-// respondWith shows the chirp as it was posted, with no likes, so that a repeat gets the same chirp.
-func respondWith(w http.ResponseWriter, status int, posted chirpapi.ChirpPosted) error {
-	chirp := timeline.NewChirp(posted)
-	chirp.Liked = new(false)
-	return kit.JSON(w, status, chirp)
-}
-
 func (s *service) show(w http.ResponseWriter, r *http.Request) error {
-	author, id, err := kit.ChirpParams(r)
+	ref, err := chirpParams(r)
 	if err != nil {
 		return err
 	}
-	c, err := eventstore.Read(r.Context(), s.chirps, chirpapi.Key(author, id), func(c chirp) chirp { return c })
+	c, err := s.read(r.Context(), ref)
 	if err != nil {
 		return err
 	}
-	if !c.visible() {
+	reader := s.reader(r)
+	screen, err := s.accounts.Screen(r.Context(), reader, ref.UserID)
+	if err != nil {
+		return err
+	}
+	if c.Deleted || !screen.Sees(ref.UserID) {
 		return errNoSuchChirp
 	}
-	one := []timeline.Chirp{timeline.NewChirp(c.Posted)}
-	if err := s.fill(r.Context(), s.reader(r), one); err != nil {
+	one := []timeline.Chirp{timeline.NewChirp(c.ChirpPosted)}
+	if err := s.finish(r.Context(), reader, one); err != nil {
 		return err
 	}
 	return kit.JSON(w, http.StatusOK, one[0])
+}
+
+// read asks the entity, so it is never behind. It fails with errNoSuchChirp for one that was never posted.
+func (s *service) read(ctx context.Context, ref chirpapi.Ref) (timeline.Known, error) {
+	c, err := eventstore.Read(ctx, s.chirps, ref.Key(), func(c chirp) timeline.Known {
+		return timeline.Known{ChirpPosted: c.Posted, Deleted: c.Deleted}
+	})
+	if err == nil && c.UUID == "" {
+		return c, errNoSuchChirp
+	}
+	return c, err
 }
 
 func (s *service) list(w http.ResponseWriter, r *http.Request) error {
@@ -121,9 +75,10 @@ func (s *service) list(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	chirps, last, err := s.timelines.Page(r.Context(), []string{author}, page)
+	reader := s.reader(r)
+	chirps, last, err := s.timelines.PageFor(r.Context(), reader, accounts.Screen.Sees, []string{author}, page)
 	if err == nil {
-		err = s.fill(r.Context(), s.reader(r), chirps)
+		err = s.finish(r.Context(), reader, chirps)
 	}
 	if err != nil {
 		return err
@@ -131,8 +86,22 @@ func (s *service) list(w http.ResponseWriter, r *http.Request) error {
 	return kit.Page(w, r, page, chirps, last)
 }
 
+// finish adds all that a reader is shown of some chirps beyond what was posted.
+func (s *service) finish(ctx context.Context, reader string, chirps []timeline.Chirp) error {
+	err := s.fill(ctx, reader, chirps)
+	for i := range chirps {
+		timeline.AddLikeToken(s.env, reader, &chirps[i])
+	}
+	return err
+}
+
 // reader is empty unless someone is signed in. Chirps are public.
 func (s *service) reader(r *http.Request) string {
 	id, _ := s.env.User(r)
 	return id
+}
+
+func chirpParams(r *http.Request) (ref chirpapi.Ref, err error) {
+	ref.UserID, ref.UUID, err = kit.ChirpParams(r)
+	return ref, err
 }

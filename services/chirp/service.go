@@ -1,7 +1,8 @@
 // Package chirp is the service that knows what everyone has posted.
 //
 // It shows each chirp with its number of likes, yet never asks the like service: it reads that
-// service's log and keeps the counts itself. With like down, it shows the last that it heard.
+// service's log and keeps the counts itself. With like down, it shows the last that it heard. It
+// knows of blocks and hidden accounts from the friend service's log, in the same way.
 package chirp
 
 import (
@@ -9,13 +10,16 @@ import (
 
 	"github.com/chirper/chirper/eventstore"
 	"github.com/chirper/chirper/kit"
+	"github.com/chirper/chirper/kit/accounts"
 	"github.com/chirper/chirper/kit/timeline"
+	"github.com/chirper/chirper/services/friend/friendapi"
 	"github.com/chirper/chirper/services/like/likeapi"
 )
 
 type service struct {
 	env       *kit.Env
 	chirps    *eventstore.Entities[chirp]
+	accounts  *accounts.Directory
 	timelines *timeline.Timelines
 	fill      func(ctx context.Context, reader string, chirps []timeline.Chirp) error
 }
@@ -30,6 +34,8 @@ func (s *service) open(ctx context.Context, env *kit.Env) (*kit.Service, error) 
 	}
 	s.chirps = eventstore.NewEntities(log, entity)
 	s.timelines = timeline.New(env.Store, log, env.Stream(likeapi.Log))
+	s.accounts = accounts.New(env.Store, env.Stream(friendapi.Log))
+	s.timelines.Accounts = s.accounts
 	s.env, s.fill = env, s.timelines.Fill
-	return &kit.Service{Routes: s.routes(), Log: log, Consumers: []*eventstore.Consumer{s.timelines.Chirps, s.timelines.Counts}}, nil
+	return &kit.Service{Routes: s.routes(), Log: log, Consumers: s.accounts.And(s.timelines.Chirps, s.timelines.Counts)}, nil
 }

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/chirper/chirper/kit"
+	"github.com/chirper/chirper/kit/accounts"
 	"github.com/chirper/chirper/kit/text"
 )
 
@@ -31,7 +32,7 @@ func (s *service) live(w http.ResponseWriter, r *http.Request) error {
 		if err != nil {
 			return err
 		}
-		stream := s.timelines.NewStream(socket, s.reader(r))
+		stream := s.timelines.NewStream(socket, s.reader(r), accounts.Screen.Sees)
 		defer stream.Close()
 		for err = stream.Start(ctx, req.UserIDs); err == nil; {
 			select {
@@ -51,7 +52,7 @@ func (s *service) history(w http.ResponseWriter, r *http.Request) error {
 		if err != nil {
 			return err
 		}
-		return s.timelines.SendHistory(ctx, socket, s.reader(r), req.UserIDs, req.FromTime.Time)
+		return s.timelines.SendHistory(ctx, socket, s.reader(r), accounts.Screen.Sees, req.UserIDs, req.FromTime.Time)
 	})
 }
 

@@ -21,10 +21,11 @@ type Needs struct {
 	WrapPermit func(own Permit) Permit
 }
 
-// Open opens the service for package member.
+// Open opens the service for package member. Without friend's log it knows of no block or hidden account.
 //
 // Deprecated: Use [New].
 func Open(ctx context.Context, needs Needs) (*member.Service, error) {
 	env := &kit.Env{Name: likeapi.Log, Store: needs.Store, Partitions: needs.Partitions, Keys: needs.Keys}
+	env.Stream = func(string) eventstore.Source { return nil }
 	return member.FromKit(Wrapped(needs.WrapPermit)(ctx, env))
 }

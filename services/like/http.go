@@ -14,7 +14,7 @@ func (s *service) routes() kit.Router {
 	r := kit.NewRouter()
 	r.Put("/api/chirps/{id}/{uuid}/likes/{likerId}", s.like)
 	r.Delete("/api/chirps/{id}/{uuid}/likes/{likerId}", s.unlike)
-	r.With(kit.After(s.likers.projection)).Get("/api/chirps/{id}/{uuid}/likes", s.listLikers)
+	r.With(s.accounts.After(s.likers.projection)).Get("/api/chirps/{id}/{uuid}/likes", s.listLikers)
 	return r
 }
 
@@ -24,11 +24,20 @@ func (s *service) like(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	decide := like(change)
-	if refusal := s.permit(r, change.LikerID, change.UserID); refusal != nil {
+	if refusal := s.check(r, change); refusal != nil {
 		// A repeat still gets its first response. And this is no Rejection, so a retry with a new token works.
 		decide = eventstore.Refuse[likes, int](refusal)
 	}
 	return s.execute(w, r, "like", change, decide)
+}
+
+// check also takes a token for this one chirp, which comes with a reply or a repost.
+func (s *service) check(r *http.Request, like likeapi.Change) error {
+	refusal := s.permit(r, like.LikerID, like.UserID)
+	if refusal != nil && s.env.CheckFriendToken(r, like.LikerID, chirpapi.Key(like.UserID, like.UUID)) != nil {
+		return refusal
+	}
+	return s.accounts.CheckBlock(r.Context(), like.LikerID, like.UserID)
 }
 
 // checkFollower asks nobody: the client brings the proof.
@@ -61,12 +70,4 @@ func (s *service) execute(w http.ResponseWriter, r *http.Request, name string, c
 		return err
 	}
 	return kit.JSON(w, http.StatusOK, map[string]int{"likes": result.Answer})
-}
-
-func (s *service) listLikers(w http.ResponseWriter, r *http.Request) error {
-	author, uuid, err := kit.ChirpParams(r)
-	if err != nil {
-		return err
-	}
-	return kit.PageOfIDs(w, r, s.likers.table, chirpapi.Key(author, uuid))
 }

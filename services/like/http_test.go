@@ -6,13 +6,15 @@ import (
 	"testing"
 	"time"
 
+	"github.com/chirper/chirper/eventstore/eventtest"
 	"github.com/chirper/chirper/kit/kittest"
+	"github.com/chirper/chirper/services/friend/friendapi"
 	"github.com/chirper/chirper/services/like/likeapi"
 )
 
 func TestOnlyTheAuthorAndTheirFollowersMayLike(t *testing.T) {
 	const path = "/api/chirps/wren/5f0c4e0e-7f0b-4c56-9d0e-0d5b7c1f2a3b/likes"
-	s := kittest.Start(t, likeapi.Log, New)
+	s := kittest.Start(t, likeapi.Log, New, eventtest.NewLog(t, friendapi.Log))
 	finch := s.As("finch")
 
 	s.Do("PUT", path+"/finch", nil).WantProblem(http.StatusUnauthorized, "unauthorized")

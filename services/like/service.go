@@ -1,7 +1,7 @@
 // Package like is the service that knows who likes which chirp. It is the smallest, so read it first.
 //
-// It reads no other log. It doesn't know which chirps exist, and it learns that a liker follows the
-// author from a token that the client brings, so it works while all the others are down.
+// It doesn't know which chirps exist, and it learns that a liker may like one from a token that the client
+// brings. Of friend's log it keeps only who is blocked or hidden. So it works while all the others are down.
 package like
 
 import (
@@ -10,13 +10,16 @@ import (
 
 	"github.com/chirper/chirper/eventstore"
 	"github.com/chirper/chirper/kit"
+	"github.com/chirper/chirper/kit/accounts"
+	"github.com/chirper/chirper/services/friend/friendapi"
 )
 
 type service struct {
-	env    *kit.Env
-	likes  *eventstore.Entities[likes]
-	likers likers
-	permit func(r *http.Request, liker, author string) error
+	env      *kit.Env
+	likes    *eventstore.Entities[likes]
+	likers   likers
+	accounts *accounts.Directory
+	permit   func(r *http.Request, liker, author string) error
 }
 
 // New opens the service's log and returns what there is to run.
@@ -30,5 +33,6 @@ func (s *service) open(ctx context.Context, env *kit.Env) (*kit.Service, error) 
 	s.env, s.permit = env, s.checkFollower
 	s.likes = eventstore.NewEntities(log, entity)
 	s.likers = newLikers(env.Store, log)
-	return &kit.Service{Routes: s.routes(), Log: log, Consumers: []*eventstore.Consumer{s.likers.projection}}, nil
+	s.accounts = accounts.New(env.Store, env.Stream(friendapi.Log))
+	return &kit.Service{Routes: s.routes(), Log: log, Consumers: s.accounts.And(s.likers.projection)}, nil
 }

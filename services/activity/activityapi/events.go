@@ -10,6 +10,8 @@ const (
 	Like    = "like"
 	Follow  = "follow"
 	Mention = "mention"
+	Reply   = "reply"
+	Repost  = "repost"
 )
 
 // Notified says that a user was told of someone else's act.
@@ -18,7 +20,7 @@ type Notified struct {
 	ID      int64  `json:"id"` // counts the user's notifications from 1
 	Kind    string `json:"kind"`
 	ActorID string `json:"actorId"`
-	Chirp   string `json:"chirp,omitempty"` // "author/uuid", of a like or a mention
+	Chirp   string `json:"chirp,omitempty"` // "author/uuid", of any kind but a follow
 }
 
 // NotificationsRead says that a user has read all notifications up to and including an id.

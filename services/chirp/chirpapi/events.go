@@ -10,21 +10,38 @@ const Log = "chirp"
 // Key identifies a chirp. It starts with the author, which keeps one author's events in one partition.
 func Key(author, uuid string) string { return author + "/" + uuid }
 
+// A Ref names a chirp.
+type Ref struct {
+	UserID string `json:"userId"`
+	UUID   string `json:"uuid"`
+}
+
+// Key returns the chirp's [Key].
+func (r Ref) Key() string { return Key(r.UserID, r.UUID) }
+
 // ChirpPosted says that someone posted a chirp.
 type ChirpPosted struct {
 	UserID    string    `json:"userId"`
 	UUID      string    `json:"uuid"`
 	Message   string    `json:"message"`
 	Timestamp time.Time `json:"timestamp"`
+
+	// A reply names the chirp that it answers, and the first one of their thread.
+	ReplyTo *Ref `json:"replyTo,omitempty"`
+	Root    *Ref `json:"root,omitempty"`
 }
 
-// ChirpDeleted says that its author deleted a chirp, for good.
+// ChirpDeleted says that a chirp was deleted, for good.
 type ChirpDeleted struct {
 	UserID string `json:"userId"`
 	UUID   string `json:"uuid"`
 
 	// Timestamp is the chirp's own, so that a consumer finds it in a timeline without a look-up.
 	Timestamp time.Time `json:"timestamp"`
+
+	// These are a reply's own too, for the same reason.
+	ReplyTo *Ref `json:"replyTo,omitempty"`
+	Root    *Ref `json:"root,omitempty"`
 }
 
 func (ChirpPosted) EventType() string  { return "ChirpPosted" }
