@@ -1,7 +1,9 @@
 package kit
 
 import (
+	"cmp"
 	"context"
+	"time"
 
 	"github.com/chirper/chirper/eventstore"
 	"github.com/chirper/chirper/internal/settings"
@@ -29,6 +31,14 @@ type Service struct {
 
 	// Tasks run on every instance until their context ends.
 	Tasks []func(context.Context)
+
+	// Operator has routes under /api/operator/. A gateway checks the operator's token, and relays only
+	// those that it knows.
+	Operator Router
+
+	// Notice returns a short text for each heartbeat, which every instance gets from [Env.Notices].
+	// Package kit/erasure sets it.
+	Notice func() string
 
 	// OpenAPI and AsyncAPI are fragments, in YAML or JSON, that the gateways merge into
 	// /api/openapi.yaml and /api/asyncapi.yaml. Without them, the service's routes and the types of its
@@ -66,7 +76,20 @@ type Env struct {
 	// Instances returns the URLs of a service's ready instances, other than this one, and a channel
 	// that is closed when they may have changed.
 	Instances func(service string) (urls []string, changed <-chan struct{})
+
+	// Notices returns the [Service.Notice] of every running instance that has one, and a channel that is
+	// closed when they may have changed. It is nil outside a system.
+	Notices func() (texts []string, changed <-chan struct{})
+
+	// EraseAfter sets the [Env.GracePeriod].
+	EraseAfter time.Duration
 }
+
+// DefaultGracePeriod is 30 days.
+const DefaultGracePeriod = 720 * time.Hour
+
+// GracePeriod returns how long what a user has deleted is kept before it is erased.
+func (e *Env) GracePeriod() time.Duration { return cmp.Or(e.EraseAfter, DefaultGracePeriod) }
 
 // OpenLog opens the service's log, and creates it if it is new. For a log with upcasters, call
 // [eventstore.OpenLog] with the same store, name and partitions.

@@ -32,6 +32,7 @@ type dev struct {
 	cassandraNodes         int
 	writeRate              float64
 	presenceInterval       time.Duration
+	eraseAfter             eraseAfter
 	noSeed, classic, watch bool
 	front                  front
 
@@ -70,6 +71,7 @@ func devCommand() *cobra.Command {
 	flags.BoolVar(&d.classic, "classic", false, "serve Lagom's clients, which have no passwords (loopback only)")
 	flags.StringArrayVar(&d.with, "with", nil, "build the program in this folder, and run it as a service named after the folder; may be repeated")
 	flags.BoolVar(&d.watch, "watch", false, "rebuild and recycle when the source changes")
+	d.eraseAfter.addFlag(flags)
 	d.front.addFlags(flags, "")
 	return cmd
 }

@@ -42,7 +42,9 @@ func (d *dev) addProcesses(ctx context.Context, gateway net.Listener) error {
 		return err
 	}
 	for _, name := range serviceNames {
-		program := func() *exec.Cmd { return d.serve(name, "--presence-interval", d.presenceInterval.String()) }
+		program := func() *exec.Cmd {
+			return d.serve(name, "--presence-interval", d.presenceInterval.String(), "--erase-after", d.eraseAfter.String())
+		}
 		d.addService(name, storeURL, program, d.serviceReady)
 	}
 	d.addOutsideServices(storeURL)

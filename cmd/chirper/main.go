@@ -42,6 +42,7 @@ Every flag can be set in the environment: --write-rate is CHIRPER_WRITE_RATE.`,
 	group("Break and fix", append(actionCommands(), setCommand())...)
 	group("Show and prove", demoCommand(), chaosCommand(), benchCommand())
 	group("Inspect", psCommand(), consumersCommand(), tailCommand(), verifyCommand(), tokenCommand())
+	group("Look after users", usersCommand())
 	group("Move and back up", exportCommand(), importCommand(), restoreCommand(), replaceCommand())
 	return root
 }

@@ -39,6 +39,7 @@ type serve struct {
 	static, expect           []string
 	writeRate                float64
 	presenceInterval         time.Duration
+	eraseAfter               eraseAfter
 	classic                  bool
 	front                    front
 }
@@ -62,6 +63,7 @@ func serveCommand() *cobra.Command {
 	flags.StringSliceVar(&s.expect, "expect", nil, "a gateway: an outside service that counts as down until it registers")
 	flags.Float64Var(&s.writeRate, "write-rate", 20, "a gateway: writes a second for each user; 0 is no limit")
 	flags.BoolVar(&s.classic, "classic", false, "a gateway: serve Lagom's clients, which have no passwords (loopback only)")
+	s.eraseAfter.addFlag(flags)
 	s.front.addFlags(flags, "a gateway: ")
 	flags.StringVar(&s.supervisor, "supervisor", "", `the control URL of the "chirper dev" that runs this gateway`)
 	_ = flags.MarkHidden("supervisor")

@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"slices"
+	"time"
 
 	"github.com/chirper/chirper/internal/ops/naive"
 	"github.com/chirper/chirper/kit"
@@ -27,6 +28,7 @@ var (
 
 // open opens the built-in service that env names. The naive calls do nothing until "chirper set mode sync".
 func (s *serve) open(ctx context.Context, env *kit.Env) (*kit.Service, error) {
+	env.EraseAfter = time.Duration(s.eraseAfter)
 	calls := naive.Calls{Env: env}
 	services := map[string]kit.OpenFunc{
 		friendapi.Log:   friend.New,

@@ -67,7 +67,7 @@ func New(config Config) (*Host, error) {
 func (h *Host) Env() *kit.Env {
 	return &kit.Env{
 		Name: h.config.Name, Instance: h.config.Instance, Keys: h.keys, Gateways: h.config.Gateways,
-		Stream: h.stream, Instances: h.instances,
+		Stream: h.stream, Instances: h.instances, Notices: h.notices,
 	}
 }
 
@@ -94,6 +94,16 @@ func (h *Host) instances(service string) (urls []string, changed <-chan struct{}
 		}
 	}
 	return urls, changed
+}
+
+func (h *Host) notices() (texts []string, changed <-chan struct{}) {
+	list, changed := h.locator.List()
+	for _, instance := range list.Ready() {
+		if instance.Notice != "" {
+			texts = append(texts, instance.Notice)
+		}
+	}
+	return texts, changed
 }
 
 func streamPath(log string) string { return "/api/streams/" + log }

@@ -1,9 +1,12 @@
 package host
 
 import (
+	"context"
 	"net/http"
 	"slices"
 	"strings"
+
+	"github.com/go-chi/chi/v5"
 
 	"github.com/chirper/chirper/internal/locator"
 	"github.com/chirper/chirper/internal/rest"
@@ -39,6 +42,13 @@ func (h *Host) routes(budget *server.Budget) http.Handler {
 			own.ServeHTTP(w, r)
 		}
 	})
+}
+
+// relayed serves a request that a gateway has passed on under /internal, as it was first sent.
+func relayed(routes kit.Router) http.Handler {
+	return http.StripPrefix("/internal", http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		routes.ServeHTTP(w, r.WithContext(context.WithValue(r.Context(), chi.RouteCtxKey, nil))) // so that routing starts afresh
+	}))
 }
 
 func (h *Host) whenOpen(handle func(http.ResponseWriter, *http.Request, *state) error) http.HandlerFunc {

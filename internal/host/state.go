@@ -52,7 +52,11 @@ func (h *Host) adopt(ctx context.Context, service *kit.Service) error {
 		s.operated.Projections = append(s.operated.Projections, consumer)
 	}
 	s.operated.Projections = append(s.operated.Projections, service.Projections...)
-	s.api, s.internal = h.Faults.Routes(service.Routes), s.operated.Routes()
+	internal := s.operated.Routes()
+	if service.Operator.Chi != nil {
+		internal.Handle("/internal/api/operator/*", relayed(service.Operator))
+	}
+	s.api, s.internal = h.Faults.Routes(service.Routes), internal
 	var events []eventstore.Payload
 	if service.Log != nil {
 		stamp, err := service.Log.Stamp(ctx)
@@ -82,6 +86,9 @@ func (h *Host) describe() locator.Registration {
 	self := locator.Registration{Instance: h.instance(s.unready() == nil), Routes: s.routes, Log: s.log, Contract: s.contract, Consumers: map[string]string{}}
 	if s.Service == nil {
 		return self
+	}
+	if s.Notice != nil {
+		self.Notice = s.Notice()
 	}
 	if s.Log != nil {
 		self.Partitions = s.Log.Partitions()

@@ -39,6 +39,9 @@ type Instance struct {
 
 	// Unwritable says why its store refuses writes, if it does. It still serves reads.
 	Unwritable string `json:"unwritable,omitempty"`
+
+	// Notice is what the instance has to say to all the others.
+	Notice string `json:"notice,omitempty"`
 }
 
 func (i Instance) String() string { return i.Service + "/" + strconv.Itoa(i.Number) }

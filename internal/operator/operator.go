@@ -46,6 +46,7 @@ func (g *Gateway) Mount(r chi.Router) {
 	r.Get("/api/operator/logs/{log}/state", kit.Handle(g.forwardToLog("/internal/state")))
 	r.Get("/api/operator/logs/{log}/commits", kit.Handle(g.forwardToLog("/internal/commits")))
 	r.Get("/api/operator/traces/{trace}", kit.Handle(g.trace))
+	g.mountUsers(r)
 }
 
 // service returns a service's last registration, and its ready instances.

@@ -72,6 +72,9 @@ func (s *service) friendTokens(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
+	if p.Friends, err = s.shown(r.Context(), p.Friends); err != nil {
+		return err
+	}
 	tokens := []friendToken{}
 	for _, friend := range p.Friends {
 		tokens = append(tokens, friendToken{friend, s.env.FriendToken(id, friend, time.Now())})

@@ -22,6 +22,8 @@ type profile struct {
 type user struct {
 	profile
 	PasswordHash string `json:"passwordHash"` // empty if they can't sign in
+
+	Standing standing `json:"standing,omitzero"`
 }
 
 // passwordSet is private, so the hash is in the log but on no stream.
@@ -33,8 +35,12 @@ func (passwordSet) EventType() string { return "PasswordSet" }
 func (passwordSet) Private()          {}
 
 var entity = eventstore.Entity[user]{
-	Events: []eventstore.Payload{friendapi.UserCreated{}, passwordSet{}, friendapi.ProfileChanged{}, friendapi.FriendAdded{}, friendapi.FriendRemoved{}},
+	Events: []eventstore.Payload{
+		friendapi.UserCreated{}, passwordSet{}, friendapi.ProfileChanged{}, friendapi.FriendAdded{}, friendapi.FriendRemoved{},
+		friendapi.AccountStateChanged{}, friendapi.ErasureRequested{}, friendapi.DataErased{}, friendapi.ErasureConfirmed{}, friendapi.UserErased{},
+	},
 	Apply:  apply,
+	Timers: []eventstore.Timer[user]{gracePeriod},
 }
 
 func apply(u user, event eventstore.Payload) user {
@@ -49,7 +55,10 @@ func apply(u user, event eventstore.Payload) user {
 		u.Friends = append(u.Friends, e.FriendID)
 	case friendapi.FriendRemoved:
 		u.Friends = slices.DeleteFunc(u.Friends, func(id string) bool { return id == e.FriendID })
+	case friendapi.AccountStateChanged:
+		u.UserID = e.UserID // An id that is erased stays taken, even if this log never had its sign-up.
 	}
+	u.Standing = u.Standing.apply(event)
 	return u
 }
 
@@ -83,6 +92,8 @@ func edit(id string, name, bio *string) eventstore.Decision[user, profile] {
 	return func(u user) (profile, []eventstore.Payload, error) {
 		if u.UserID == "" {
 			return profile{}, nil, noSuchUser(id)
+		} else if err := u.checkActive(); err != nil {
+			return profile{}, nil, err
 		}
 		p := u.public()
 		if name != nil {
@@ -98,13 +109,15 @@ func edit(id string, name, bio *string) eventstore.Decision[user, profile] {
 	}
 }
 
-// follow answers whether anything changed. It is told whether the friend exists, which can't be out of
-// date in a way that matters, because users are never deleted.
+// follow answers whether anything changed. It is told whether the friend exists, which may be out of date:
+// a follow of an account that has been erased meanwhile is undone, in erase.go.
 func follow(id, friend string, friendExists bool) eventstore.Decision[user, bool] {
 	return func(u user) (bool, []eventstore.Payload, error) {
 		switch {
 		case u.UserID == "":
 			return false, nil, noSuchUser(id)
+		case !u.isShown():
+			return false, nil, u.checkActive()
 		case !friendExists:
 			return false, nil, noSuchUser(friend)
 		case slices.Contains(u.Friends, friend):

@@ -1,6 +1,7 @@
 package friend
 
 import (
+	"cmp"
 	"context"
 	"net/http"
 
@@ -14,12 +15,13 @@ func (s *service) routes() kit.Router {
 	r.Post("/api/users", s.signUp)
 	r.Post("/api/login", s.signIn)
 	r.Patch("/api/users/{id}", s.edit)
+	r.Delete("/api/users/{id}", s.deleteAccount)
 	r.Put("/api/users/{id}/friends/{friendId}", s.follow)
 	r.Post("/api/users/{id}/friends", s.follow) // Lagom's
 	r.Delete("/api/users/{id}/friends/{friendId}", s.unfollow)
-	r.Get("/api/users/{id}/friend-tokens", s.friendTokens)
+	r.With(kit.After(s.accounts.Projection)).Get("/api/users/{id}/friend-tokens", s.friendTokens)
 
-	lagging := r.With(kit.After(s.followers.projection))
+	lagging := r.With(kit.After(s.followers.projection, s.accounts.Projection))
 	lagging.Get("/api/users/{id}", s.show)
 	lagging.Get("/api/users/{id}/followers", s.listFollowers)
 	return r
@@ -33,15 +35,20 @@ type userResponse struct {
 
 // lookUp reads the entity and not a read model, so it finds a user who signed up a moment ago.
 func (s *service) lookUp(ctx context.Context, id string) (profile, error) {
-	p, err := eventstore.Read(ctx, s.users, id, user.public)
-	if err == nil && p.UserID == "" {
-		err = noSuchUser(id)
+	p, err := eventstore.Read(ctx, s.users, id, func(u user) *profile {
+		if !u.isShown() {
+			return nil
+		}
+		return new(u.public())
+	})
+	if p == nil {
+		return profile{}, cmp.Or(err, noSuchUser(id))
 	}
-	return p, err
+	return *p, err
 }
 
 func (s *service) exists(ctx context.Context, id string) (bool, error) {
-	return eventstore.Read(ctx, s.users, id, func(u user) bool { return u.UserID != "" })
+	return eventstore.Read(ctx, s.users, id, user.isShown)
 }
 
 func (s *service) show(w http.ResponseWriter, r *http.Request) error {
@@ -51,6 +58,9 @@ func (s *service) show(w http.ResponseWriter, r *http.Request) error {
 	}
 	p, err := s.lookUp(r.Context(), id)
 	if err != nil {
+		return err
+	}
+	if p.Friends, err = s.shown(r.Context(), p.Friends); err != nil {
 		return err
 	}
 	count, err := s.followers.count(r.Context(), id)
@@ -96,6 +106,9 @@ func (s *service) edit(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
+	if result.Answer.Friends, err = s.shown(r.Context(), result.Answer.Friends); err != nil {
+		return eventstore.ErrOutcomeUnknown // Any other 503 would say that nothing has changed.
+	}
 	return kit.JSON(w, http.StatusOK, result.Answer)
 }
 
@@ -107,5 +120,5 @@ func (s *service) listFollowers(w http.ResponseWriter, r *http.Request) error {
 	if _, err := s.lookUp(r.Context(), id); err != nil {
 		return err
 	}
-	return kit.PageOfIDs(w, r, s.followers.table, id)
+	return s.pageOfFollowers(w, r, id)
 }

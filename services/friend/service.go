@@ -1,7 +1,8 @@
 // Package friend is the service that knows users: their passwords, their profiles and whom they follow.
 //
-// It reads no other log. What other services need to know while they handle a request, it signs and
-// gives to the client to carry: who is signed in, and who follows whom.
+// What other services need to know while they handle a request, it signs and gives to the client to
+// carry: who is signed in, and who follows whom. It reads their logs for one thing only: to hear that
+// they have erased an account.
 package friend
 
 import (
@@ -9,12 +10,16 @@ import (
 
 	"github.com/chirper/chirper/eventstore"
 	"github.com/chirper/chirper/kit"
+	"github.com/chirper/chirper/kit/accounts"
 )
 
 type service struct {
 	env       *kit.Env
 	users     *eventstore.Entities[user]
 	followers followers
+	accounts  *accounts.Directory
+	erasures  erasures
+	roster    roster
 	hasher    *hasher
 	failures  *kit.Limiter
 }
@@ -31,8 +36,17 @@ func (s *service) open(ctx context.Context, env *kit.Env) (*kit.Service, error) 
 		env:       env,
 		users:     eventstore.NewEntities(log, entity),
 		followers: newFollowers(env.Store, log),
+		accounts:  accounts.New(env.Store, log),
+		erasures:  newErasures(env.Store, log),
+		roster:    roster{env},
 		hasher:    newHasher(),
 		failures:  kit.NewLimiter("failed sign-ins", 0.1, 10),
 	}
-	return &kit.Service{Routes: s.routes(), Log: log, Consumers: []*eventstore.Consumer{s.followers.projection}}, nil
+	service := &kit.Service{
+		Routes: s.routes(), Operator: s.operatorRoutes(), Log: log,
+		Consumers: []*eventstore.Consumer{s.followers.projection, s.accounts.Projection, s.erasures.projection},
+		Tasks:     []func(context.Context){func(ctx context.Context) { s.hearParticipants(ctx, log) }},
+	}
+	s.joinErasure(service)
+	return service, nil
 }
