@@ -73,6 +73,9 @@ channels:
       NewChirp: {$ref: "#/components/messages/NewChirp"}
       Deleted: {$ref: "#/components/messages/Deleted"}
       Likes: {$ref: "#/components/messages/Likes"}
+      Counts: {$ref: "#/components/messages/Counts"}
+      Repost: {$ref: "#/components/messages/Repost"}
+      Reply: {$ref: "#/components/messages/Reply"}
       Name: {$ref: "#/components/messages/Name"}
       Notifications: {$ref: "#/components/messages/Notifications"}
       StillThere: {$ref: "#/components/messages/StillThere"}
@@ -113,6 +116,8 @@ channels:
       Heartbeat: {$ref: "#/components/messages/Heartbeat"}
       ChirpPosted: {$ref: "#/components/messages/ChirpPosted"}
       ChirpDeleted: {$ref: "#/components/messages/ChirpDeleted"}
+      ChirpReposted: {$ref: "#/components/messages/ChirpReposted"}
+      ChirpUnreposted: {$ref: "#/components/messages/ChirpUnreposted"}
 
   likeLog:
     address: /api/streams/like
@@ -215,6 +220,9 @@ operations:
       - $ref: "#/channels/updates/messages/NewChirp"
       - $ref: "#/channels/updates/messages/Deleted"
       - $ref: "#/channels/updates/messages/Likes"
+      - $ref: "#/channels/updates/messages/Counts"
+      - $ref: "#/channels/updates/messages/Repost"
+      - $ref: "#/channels/updates/messages/Reply"
       - $ref: "#/channels/updates/messages/Name"
       - $ref: "#/channels/updates/messages/Notifications"
       - $ref: "#/channels/updates/messages/StillThere"
@@ -263,6 +271,8 @@ operations:
       - $ref: "#/channels/chirpLog/messages/Heartbeat"
       - $ref: "#/channels/chirpLog/messages/ChirpPosted"
       - $ref: "#/channels/chirpLog/messages/ChirpDeleted"
+      - $ref: "#/channels/chirpLog/messages/ChirpReposted"
+      - $ref: "#/channels/chirpLog/messages/ChirpUnreposted"
 
   sendLikeLog:
     action: send
@@ -339,8 +349,10 @@ components:
         properties:
           oldest: {type: string, format: date-time, description: Of its oldest chirp.}
           watch: {type: array, maxItems: 5000, items: {$ref: "#/components/schemas/TypedId"}, description: Authors besides its friends.}
+          include: {type: string, enum: [reposts], description: "Puts reposts into the feed, and asks for the frames counts and repost."}
+          thread: {$ref: "#/components/schemas/TypedChirpRef", description: Asks for this chirp's direct replies as they come and go.}
     Feed:
-      summary: The feed as it is now, after each client frame, each change of follows, and each gap.
+      summary: The feed as it is now, after each client frame, each gap, and each change of follows, blocks, mutes or a watched account's state.
       description: >-
         A gap means that frames were not sent, because a rebuild ended or the client was 4,096 frames behind.
         So treat this frame like a reconnect, and read again whatever else is shown.
@@ -386,6 +398,41 @@ components:
           likesOffset: {type: integer}
           likerId: {$ref: "#/components/schemas/UserId"}
           liked: {type: boolean}
+    Counts:
+      summary: A chirp's replies or reposts have changed.
+      description: These frames are coalesced like those of likes. Keep the counts with the highest countsVersion.
+      payload:
+        type: object
+        required: [kind, userId, uuid, replies, reposts, countsVersion]
+        properties:
+          kind: {type: string, const: counts}
+          userId: {$ref: "#/components/schemas/UserId"}
+          uuid: {$ref: "#/components/schemas/Uuid"}
+          replies: {type: integer, minimum: 0}
+          reposts: {type: integer, minimum: 0}
+          countsVersion: {type: integer}
+    Repost:
+      summary: The user or a friend reposted a chirp, or took that back.
+      payload:
+        type: object
+        required: [kind, userId, uuid, reposterId, reposted, chirp]
+        properties:
+          kind: {type: string, const: repost}
+          userId: {$ref: "#/components/schemas/UserId"}
+          uuid: {$ref: "#/components/schemas/Uuid"}
+          reposterId: {$ref: "#/components/schemas/UserId"}
+          reposted: {type: boolean}
+          chirp:
+            description: As the feed has it now, or null if the feed doesn't have it.
+            oneOf: [{$ref: "#/components/schemas/Chirp"}, {type: "null"}]
+    Reply:
+      summary: Someone answered the chirp that the client named as its thread.
+      payload:
+        type: object
+        required: [kind, chirp]
+        properties:
+          kind: {type: string, const: reply}
+          chirp: {$ref: "#/components/schemas/Chirp"}
     Name:
       summary: Someone changed their profile.
       payload:
@@ -534,8 +581,10 @@ components:
                   uuid: {$ref: "#/components/schemas/Uuid"}
                   message: {type: string}
                   timestamp: {type: string, format: date-time}
+                  replyTo: {$ref: "#/components/schemas/ChirpRef", description: "Of a reply, the chirp that it answers."}
+                  root: {$ref: "#/components/schemas/ChirpRef", description: "Of a reply, the first chirp of its thread."}
     ChirpDeleted:
-      summary: Its author deleted a chirp, for good.
+      summary: A chirp was deleted, for good.
       payload:
         allOf:
           - $ref: "#/components/schemas/Event"
@@ -549,6 +598,40 @@ components:
                   userId: {$ref: "#/components/schemas/UserId"}
                   uuid: {$ref: "#/components/schemas/Uuid"}
                   timestamp: {type: string, format: date-time, description: The chirp's own.}
+                  replyTo: {$ref: "#/components/schemas/ChirpRef", description: "Of a reply, the chirp that it answers."}
+                  root: {$ref: "#/components/schemas/ChirpRef", description: "Of a reply, the first chirp of its thread."}
+    ChirpReposted:
+      summary: Someone reposted a chirp who had not.
+      payload:
+        allOf:
+          - $ref: "#/components/schemas/Event"
+          - required: [kind]
+            properties:
+              type: {const: ChirpReposted}
+              data:
+                type: object
+                required: [userId, uuid, reposterId, repostedAt]
+                properties:
+                  userId: {$ref: "#/components/schemas/UserId", description: The author.}
+                  uuid: {$ref: "#/components/schemas/Uuid"}
+                  reposterId: {$ref: "#/components/schemas/UserId"}
+                  repostedAt: {type: string, format: date-time, description: The repost's own.}
+    ChirpUnreposted:
+      summary: Someone took a repost back.
+      payload:
+        allOf:
+          - $ref: "#/components/schemas/Event"
+          - required: [kind]
+            properties:
+              type: {const: ChirpUnreposted}
+              data:
+                type: object
+                required: [userId, uuid, reposterId, repostedAt]
+                properties:
+                  userId: {$ref: "#/components/schemas/UserId", description: The author.}
+                  uuid: {$ref: "#/components/schemas/Uuid"}
+                  reposterId: {$ref: "#/components/schemas/UserId"}
+                  repostedAt: {type: string, format: date-time, description: The repost's own.}
     ChirpLiked:
       summary: Someone likes a chirp who did not.
       payload:
@@ -595,9 +678,9 @@ components:
                 properties:
                   userId: {$ref: "#/components/schemas/UserId"}
                   id: {type: integer}
-                  kind: {type: string, enum: [like, follow, mention]}
+                  kind: {type: string, enum: [like, follow, mention, reply, repost]}
                   actorId: {$ref: "#/components/schemas/UserId"}
-                  chirp: {type: string, description: The author/uuid of a like or a mention.}
+                  chirp: {type: string, description: The author/uuid of any kind but a follow.}
     NotificationsRead:
       summary: A user has read all notifications up to and including an id.
       payload:
@@ -632,6 +715,28 @@ components:
         likesOffset: {type: integer, description: "Of two counts for one chirp, the one with the higher offset is newer."}
         liked: {type: boolean, description: "By the reader, if one is signed in."}
         name: {type: string, description: "The author's, in a feed and in search."}
+        replyTo: {$ref: "#/components/schemas/ChirpRef", description: The chirp that this one answers.}
+        root: {$ref: "#/components/schemas/ChirpRef", description: "Of a reply, the first chirp of its thread."}
+        replies: {type: integer, minimum: 0, description: "The direct ones, those that the reader is not shown included. Only search leaves this out."}
+        reposts: {type: integer, minimum: 0, description: Only search leaves this out.}
+        countsVersion: {type: integer, description: "Of two counts of replies and reposts for one chirp, the one with the higher version is newer."}
+        reposted: {type: boolean, description: "By the reader, if one is signed in."}
+        likeToken: {type: string, description: "A Friend-Token for this one chirp, good for an hour. It comes with a reply or a reposted chirp."}
+        repostedBy: {type: array, items: {$ref: "#/components/schemas/UserId"}, description: "In a feed with reposts: the reader and friends who repost it, the earliest first."}
+        repostedByName: {type: string, description: Of the first of them.}
+        repostedAt: {type: string, format: date-time, description: "Its place in that feed, if a repost brought it in."}
+    ChirpRef:
+      type: object
+      required: [userId, uuid]
+      properties:
+        userId: {$ref: "#/components/schemas/UserId"}
+        uuid: {$ref: "#/components/schemas/Uuid"}
+    TypedChirpRef:
+      type: object
+      required: [userId, uuid]
+      properties:
+        userId: {$ref: "#/components/schemas/TypedId"}
+        uuid: {$ref: "#/components/schemas/Uuid"}
     Span:
       description: A part of a message in UTF-8 bytes, sign included and end exclusive.
       type: object

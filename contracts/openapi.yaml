@@ -202,7 +202,8 @@ paths:
       responses:
         "201": {$ref: "#/components/responses/Posted"}
         "401": {$ref: "#/components/responses/Unauthorized"}
-        "403": {$ref: "#/components/responses/Forbidden"}
+        "403": {$ref: "#/components/responses/Problem", description: "forbidden, or blocked for a reply across a block."}
+        "404": {$ref: "#/components/responses/NotFound", description: The chirp to answer never existed.}
         "409": {$ref: "#/components/responses/Problem", description: "chirp_exists: the uuid has another text."}
         default: {$ref: "#/components/responses/Problem"}
 
@@ -229,7 +230,8 @@ paths:
       operationId: deleteChirp
       tags: [chirps]
       summary: Delete a chirp
-      security: [{session: []}, {cookie: []}]
+      description: An operator's token may delete any chirp.
+      security: [{session: []}, {cookie: []}, {operator: []}]
       parameters:
         - {$ref: "#/components/parameters/Key"}
       responses:
@@ -237,6 +239,78 @@ paths:
         "401": {$ref: "#/components/responses/Unauthorized"}
         "403": {$ref: "#/components/responses/Forbidden"}
         "404": {$ref: "#/components/responses/NotFound"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /api/chirps/{id}/{uuid}/replies:
+    parameters:
+      - {$ref: "#/components/parameters/Id"}
+      - {$ref: "#/components/parameters/Uuid"}
+    get:
+      operationId: listReplies
+      tags: [chirps]
+      summary: List the direct replies to a chirp
+      description: The chirp may have been deleted.
+      security: [{}, {session: []}, {cookie: []}]
+      parameters:
+        - {$ref: "#/components/parameters/Limit"}
+        - {$ref: "#/components/parameters/Cursor"}
+        - {$ref: "#/components/parameters/After"}
+      responses:
+        "200": {$ref: "#/components/responses/Chirps", description: "Oldest first, 20 by default and 200 at most."}
+        "404": {$ref: "#/components/responses/NotFound"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /api/chirps/{id}/{uuid}/thread:
+    parameters:
+      - {$ref: "#/components/parameters/Id"}
+      - {$ref: "#/components/parameters/Uuid"}
+    get:
+      operationId: readThread
+      tags: [chirps]
+      summary: Read a chirp with what it answers
+      description: The limit is of ancestors, 20 by default and 200 at most.
+      security: [{}, {session: []}, {cookie: []}]
+      parameters:
+        - {$ref: "#/components/parameters/Limit"}
+        - {$ref: "#/components/parameters/After"}
+      responses:
+        "200":
+          description: The thread, from its root down to the chirp.
+          headers:
+            Chirper-Stale: {$ref: "#/components/headers/Chirper-Stale"}
+          content: {application/json: {schema: {$ref: "#/components/schemas/Thread"}}}
+        "404": {$ref: "#/components/responses/NotFound"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /api/chirps/{id}/{uuid}/reposts/{userId}:
+    parameters:
+      - {$ref: "#/components/parameters/Id"}
+      - {$ref: "#/components/parameters/Uuid"}
+      - {name: userId, in: path, required: true, schema: {$ref: "#/components/schemas/TypedId"}}
+    put:
+      operationId: repost
+      tags: [chirps]
+      summary: Repost a chirp
+      security: [{session: []}, {cookie: []}]
+      parameters:
+        - {$ref: "#/components/parameters/Key"}
+      responses:
+        "204": {$ref: "#/components/responses/Written"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Problem", description: forbidden or blocked.}
+        "404": {$ref: "#/components/responses/NotFound"}
+        default: {$ref: "#/components/responses/Problem"}
+    delete:
+      operationId: unrepost
+      tags: [chirps]
+      summary: Take a repost back
+      security: [{session: []}, {cookie: []}]
+      parameters:
+        - {$ref: "#/components/parameters/Key"}
+      responses:
+        "204": {$ref: "#/components/responses/Written"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
         default: {$ref: "#/components/responses/Problem"}
 
   /api/chirps/{id}/{uuid}/likes:
@@ -247,6 +321,8 @@ paths:
       operationId: listLikers
       tags: [likes]
       summary: List who likes a chirp
+      description: It leaves out those whom the reader is not shown.
+      security: [{}, {session: []}, {cookie: []}]
       parameters:
         - {$ref: "#/components/parameters/Limit"}
         - {$ref: "#/components/parameters/Cursor"}
@@ -268,11 +344,11 @@ paths:
       security: [{session: []}, {cookie: []}]
       parameters:
         - {$ref: "#/components/parameters/Key"}
-        - {name: Friend-Token, in: header, description: Needed unless the chirp is one's own., schema: {type: string}}
+        - {name: Friend-Token, in: header, description: "A friend token or the chirp's likeToken, unless the chirp is one's own.", schema: {type: string}}
       responses:
         "200": {$ref: "#/components/responses/Likes"}
         "401": {$ref: "#/components/responses/Unauthorized"}
-        "403": {$ref: "#/components/responses/Problem", description: "forbidden, friend_token_invalid or friend_token_expired."}
+        "403": {$ref: "#/components/responses/Problem", description: "forbidden, blocked, friend_token_invalid or friend_token_expired."}
         default: {$ref: "#/components/responses/Problem"}
     delete:
       operationId: unlike
@@ -296,6 +372,7 @@ paths:
       summary: List one's own and one's friends' chirps
       security: [{session: []}, {cookie: []}]
       parameters:
+        - {name: include, in: query, description: Also what they reposted. A page may then be short and still have a next., schema: {type: string, enum: [reposts]}}
         - {$ref: "#/components/parameters/Limit"}
         - {$ref: "#/components/parameters/Cursor"}
         - {$ref: "#/components/parameters/After"}
@@ -891,6 +968,28 @@ components:
         likesOffset: {type: integer, description: "Of two counts for one chirp, the one with the higher offset is newer."}
         liked: {type: boolean, description: "By the reader, if one is signed in."}
         name: {type: string, description: "The author's, in a feed and in search."}
+        replyTo: {$ref: "#/components/schemas/ChirpRef", description: The chirp that this one answers.}
+        root: {$ref: "#/components/schemas/ChirpRef", description: "Of a reply, the first chirp of its thread."}
+        replies: {type: integer, minimum: 0, description: "The direct ones, those that the reader is not shown included. Only search leaves this out."}
+        reposts: {type: integer, minimum: 0, description: Only search leaves this out.}
+        countsVersion: {type: integer, description: "Of two counts of replies and reposts for one chirp, the one with the higher version is newer."}
+        reposted: {type: boolean, description: "By the reader, if one is signed in."}
+        likeToken: {type: string, description: "A Friend-Token for this one chirp, good for an hour. It comes with a reply or a reposted chirp."}
+        repostedBy: {type: array, items: {$ref: "#/components/schemas/UserId"}, description: "In a feed with reposts: the reader and friends who repost it, the earliest first."}
+        repostedByName: {type: string, description: Of the first of them.}
+        repostedAt: {type: string, format: date-time, description: "Its place in that feed, if a repost brought it in."}
+    ChirpRef:
+      type: object
+      required: [userId, uuid]
+      properties:
+        userId: {$ref: "#/components/schemas/UserId"}
+        uuid: {$ref: "#/components/schemas/Uuid"}
+    TypedChirpRef:
+      type: object
+      required: [userId, uuid]
+      properties:
+        userId: {$ref: "#/components/schemas/TypedId"}
+        uuid: {$ref: "#/components/schemas/Uuid"}
     Span:
       description: A part of a message in UTF-8 bytes, sign included and end exclusive.
       type: object
@@ -929,7 +1028,7 @@ components:
         code:
           type: string
           enum: [invalid_request, unauthorized, wrong_password, forbidden, cross_origin, friend_token_invalid,
-            friend_token_expired, not_found, method_not_allowed, user_exists, chirp_exists, offset_ahead, epoch_mismatch,
+            friend_token_expired, not_found, method_not_allowed, user_exists, chirp_exists, blocked, offset_ahead, epoch_mismatch,
             history_diverged, too_large, idempotency_key_reused, rate_limited, internal, unavailable, overloaded, outcome_unknown]
     SignUp:
       type: object
@@ -987,6 +1086,28 @@ components:
         message: {type: string, description: 1 to 280 grapheme clusters and at most 10 KiB.}
         uuid: {$ref: "#/components/schemas/Uuid"}
         userId: {$ref: "#/components/schemas/TypedId", description: "If given, it must be the path's."}
+        replyTo: {$ref: "#/components/schemas/TypedChirpRef", description: The chirp to answer. It may have been deleted.}
+    Thread:
+      type: object
+      required: [ancestors, chirp]
+      properties:
+        root: {$ref: "#/components/schemas/ChirpOrGone", description: Only if the ancestors don't reach it.}
+        ancestors: {type: array, items: {$ref: "#/components/schemas/ChirpOrGone"}, description: "The nearest that the chirp answers, oldest first."}
+        chirp: {$ref: "#/components/schemas/ChirpOrGone"}
+    ChirpOrGone:
+      oneOf:
+        - $ref: "#/components/schemas/Chirp"
+        - $ref: "#/components/schemas/Gone"
+    Gone:
+      description: The place in a thread of a chirp that the reader is not shown.
+      type: object
+      required: [userId, uuid, gone, replies]
+      properties:
+        userId: {$ref: "#/components/schemas/UserId"}
+        uuid: {$ref: "#/components/schemas/Uuid"}
+        gone: {type: string, enum: [deleted, hidden, blocked]}
+        replyTo: {$ref: "#/components/schemas/ChirpRef"}
+        replies: {type: integer, minimum: 0}
     Likes:
       type: object
       required: [likes]
@@ -997,7 +1118,7 @@ components:
       required: [id, kind, actorId, actorName, time, read]
       properties:
         id: {type: integer}
-        kind: {type: string, enum: [like, follow, mention]}
+        kind: {type: string, enum: [like, follow, mention, reply, repost]}
         actorId: {$ref: "#/components/schemas/UserId"}
         actorName: {type: string}
         time: {type: string, format: date-time}
@@ -1010,6 +1131,8 @@ components:
             uuid: {$ref: "#/components/schemas/Uuid"}
             message: {type: string}
             timestamp: {type: string, format: date-time}
+            replyTo: {$ref: "#/components/schemas/ChirpRef"}
+            root: {$ref: "#/components/schemas/ChirpRef"}
     ReadUpTo:
       type: object
       required: [upTo]

@@ -47,6 +47,7 @@ func TestContracts(t *testing.T) {
 	t.Run("the documents agree", s.sameSchemas)
 	t.Run("users", s.users)
 	t.Run("chirps", s.chirps)
+	t.Run("a conversation", func(t *testing.T) { s.conversation(t, updates) })
 	t.Run("archives", s.archives)
 	t.Run("the operator", s.operate)
 	t.Run("tokens", s.tokens)
