@@ -8,16 +8,20 @@ import (
 
 	"github.com/chirper/chirper/eventstore"
 	"github.com/chirper/chirper/kit"
+	"github.com/chirper/chirper/kit/accounts"
+	"github.com/chirper/chirper/kit/erasure"
 	"github.com/chirper/chirper/kit/run"
 	"github.com/chirper/chirper/services/chirp/chirpapi"
+	"github.com/chirper/chirper/services/friend/friendapi"
 )
 
 func main() { run.Main("bookmarks", open) }
 
 type service struct {
-	env     *kit.Env
-	shelves *eventstore.Entities[shelf]
-	chirps  *eventstore.Table[chirpapi.ChirpPosted]
+	env      *kit.Env
+	shelves  *eventstore.Entities[shelf]
+	chirps   *eventstore.Table[chirpapi.ChirpPosted]
+	accounts *accounts.Directory
 }
 
 func open(ctx context.Context, env *kit.Env) (*kit.Service, error) {
@@ -27,11 +31,19 @@ func open(ctx context.Context, env *kit.Env) (*kit.Service, error) {
 	}
 	consumer := eventstore.NewProjection(env.Store, "chirps", env.Stream(chirpapi.Log))
 	s := &service{env: env, shelves: eventstore.NewEntities(log, entity), chirps: copyChirps(consumer)}
+	s.accounts = accounts.New(env.Store, env.Stream(friendapi.Log))
 
-	routes := kit.NewRouter().With(kit.After(consumer))
+	routes := kit.NewRouter().With(s.accounts.After(consumer))
 	routes.Put("/api/bookmarks/{id}/{author}/{uuid}", s.save)
 	routes.Get("/api/bookmarks/{id}", s.list)
-	return &kit.Service{Routes: routes, Log: log, Consumers: []*eventstore.Consumer{consumer}}, nil
+	opened := &kit.Service{Routes: routes, Log: log, Consumers: []*eventstore.Consumer{consumer, s.accounts.Projection}}
+
+	// The copies of a deleted account's chirps go by themselves, with each ChirpDeleted.
+	participant := erasure.Join(env, opened, s.shelves, func(ctx context.Context, user string) error {
+		return erasure.Execute(ctx, s.shelves, user, clearShelf)
+	})
+	erasure.Undo(participant, func(user string, _ Bookmarked) (string, eventstore.Decision[shelf, bool]) { return user, clearShelf })
+	return opened, nil
 }
 
 func (s *service) save(w http.ResponseWriter, r *http.Request) error {
@@ -73,9 +85,17 @@ func (s *service) list(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
+	var authors []string
+	for _, row := range known {
+		authors = append(authors, row.Value.UserID)
+	}
+	screen, err := s.accounts.Screen(r.Context(), user, authors...)
+	if err != nil {
+		return err
+	}
 	chirps := []chirpapi.ChirpPosted{}
 	for _, key := range saved {
-		if row, found := known[key]; found { // A deleted chirp is not.
+		if row, found := known[key]; found && screen.Sees(row.Value.UserID) { // Neither deleted, nor hidden or blocked.
 			chirps = append(chirps, row.Value)
 		}
 	}

@@ -20,9 +20,11 @@ import (
 	"time"
 
 	"github.com/chirper/chirper/eventstore"
+	"github.com/chirper/chirper/eventstore/eventtest"
 	"github.com/chirper/chirper/eventstore/memory"
 	"github.com/chirper/chirper/kit"
 	"github.com/chirper/chirper/kit/fair"
+	"github.com/chirper/chirper/services/friend/friendapi"
 )
 
 // patience is how long anything may take before a test fails.
@@ -39,7 +41,7 @@ type Server struct {
 }
 
 // Start opens a service on a store in memory, and runs it until the test ends. Logs are those of other
-// services that it reads, such as an eventtest.Log.
+// services that it reads, such as an eventtest.Log. Friend's is an empty one unless it is given.
 func Start(t testing.TB, name string, open kit.OpenFunc, logs ...eventstore.Source) *Server {
 	t.Helper()
 	env := newEnv(t, name, logs)
@@ -80,6 +82,7 @@ func Start(t testing.TB, name string, open kit.OpenFunc, logs ...eventstore.Sour
 }
 
 func newEnv(t testing.TB, name string, logs []eventstore.Source) *kit.Env {
+	emptyFriendLog := sync.OnceValue(func() eventstore.Source { return eventtest.NewLog(t, friendapi.Log) })
 	return &kit.Env{
 		Name: name, Instance: 1, Store: memory.New(), Data: t.TempDir(), Keys: kit.NewKeys([]byte(rand.Text())),
 		Instances: func(string) ([]string, <-chan struct{}) { return nil, nil },
@@ -88,6 +91,9 @@ func newEnv(t testing.TB, name string, logs []eventstore.Source) *kit.Env {
 				if log.Name() == name {
 					return log
 				}
+			}
+			if name == friendapi.Log {
+				return emptyFriendLog()
 			}
 			t.Fatalf("the service reads the log %[1]q: give kittest.Start an eventtest.NewLog(t, %[1]q)", name)
 			return nil

@@ -3,6 +3,7 @@ package activity
 import (
 	"github.com/chirper/chirper/eventstore"
 	"github.com/chirper/chirper/services/activity/activityapi"
+	"github.com/chirper/chirper/services/friend/friendapi"
 )
 
 // inbox is the state of one user's notifications: the last id given, and the last read.
@@ -12,7 +13,7 @@ type inbox struct {
 }
 
 var entity = eventstore.Entity[inbox]{
-	Events: []eventstore.Payload{activityapi.Notified{}, activityapi.NotificationsRead{}},
+	Events: []eventstore.Payload{activityapi.Notified{}, activityapi.NotificationsRead{}, friendapi.DataErased{}},
 	Apply:  apply,
 }
 

@@ -11,6 +11,7 @@ import (
 	"github.com/chirper/chirper/eventstore"
 	"github.com/chirper/chirper/kit"
 	"github.com/chirper/chirper/kit/accounts"
+	"github.com/chirper/chirper/kit/erasure"
 	"github.com/chirper/chirper/kit/live"
 	"github.com/chirper/chirper/kit/timeline"
 	"github.com/chirper/chirper/services/chirp/chirpapi"
@@ -50,5 +51,7 @@ func (s *service) open(ctx context.Context, env *kit.Env) (*kit.Service, error) 
 	s.listenForChanges()
 
 	projections := s.accounts.And(s.people.projection, s.timelines.Chirps, s.timelines.Counts, s.notifications.projection)
-	return &kit.Service{Routes: s.routes(), Log: log, Consumers: append(projections, newNotifiers(env, s.inboxes, s.accounts)...)}, nil
+	service := &kit.Service{Routes: s.routes(), Log: log, Consumers: append(projections, newNotifiers(env, s.inboxes, s.accounts)...)}
+	erasure.Join(env, service, s.inboxes, nil) // Its own log has only ids. All its text is copied from other logs.
+	return service, nil
 }

@@ -2,6 +2,7 @@ package like
 
 import (
 	"github.com/chirper/chirper/eventstore"
+	"github.com/chirper/chirper/services/friend/friendapi"
 	"github.com/chirper/chirper/services/like/likeapi"
 )
 
@@ -9,7 +10,7 @@ import (
 type likes map[string]bool
 
 var entity = eventstore.Entity[likes]{
-	Events: []eventstore.Payload{likeapi.ChirpLiked{}, likeapi.ChirpUnliked{}},
+	Events: []eventstore.Payload{likeapi.ChirpLiked{}, likeapi.ChirpUnliked{}, friendapi.DataErased{}},
 	Apply:  apply,
 }
 

@@ -34,5 +34,7 @@ func (s *service) open(ctx context.Context, env *kit.Env) (*kit.Service, error) 
 	s.likes = eventstore.NewEntities(log, entity)
 	s.likers = newLikers(env.Store, log)
 	s.accounts = accounts.New(env.Store, env.Stream(friendapi.Log))
-	return &kit.Service{Routes: s.routes(), Log: log, Consumers: s.accounts.And(s.likers.projection)}, nil
+	service := &kit.Service{Routes: s.routes(), Log: log, Consumers: s.accounts.And(s.likers.projection)}
+	s.joinErasure(service)
+	return service, nil
 }

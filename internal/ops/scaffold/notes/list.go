@@ -1,6 +1,9 @@
 package main
 
-import "github.com/chirper/chirper/eventstore"
+import (
+	"github.com/chirper/chirper/eventstore"
+	"github.com/chirper/chirper/services/friend/friendapi"
+)
 
 // ItemWritten is the event: a user added an item, or changed its text.
 type ItemWritten struct {
@@ -13,14 +16,20 @@ func (ItemWritten) EventType() string { return "ItemWritten" }
 // A list is the state of one user's entity (the aggregate): the text of each item.
 type list map[string]string
 
-var entity = eventstore.Entity[list]{Events: []eventstore.Payload{ItemWritten{}}, Apply: apply}
+var entity = eventstore.Entity[list]{
+	Events: []eventstore.Payload{ItemWritten{}, ListErased{}, friendapi.DataErased{}},
+	Apply:  apply,
+}
 
 func apply(l list, event eventstore.Payload) list {
 	if l == nil {
 		l = list{}
 	}
-	if e, ok := event.(ItemWritten); ok {
+	switch e := event.(type) {
+	case ItemWritten:
 		l[e.Item] = e.Text
+	case ListErased:
+		clear(l)
 	}
 	return l
 }

@@ -1,7 +1,7 @@
 // The notes service keeps a list of items for each user.
 //
 // A PUT runs a decision on the user's entity, which appends an event to the log (list.go). A projection
-// turns the events into rows, and a GET reads those (this file).
+// turns the events into rows, and a GET reads those (this file). A deleted account's list is erased (erase.go).
 package main
 
 import (
@@ -39,7 +39,9 @@ func open(ctx context.Context, env *kit.Env) (*kit.Service, error) {
 	routes := kit.NewRouter()
 	routes.Put("/api/notes/{id}/{item}", s.put)
 	routes.With(kit.After(projection)).Get("/api/notes/{id}", s.get) // After lets a client read its own writes.
-	return &kit.Service{Routes: routes, Log: log, Consumers: []*eventstore.Consumer{projection}}, nil
+	opened := &kit.Service{Routes: routes, Log: log, Consumers: []*eventstore.Consumer{projection}}
+	s.joinErasure(opened)
+	return opened, nil
 }
 
 // newItems is the projection. Its table has a row for each item, under the user's id.
@@ -48,6 +50,12 @@ func newItems(store eventstore.Store, log eventstore.Source) (*eventstore.Consum
 	items := eventstore.NewTable[item](projection, "items")
 	eventstore.On(projection, func(_ context.Context, b *eventstore.Batch, e ItemWritten) error {
 		return items.Put(b, b.Event.Key, e.Item, item(e))
+	})
+	eventstore.On(projection, func(_ context.Context, b *eventstore.Batch, e ListErased) (err error) {
+		for _, name := range e.Items {
+			err = cmp.Or(err, items.Delete(b, b.Event.Key, name))
+		}
+		return err
 	})
 	return projection, items
 }

@@ -34,3 +34,16 @@ func TestRoutes(t *testing.T) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }
+
+func TestDeletingAnAccountErasesItsList(t *testing.T) {
+	s := kittest.Start(t, "notes", open)
+	s.As("wren").Do("PUT", "/api/notes/wren/milk", `{"text": "one pint"}`).Want(http.StatusOK)
+	s.As("finch").Do("PUT", "/api/notes/finch/milk", `{"text": "two pints"}`).Want(http.StatusOK)
+
+	s.Erase(t, "wren")
+	for user, want := range map[string]int{"wren": 0, "finch": 1} {
+		if got := kittest.All[item](s.Client, "/api/notes/"+user); len(got) != want {
+			t.Errorf("%s has %v", user, got)
+		}
+	}
+}
