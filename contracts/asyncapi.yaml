@@ -105,6 +105,10 @@ channels:
       ProfileChanged: {$ref: "#/components/messages/ProfileChanged"}
       FriendAdded: {$ref: "#/components/messages/FriendAdded"}
       FriendRemoved: {$ref: "#/components/messages/FriendRemoved"}
+      UserBlocked: {$ref: "#/components/messages/UserBlocked"}
+      UserUnblocked: {$ref: "#/components/messages/UserUnblocked"}
+      UserMuted: {$ref: "#/components/messages/UserMuted"}
+      UserUnmuted: {$ref: "#/components/messages/UserUnmuted"}
 
   chirpLog:
     address: /api/streams/chirp
@@ -260,6 +264,10 @@ operations:
       - $ref: "#/channels/friendLog/messages/ProfileChanged"
       - $ref: "#/channels/friendLog/messages/FriendAdded"
       - $ref: "#/channels/friendLog/messages/FriendRemoved"
+      - $ref: "#/channels/friendLog/messages/UserBlocked"
+      - $ref: "#/channels/friendLog/messages/UserUnblocked"
+      - $ref: "#/channels/friendLog/messages/UserMuted"
+      - $ref: "#/channels/friendLog/messages/UserUnmuted"
 
   sendChirpLog:
     action: send
@@ -551,6 +559,62 @@ components:
                 properties:
                   userId: {$ref: "#/components/schemas/UserId"}
                   friendId: {$ref: "#/components/schemas/UserId"}
+    UserBlocked:
+      summary: A user blocked another. The follows between them end in events of their own.
+      payload:
+        allOf:
+          - $ref: "#/components/schemas/Event"
+          - required: [kind]
+            properties:
+              type: {const: UserBlocked}
+              data:
+                type: object
+                required: [userId, otherId]
+                properties:
+                  userId: {$ref: "#/components/schemas/UserId"}
+                  otherId: {$ref: "#/components/schemas/UserId"}
+    UserUnblocked:
+      summary: A user took back a block.
+      payload:
+        allOf:
+          - $ref: "#/components/schemas/Event"
+          - required: [kind]
+            properties:
+              type: {const: UserUnblocked}
+              data:
+                type: object
+                required: [userId, otherId]
+                properties:
+                  userId: {$ref: "#/components/schemas/UserId"}
+                  otherId: {$ref: "#/components/schemas/UserId"}
+    UserMuted:
+      summary: A user muted another, who must not learn of it.
+      payload:
+        allOf:
+          - $ref: "#/components/schemas/Event"
+          - required: [kind]
+            properties:
+              type: {const: UserMuted}
+              data:
+                type: object
+                required: [userId, otherId]
+                properties:
+                  userId: {$ref: "#/components/schemas/UserId"}
+                  otherId: {$ref: "#/components/schemas/UserId"}
+    UserUnmuted:
+      summary: A user took back a mute.
+      payload:
+        allOf:
+          - $ref: "#/components/schemas/Event"
+          - required: [kind]
+            properties:
+              type: {const: UserUnmuted}
+              data:
+                type: object
+                required: [userId, otherId]
+                properties:
+                  userId: {$ref: "#/components/schemas/UserId"}
+                  otherId: {$ref: "#/components/schemas/UserId"}
     FriendRemoved:
       summary: A user stopped following a friend.
       payload:

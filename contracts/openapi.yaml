@@ -141,6 +141,100 @@ paths:
         "403": {$ref: "#/components/responses/Forbidden"}
         default: {$ref: "#/components/responses/Problem"}
 
+  /api/users/{id}/blocks:
+    parameters:
+      - {$ref: "#/components/parameters/Id"}
+    get:
+      operationId: listBlocks
+      tags: [users]
+      summary: List whom you block
+      security: [{session: []}, {cookie: []}]
+      parameters:
+        - {$ref: "#/components/parameters/Limit"}
+        - {$ref: "#/components/parameters/Cursor"}
+      responses:
+        "200": {$ref: "#/components/responses/Ids"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /api/users/{id}/blocks/{otherId}:
+    parameters:
+      - {$ref: "#/components/parameters/Id"}
+      - {name: otherId, in: path, required: true, schema: {$ref: "#/components/schemas/TypedId"}}
+    put:
+      operationId: block
+      tags: [users]
+      summary: Block, which ends the follows in both directions
+      security: [{session: []}, {cookie: []}]
+      parameters:
+        - {$ref: "#/components/parameters/Key"}
+      responses:
+        "204": {$ref: "#/components/responses/Written"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        default: {$ref: "#/components/responses/Problem"}
+    delete:
+      operationId: unblock
+      tags: [users]
+      summary: Unblock
+      security: [{session: []}, {cookie: []}]
+      parameters:
+        - {$ref: "#/components/parameters/Key"}
+      responses:
+        "204": {$ref: "#/components/responses/Written"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /api/users/{id}/mutes:
+    parameters:
+      - {$ref: "#/components/parameters/Id"}
+    get:
+      operationId: listMutes
+      tags: [users]
+      summary: List whom you mute
+      security: [{session: []}, {cookie: []}]
+      parameters:
+        - {$ref: "#/components/parameters/Limit"}
+        - {$ref: "#/components/parameters/Cursor"}
+      responses:
+        "200": {$ref: "#/components/responses/Ids"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /api/users/{id}/mutes/{otherId}:
+    parameters:
+      - {$ref: "#/components/parameters/Id"}
+      - {name: otherId, in: path, required: true, schema: {$ref: "#/components/schemas/TypedId"}}
+    put:
+      operationId: mute
+      tags: [users]
+      summary: Mute, of which the other is told nothing
+      security: [{session: []}, {cookie: []}]
+      parameters:
+        - {$ref: "#/components/parameters/Key"}
+      responses:
+        "204": {$ref: "#/components/responses/Written"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        default: {$ref: "#/components/responses/Problem"}
+    delete:
+      operationId: unmute
+      tags: [users]
+      summary: Unmute
+      security: [{session: []}, {cookie: []}]
+      parameters:
+        - {$ref: "#/components/parameters/Key"}
+      responses:
+        "204": {$ref: "#/components/responses/Written"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        default: {$ref: "#/components/responses/Problem"}
+
   /api/users/{id}/followers:
     parameters:
       - {$ref: "#/components/parameters/Id"}

@@ -105,6 +105,12 @@ func (s scene) users(t *testing.T) {
 	s.call(t, wren, "PUT /api/users/wren/friends/robin", nil, 200)
 	s.call(t, wren, "PUT /api/users/wren/friends/dodo", nil, 404)
 	s.call(t, wren, "DELETE /api/users/wren/friends/robin", nil, 204)
+	for _, list := range []string{"/api/users/wren/blocks", "/api/users/wren/mutes"} {
+		s.call(t, wren, "PUT "+list+"/dodo", nil, 404)
+		s.call(t, wren, "PUT "+list+"/robin", nil, 204)
+		s.call(t, wren, "GET "+list, nil, 200)
+		s.call(t, wren, "DELETE "+list+"/robin", nil, 204)
+	}
 	s.call(t, s.finch.Client, "POST /api/users/finch/friends", JSON{"friendId": "wren"}, 200)
 	s.call(t, s.finch.Client, "POST /api/users/finch/friends", JSON{"friendId": "dodo"}, 404)
 	s.call(t, wren, "GET "+s.call(t, wren, "GET /api/users/finch/followers?limit=1", nil, 200).Next(), nil, 200)

@@ -32,7 +32,7 @@ func forget(u user) (bool, []eventstore.Payload, error) {
 	if !u.isGone() || u.Standing.Forgotten {
 		return false, nil, nil
 	}
-	var events []eventstore.Payload
+	events := u.dropBlocks()
 	for _, friend := range u.Friends {
 		events = append(events, friendapi.FriendRemoved{UserID: u.UserID, FriendID: friend})
 	}

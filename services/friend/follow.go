@@ -24,8 +24,12 @@ func (s *service) follow(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
+	friendBlocks, err := s.blocks(r.Context(), friend, id)
+	if err != nil {
+		return err
+	}
 	write := kit.Write{Actor: id, Entity: id, Request: []any{"follow", friend}}
-	result, err := kit.Execute(w, r, s.users, write, follow(id, friend, exists))
+	result, err := kit.Execute(w, r, s.users, write, unlessBlocked(friend, friendBlocks, follow(id, friend, exists)))
 	if err != nil {
 		return err
 	}

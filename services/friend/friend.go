@@ -21,6 +21,7 @@ type profile struct {
 // user is the state of one user id.
 type user struct {
 	profile
+	avoided
 	PasswordHash string `json:"passwordHash"` // empty if they can't sign in
 
 	Standing standing `json:"standing,omitzero"`
@@ -37,6 +38,7 @@ func (passwordSet) Private()          {}
 var entity = eventstore.Entity[user]{
 	Events: []eventstore.Payload{
 		friendapi.UserCreated{}, passwordSet{}, friendapi.ProfileChanged{}, friendapi.FriendAdded{}, friendapi.FriendRemoved{},
+		friendapi.UserBlocked{}, friendapi.UserUnblocked{}, friendapi.UserMuted{}, friendapi.UserUnmuted{},
 		friendapi.AccountStateChanged{}, friendapi.ErasureRequested{}, friendapi.DataErased{}, friendapi.ErasureConfirmed{}, friendapi.UserErased{},
 	},
 	Apply:  apply,
@@ -59,6 +61,7 @@ func apply(u user, event eventstore.Payload) user {
 		u.UserID = e.UserID // An id that is erased stays taken, even if this log never had its sign-up.
 	}
 	u.Standing = u.Standing.apply(event)
+	u.avoided = u.avoided.apply(event)
 	return u
 }
 

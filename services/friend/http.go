@@ -20,6 +20,7 @@ func (s *service) routes() kit.Router {
 	r.Post("/api/users/{id}/friends", s.follow) // Lagom's
 	r.Delete("/api/users/{id}/friends/{friendId}", s.unfollow)
 	r.With(kit.After(s.accounts.Projection)).Get("/api/users/{id}/friend-tokens", s.friendTokens)
+	s.blockRoutes(r)
 
 	lagging := r.With(kit.After(s.followers.projection, s.accounts.Projection))
 	lagging.Get("/api/users/{id}", s.show)

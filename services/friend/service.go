@@ -44,7 +44,7 @@ func (s *service) open(ctx context.Context, env *kit.Env) (*kit.Service, error) 
 	}
 	service := &kit.Service{
 		Routes: s.routes(), Operator: s.operatorRoutes(), Log: log,
-		Consumers: []*eventstore.Consumer{s.followers.projection, s.accounts.Projection, s.erasures.projection},
+		Consumers: []*eventstore.Consumer{s.followers.projection, s.endBlockedFollows(log), s.accounts.Projection, s.erasures.projection},
 		Tasks:     []func(context.Context){func(ctx context.Context) { s.hearParticipants(ctx, log) }},
 	}
 	s.joinErasure(service)
