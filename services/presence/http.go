@@ -7,6 +7,7 @@ import (
 	"unicode"
 
 	"github.com/chirper/chirper/kit"
+	"github.com/chirper/chirper/kit/archive"
 	"github.com/chirper/chirper/kit/text"
 )
 
@@ -14,6 +15,9 @@ func (s *service) routes() kit.Router {
 	r := kit.NewRouter()
 	r.Get("/api/presence", s.presence)
 	r.Get(heartbeatsPath, s.heartbeats)
+	archive.Serve(s.env, r, nil, archive.Value("presence", func(_ context.Context, user string) (status, error) {
+		return s.hub.statuses([]string{user})[0], nil
+	}))
 	return r
 }
 

@@ -2,8 +2,10 @@ package search
 
 import (
 	"context"
+	"crypto/rand"
 
 	"github.com/chirper/chirper/eventstore"
+	"github.com/chirper/chirper/kit"
 	"github.com/chirper/chirper/member"
 )
 
@@ -15,9 +17,10 @@ type Needs struct {
 	FriendLog, ChirpLog eventstore.Source
 }
 
-// Open opens the service for package member.
+// Open opens the service for package member. It has no key to check tokens with, so it takes every reader as signed out.
 //
 // Deprecated: Use [New].
 func Open(ctx context.Context, needs Needs) (*member.Service, error) {
-	return member.FromKit(open(ctx, needs.File, needs.FriendLog, needs.ChirpLog))
+	s := &service{env: &kit.Env{Name: Name, Keys: kit.NewKeys([]byte(rand.Text()))}}
+	return member.FromKit(s.open(ctx, needs.File, needs.FriendLog, needs.ChirpLog))
 }

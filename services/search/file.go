@@ -27,7 +27,7 @@ const (
 	// With mode=rw, a connection never makes a new file under the others when theirs has been deleted.
 	// Temporary data stays in memory, since a container may have no folder for it.
 	options = "mode=rw&_pragma=busy_timeout(5000)&_pragma=journal_mode(WAL)&_pragma=synchronous(NORMAL)" +
-		"&_pragma=temp_store(MEMORY)&_txlock=immediate"
+		"&_pragma=secure_delete(ON)&_pragma=temp_store(MEMORY)&_txlock=immediate"
 )
 
 // readers has one for each core to search with, and two to spare.
@@ -70,6 +70,9 @@ func (f *file) open(ctx context.Context) (err error) {
 	// Processes that race to turn a new file to WAL mode can be refused despite the busy timeout.
 	return kit.Retry(ctx, func(func()) error {
 		err := transact(ctx, f.writing, nil, func(tx *sql.Tx) error { return createTables(ctx, tx) })
+		if err == nil {
+			err = f.vacuumIfEmpty(ctx)
+		}
 		if e, ok := errors.AsType[*driver.Error](err); ok && e.Code()&0xff == codes.SQLITE_BUSY {
 			return err
 		}

@@ -21,16 +21,19 @@ type chirp struct {
 	Name string `json:"name,omitempty"` // the author's
 }
 
+const author = `(c.body ->> 'userId')`
+
 // findChirps returns a page of matches, newest first. If more remain, last is the page's cursor.
-func (s *service) findChirps(ctx context.Context, query string, page eventstore.Range) (chirps []chirp, last string, err error) {
+func (s *service) findChirps(ctx context.Context, reader, query string, page eventstore.Range) (chirps []chirp, last string, err error) {
 	before, err := numberIn(page.Before, math.MaxInt64)
 	if err != nil {
 		return nil, "", err
 	}
 	chirps, last, err = find[chirp](ctx, s, matchChirps(query), page.Limit, `
 		SELECT c.id, json_set(c.body, '$.name', p.body ->> 'name')
-		FROM chirps_terms(?1) t JOIN chirps c ON c.id = t.rowid LEFT JOIN people p ON p.key = c.body ->> 'userId'
-		WHERE t.rowid < ?4 AND `+hasRuns+` ORDER BY t.rowid DESC LIMIT ?2`, before)
+		FROM chirps_terms(?1) t JOIN chirps c ON c.id = t.rowid LEFT JOIN people p ON p.key = `+author+`
+		WHERE t.rowid < ?4 AND `+hasRuns+` AND `+isShown(author)+` AND `+isNotBlocked(author, "?5")+`
+		ORDER BY t.rowid DESC LIMIT ?2`, before, reader)
 	for i := range chirps {
 		chirps[i].Links = text.FindLinks(chirps[i].Message)
 	}

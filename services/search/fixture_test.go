@@ -53,8 +53,9 @@ func (f *feed) open(store eventstore.Store) {
 	}
 	f.t.Cleanup(log.Close)
 	f.entities = eventstore.NewEntities(log, eventstore.Entity[int]{
-		Events: []eventstore.Payload{garbled{}, chirpapi.ChirpDeleted{}, friendapi.UserCreated{}, friendapi.ProfileChanged{}, friendapi.FriendAdded{}},
-		Apply:  func(int, eventstore.Payload) int { return 0 },
+		Events: []eventstore.Payload{garbled{}, chirpapi.ChirpDeleted{}, friendapi.UserCreated{}, friendapi.ProfileChanged{}, friendapi.FriendAdded{},
+			friendapi.AccountStateChanged{}, friendapi.UserBlocked{}, friendapi.UserUnblocked{}, friendapi.UserMuted{}, chirpapi.ChirpErased{}},
+		Apply: func(int, eventstore.Payload) int { return 0 },
 	})
 	f.log.Store(log)
 }
@@ -115,8 +116,8 @@ type instance struct {
 
 func (w *world) start() instance {
 	w.t.Helper()
-	onFile := func(ctx context.Context, _ *kit.Env) (*kit.Service, error) {
-		return open(ctx, w.file, w.friends, w.chirps)
+	onFile := func(ctx context.Context, env *kit.Env) (*kit.Service, error) {
+		return (&service{env: env}).open(ctx, w.file, w.friends, w.chirps)
 	}
 	return instance{kittest.Start(w.t, Name, onFile), w.t}
 }

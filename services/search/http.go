@@ -8,6 +8,7 @@ import (
 
 	"github.com/chirper/chirper/eventstore"
 	"github.com/chirper/chirper/kit"
+	"github.com/chirper/chirper/kit/archive"
 )
 
 var (
@@ -17,10 +18,11 @@ var (
 
 func (s *service) routes() kit.Router {
 	r := kit.NewRouter()
-	chirps := r.With(kit.After(s.chirps), s.chirps.sayIfBehind)
-	chirps.Get("/api/search/chirps", searching(kit.NewestFirst, s.findChirps))
+	chirps := r.With(kit.After(s.chirps, s.people), s.chirps.sayIfBehind, s.people.sayIfBehind)
+	chirps.Get("/api/search/chirps", searching(s.env, kit.NewestFirst, s.findChirps))
 	chirps.Get("/api/search/trending", s.trending)
-	r.With(kit.After(s.people), s.people.sayIfBehind).Get("/api/search/users", searching(peoplePaging, s.findPeople))
+	r.With(kit.After(s.people), s.people.sayIfBehind).Get("/api/search/users", searching(s.env, peoplePaging, s.findPeople))
+	archive.Serve(s.env, r, nil) // The index holds only copies of what is in the others' shares.
 	return r
 }
 
@@ -34,7 +36,9 @@ func (x *index) sayIfBehind(next http.Handler) http.Handler {
 	})
 }
 
-func searching[T any](paging kit.Paging, find func(context.Context, string, eventstore.Range) ([]T, string, error)) kit.Handler {
+type finder[T any] func(ctx context.Context, reader, query string, page eventstore.Range) (found []T, last string, err error)
+
+func searching[T any](env *kit.Env, paging kit.Paging, find finder[T]) kit.Handler {
 	return func(w http.ResponseWriter, r *http.Request) error {
 		query, err := cleanQuery(r.URL.Query().Get("q"))
 		if err != nil {
@@ -44,7 +48,8 @@ func searching[T any](paging kit.Paging, find func(context.Context, string, even
 		if err != nil {
 			return err
 		}
-		found, last, err := find(r.Context(), query, page)
+		reader, _ := env.User(r) // Anyone may search.
+		found, last, err := find(r.Context(), reader, query, page)
 		if err != nil {
 			return err
 		}

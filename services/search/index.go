@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"slices"
 	"sync/atomic"
 
 	"github.com/chirper/chirper/eventstore"
@@ -96,6 +97,11 @@ func (x *index) apply(ctx context.Context, generation int, events []eventstore.E
 		}
 		if err := writeChanges(ctx, tx, x.table, changes); err != nil {
 			return err
+		}
+		if slices.ContainsFunc(events, func(e eventstore.Event) bool { return e.Erases }) {
+			if _, err := askForScrub(ctx, tx); err != nil {
+				return err
+			}
 		}
 		return x.writePlace(ctx, tx, at)
 	})

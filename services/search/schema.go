@@ -14,6 +14,7 @@ const version = "1"
 const schema = `
 	CREATE TABLE IF NOT EXISTS offsets (name TEXT PRIMARY KEY, epoch TEXT NOT NULL, offsets TEXT NOT NULL);
 	CREATE TABLE IF NOT EXISTS histories (name TEXT PRIMARY KEY, history TEXT NOT NULL);
+	CREATE TABLE IF NOT EXISTS scrubs (id INTEGER PRIMARY KEY AUTOINCREMENT);
 	CREATE TABLE IF NOT EXISTS {table} (id INTEGER PRIMARY KEY, key TEXT NOT NULL UNIQUE, body TEXT NOT NULL, tags TEXT NOT NULL,
 		version INTEGER NOT NULL CHECK (version = ` + version + `));
 	CREATE INDEX IF NOT EXISTS {table}_tagged ON {table} (id, tags) WHERE tags != '';

@@ -53,7 +53,7 @@ func chirpChange(e eventstore.Event) (change, error) {
 
 func personChange(e eventstore.Event) (change, error) {
 	if e.Type != (friendapi.UserCreated{}).EventType() && e.Type != (friendapi.ProfileChanged{}).EventType() {
-		return change{}, nil
+		return markChange(e)
 	}
 	var p person
 	if err := json.Unmarshal(e.Data, &p); err != nil {

@@ -16,6 +16,7 @@ import (
 
 	"github.com/chirper/chirper/eventstore"
 	"github.com/chirper/chirper/kit"
+	"github.com/chirper/chirper/kit/erasure"
 	"github.com/chirper/chirper/kit/fair"
 	"github.com/chirper/chirper/services/chirp/chirpapi"
 	"github.com/chirper/chirper/services/friend/friendapi"
@@ -30,6 +31,7 @@ const fileCheck = 250 * time.Millisecond
 var searchLimits = fair.Limits{What: "searches", Size: readers - 2, Reserve: 1}
 
 type service struct {
+	env            *kit.Env
 	file           *file
 	chirps, people *index
 	turns          *fair.Pool
@@ -38,24 +40,25 @@ type service struct {
 // New opens this instance's index as it is, and returns what there is to run.
 func New(ctx context.Context, env *kit.Env) (*kit.Service, error) {
 	path := filepath.Join(env.Data, fmt.Sprintf("%s-%d.db", env.Name, env.Instance))
-	return open(ctx, path, env.Stream(friendapi.Log), env.Stream(chirpapi.Log))
+	s := &service{env: env}
+	opened, err := s.open(ctx, path, env.Stream(friendapi.Log), env.Stream(chirpapi.Log))
+	if err == nil {
+		erasure.JoinWithoutLog(env, opened, s.erase)
+	}
+	return opened, err
 }
 
-func open(ctx context.Context, path string, friendLog, chirpLog eventstore.Source) (*kit.Service, error) {
-	f := &file{path: path}
-	if err := f.open(ctx); err != nil {
+func (s *service) open(ctx context.Context, path string, friendLog, chirpLog eventstore.Source) (*kit.Service, error) {
+	s.file, s.turns = &file{path: path}, fair.NewPool(searchLimits)
+	if err := s.file.open(ctx); err != nil {
 		return nil, err
 	}
-	s := &service{
-		file:   f,
-		turns:  fair.NewPool(searchLimits),
-		chirps: &index{file: f, table: chirpsTable, source: chirpLog, change: chirpChange},
-		people: &index{file: f, table: peopleTable, source: friendLog, change: personChange},
-	}
+	s.chirps = &index{file: s.file, table: chirpsTable, source: chirpLog, change: chirpChange}
+	s.people = &index{file: s.file, table: peopleTable, source: friendLog, change: personChange}
 	return &kit.Service{
 		Routes:      s.routes(),
 		Projections: []eventstore.Projection{s.chirps, s.people},
-		Tasks:       []func(context.Context){s.run, s.chirps.trackHeads, s.people.trackHeads},
+		Tasks:       []func(context.Context){s.run, s.chirps.trackHeads, s.people.trackHeads, s.file.scrubWhenAsked},
 	}, nil
 }
 

@@ -37,7 +37,9 @@ func (s *service) trends(ctx context.Context, now time.Time) ([]trend, error) {
 		return rows.Scan(&tagged[len(tagged)-1])
 	}
 	err = s.file.read(ctx, func(tx *sql.Tx) error {
-		return each(ctx, tx, scan, `SELECT tags FROM chirps INDEXED BY chirps_tagged WHERE tags != '' AND id >= ? ORDER BY id DESC LIMIT ?`,
+		return each(ctx, tx, scan, `
+			SELECT tags FROM chirps c INDEXED BY chirps_tagged WHERE tags != '' AND id >= ? AND `+isShown(author)+`
+			ORDER BY id DESC LIMIT ?`,
 			idAt(now.Add(-trendWindow), 0), maxTrendChirps)
 	})
 	return rank(tagged), err
