@@ -14,15 +14,17 @@ import (
 type chirp struct {
 	Posted  chirpapi.ChirpPosted `json:"posted"`
 	Deleted bool                 `json:"deleted"`
+	EraseAt time.Time            `json:"eraseAt,omitzero"` // while it is deleted and still has its text
 	Reposts reposts              `json:"reposts,omitempty"`
 }
 
 var entity = eventstore.Entity[chirp]{
 	Events: []eventstore.Payload{
-		chirpapi.ChirpPosted{}, chirpapi.ChirpDeleted{},
+		chirpapi.ChirpPosted{}, chirpapi.ChirpDeleted{}, chirpapi.ChirpErased{}, unpostedErased{},
 		chirpapi.ChirpReposted{}, chirpapi.ChirpUnreposted{},
 	},
-	Apply: apply,
+	Apply:  apply,
+	Timers: []eventstore.Timer[chirp]{eraseAfterGrace},
 }
 
 func apply(c chirp, event eventstore.Payload) chirp {
@@ -30,7 +32,9 @@ func apply(c chirp, event eventstore.Payload) chirp {
 	case chirpapi.ChirpPosted:
 		c.Posted = e
 	case chirpapi.ChirpDeleted:
-		c.Deleted = true
+		c.Deleted, c.EraseAt = true, e.EraseAt
+	case chirpapi.ChirpErased:
+		c.EraseAt = time.Time{}
 	case chirpapi.ChirpReposted:
 		c.Reposts = c.Reposts.with(e.ReposterID, e.RepostedAt)
 	case chirpapi.ChirpUnreposted:
@@ -81,13 +85,18 @@ func parentOf(posted chirpapi.ChirpPosted) chirpapi.Ref {
 }
 
 // remove answers with the chirp that it deletes.
-func remove(c chirp) (chirpapi.ChirpPosted, []eventstore.Payload, error) {
-	if !c.visible() {
-		return chirpapi.ChirpPosted{}, nil, errNoSuchChirp
+func remove(eraseAt time.Time) eventstore.Decision[chirp, chirpapi.ChirpPosted] {
+	return func(c chirp) (chirpapi.ChirpPosted, []eventstore.Payload, error) {
+		if !c.visible() {
+			return chirpapi.ChirpPosted{}, nil, errNoSuchChirp
+		}
+		return c.Posted, []eventstore.Payload{c.deleted(eraseAt)}, nil
 	}
-	deleted := chirpapi.ChirpDeleted{
+}
+
+func (c chirp) deleted(eraseAt time.Time) chirpapi.ChirpDeleted {
+	return chirpapi.ChirpDeleted{
 		UserID: c.Posted.UserID, UUID: c.Posted.UUID, Timestamp: c.Posted.Timestamp,
-		ReplyTo: c.Posted.ReplyTo, Root: c.Posted.Root,
+		ReplyTo: c.Posted.ReplyTo, Root: c.Posted.Root, EraseAt: eraseAt,
 	}
-	return c.Posted, []eventstore.Payload{deleted}, nil
 }

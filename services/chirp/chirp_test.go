@@ -31,8 +31,8 @@ func TestPost(t *testing.T) {
 
 func TestRemove(t *testing.T) {
 	eventtest.Decisions(t, entity, eventtest.Cases[chirp, chirpapi.ChirpPosted]{
-		"a chirp":          {Given: events{posted}, When: remove, Then: events{deleted}, Answer: posted},
-		"an unknown chirp": {When: remove, Refused: string(kit.NotFound)},
-		"a deleted chirp":  {Given: events{posted, deleted}, When: remove, Refused: string(kit.NotFound)},
+		"a chirp":          {Given: events{posted}, When: remove(time.Time{}), Then: events{deleted}, Answer: posted},
+		"an unknown chirp": {When: remove(time.Time{}), Refused: string(kit.NotFound)},
+		"a deleted chirp":  {Given: events{posted, deleted}, When: remove(time.Time{}), Refused: string(kit.NotFound)},
 	})
 }

@@ -84,7 +84,7 @@ func (s *service) remove(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	write := kit.Write{Actor: actor, Entity: ref.Key(), Request: []any{"delete"}}
-	result, err := kit.Execute(w, r, s.chirps, write, remove)
+	result, err := kit.Execute(w, r, s.chirps, write, remove(time.Now().Add(s.env.GracePeriod()).UTC()))
 	if err != nil {
 		return err
 	}

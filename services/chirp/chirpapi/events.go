@@ -42,6 +42,9 @@ type ChirpDeleted struct {
 	// These are a reply's own too, for the same reason.
 	ReplyTo *Ref `json:"replyTo,omitempty"`
 	Root    *Ref `json:"root,omitempty"`
+
+	// EraseAt is when [ChirpErased] follows, if a grace period comes first.
+	EraseAt time.Time `json:"eraseAt,omitzero"`
 }
 
 func (ChirpPosted) EventType() string  { return "ChirpPosted" }
