@@ -77,7 +77,7 @@ func (es *Entities[S]) timerQueues(now func() time.Time) (queues []*timers.Queue
 	k := &timekeeper[S]{Entities: es, byName: map[string]Timer[S]{}, now: now, warnings: rate.Sometimes{Interval: 10 * time.Second}}
 	var versions []string
 	for _, t := range es.entity.Timers {
-		if _, taken := k.byName[t.Name]; taken || t.Due == nil || t.Fire == nil {
+		if _, taken := k.byName[t.Name]; taken || t.Name == "" || t.Due == nil || t.Fire == nil {
 			panic(fmt.Sprintf("eventstore: the timer %q of log %s needs Due, Fire and a name of its own", t.Name, es.log.Name()))
 		}
 		k.byName[t.Name], versions = t, append(versions, t.Name+"@"+t.Version)

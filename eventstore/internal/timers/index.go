@@ -39,7 +39,11 @@ func (e entry) again(now int64) entry {
 	return entry{ID: e.ID, At: (now/wait + 1) * wait, tries: e.tries + 1}
 }
 
+// sort puts a place that names no timer before all entries of its time.
 func (e entry) sort() string {
+	if e.Name == "" {
+		return fmt.Sprintf("%0*d", timeDigits, e.At)
+	}
 	return fmt.Sprintf("%0*d%q%s", timeDigits, e.At, e.Name, e.Key)
 }
 

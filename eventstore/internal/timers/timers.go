@@ -55,14 +55,21 @@ type Entities interface {
 }
 
 // records returns those of the next commits after a slot, and the slot that they end at. It takes few
-// enough that the timers which fall due meanwhile are not kept waiting.
-func (q *Queue) records(ctx context.Context, after int64) (records []journal.Record, upTo int64, err error) {
+// enough that the timers which fall due meanwhile are not kept waiting. A commit has from one to
+// hundreds, so the pages start small.
+func (q *Queue) records(ctx context.Context, after int64) (records []journal.Record, upTo int64, _ error) {
 	const enough = 1000
-	page, err := q.Read(ctx, after+1, journal.PageOfCommits)
-	for i := 0; i < len(page) && len(records) < enough; i++ {
-		records, upTo = append(records, page[i].Records...), page[i].Slot
+	upTo = after
+	for limit, head := 2, q.Head().Slot; upTo < head && len(records) < enough; limit = min(2*limit, journal.PageOfCommits) {
+		page, err := q.Read(ctx, upTo+1, limit)
+		if err != nil {
+			return nil, after, err
+		}
+		for _, commit := range page {
+			records, upTo = append(records, commit.Records...), commit.Slot
+		}
 	}
-	return records, upTo, err
+	return records, upTo, nil
 }
 
 // timersOf returns the timers of the entities that some records changed. A new entity costs no query.

@@ -11,36 +11,40 @@ import (
 	"github.com/chirper/chirper/internal/retry"
 )
 
+// stalledAfter is how long an owner gets to add a timer, if it makes no progress meanwhile.
 const stalledAfter = 20 * time.Second
 
 // Verify reads the partition a page at a time, and checks that the index has each timer that is yet to
 // fall due. It returns the number of entries that it found, or an error about the first that it didn't.
 func (q *Queue) Verify(ctx context.Context) (entries int, _ error) {
-	head, err := q.awaitOwner(ctx)
-	for slot := int64(0); slot < head && err == nil; {
+	err := q.Refresh(ctx)
+	for slot, head := int64(0), q.Head().Slot; slot < head && err == nil; {
 		var records []journal.Record
 		if records, slot, err = q.records(ctx, slot); err == nil {
 			var found int
-			found, err = q.check(ctx, records)
+			found, err = q.await(ctx, q.timersOf(ctx, records), head)
 			entries += found
 		}
 	}
 	return entries, err
 }
 
-func (q *Queue) check(ctx context.Context, records []journal.Record) (found int, err error) {
-	missing, found, err := q.missing(ctx, q.timersOf(ctx, records))
-	if missing = q.stillWaiting(ctx, missing); err != nil || len(missing) == 0 {
-		return found, err
+// await waits until the index has some timers, for as long as an owner is on its way to the head.
+func (q *Queue) await(ctx context.Context, timers []Timer, head int64) (entries int, _ error) {
+	for slot, moved := int64(0), time.Now(); ctx.Err() == nil; retry.Pause(ctx, commitPause) {
+		missing, found, err := q.missing(ctx, timers)
+		if entries, timers = entries+found, q.stillWaiting(ctx, missing); err != nil || len(timers) == 0 {
+			return entries, err
+		}
+		if at, err := q.load(ctx); err != nil {
+			return entries, err
+		} else if min(at.Slot, head) != slot {
+			slot, moved = min(at.Slot, head), time.Now()
+		} else if t := timers[0]; time.Since(moved) > stalledAfter {
+			return entries, fmt.Errorf("table %s lacks the timer %q of %q, due at %s", Table.Name, t.Name, t.Key, t.Due.UTC().Format(time.RFC3339))
+		}
 	}
-	if _, err := q.awaitOwner(ctx); err != nil { // They may be newer than the index.
-		return found, err
-	}
-	if missing, _, err = q.missing(ctx, q.stillWaiting(ctx, missing)); len(missing) > 0 {
-		t := missing[0]
-		err = fmt.Errorf("table %s lacks the timer %q of %q, due at %s", Table.Name, t.Name, t.Key, t.Due.UTC().Format(time.RFC3339))
-	}
-	return found, err
+	return entries, ctx.Err()
 }
 
 // stillWaiting leaves out the timers that later events have moved. The owner may never have seen those.
@@ -78,25 +82,4 @@ func (q *Queue) missing(ctx context.Context, timers []Timer) (missing []Timer, f
 		missing, found = slices.AppendSeq(missing, maps.Values(wanted)), found+len(rows)
 	}
 	return missing, found, nil
-}
-
-// awaitOwner waits until the index has every commit so far, and returns the slot of the last.
-func (q *Queue) awaitOwner(ctx context.Context) (head int64, _ error) {
-	if err := q.Refresh(ctx); err != nil {
-		return 0, err
-	}
-	head, last := q.Head().Slot, int64(0)
-	for moved := time.Now(); ; {
-		switch at, err := q.load(ctx); {
-		case err != nil || at.Slot >= head:
-			return head, err
-		case at.Slot != last:
-			last, moved = at.Slot, time.Now()
-		case time.Since(moved) > stalledAfter:
-			return 0, fmt.Errorf("partition %d is %d commits behind and not catching up", q.Number, head-at.Slot)
-		}
-		if !retry.Pause(ctx, commitPause) {
-			return 0, ctx.Err()
-		}
-	}
 }
