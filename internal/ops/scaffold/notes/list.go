@@ -1,9 +1,6 @@
 package main
 
-import (
-	"github.com/chirper/chirper/eventstore"
-	"github.com/chirper/chirper/services/friend/friendapi"
-)
+import "github.com/chirper/chirper/eventstore"
 
 // ItemWritten is the event: a user added an item, or changed its text.
 type ItemWritten struct {
@@ -16,10 +13,7 @@ func (ItemWritten) EventType() string { return "ItemWritten" }
 // A list is the state of one user's entity (the aggregate): the text of each item.
 type list map[string]string
 
-var entity = eventstore.Entity[list]{
-	Events: []eventstore.Payload{ItemWritten{}, ListErased{}, friendapi.DataErased{}},
-	Apply:  apply,
-}
+var entity = eventstore.Entity[list]{Events: append([]eventstore.Payload{ItemWritten{}}, erasureEvents...), Apply: apply}
 
 func apply(l list, event eventstore.Payload) list {
 	if l == nil {

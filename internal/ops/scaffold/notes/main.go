@@ -40,7 +40,7 @@ func open(ctx context.Context, env *kit.Env) (*kit.Service, error) {
 	routes.Put("/api/notes/{id}/{item}", s.put)
 	routes.With(kit.After(projection)).Get("/api/notes/{id}", s.get) // After lets a client read its own writes.
 	opened := &kit.Service{Routes: routes, Log: log, Consumers: []*eventstore.Consumer{projection}}
-	s.joinErasure(opened)
+	s.joinErasure(opened, projection)
 	return opened, nil
 }
 
@@ -50,12 +50,6 @@ func newItems(store eventstore.Store, log eventstore.Source) (*eventstore.Consum
 	items := eventstore.NewTable[item](projection, "items")
 	eventstore.On(projection, func(_ context.Context, b *eventstore.Batch, e ItemWritten) error {
 		return items.Put(b, b.Event.Key, e.Item, item(e))
-	})
-	eventstore.On(projection, func(_ context.Context, b *eventstore.Batch, e ListErased) (err error) {
-		for _, name := range e.Items {
-			err = cmp.Or(err, items.Delete(b, b.Event.Key, name))
-		}
-		return err
 	})
 	return projection, items
 }
