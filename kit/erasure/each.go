@@ -19,13 +19,18 @@ var turns = semaphore.NewWeighted(inFlight)
 // Each calls do for every row under a key, several at a time, and stops at the first error. It holds one
 // page of rows in memory, and all its callers in a process share one bound on calls in flight.
 func Each[V any](ctx context.Context, table *eventstore.Table[V], key string, do func(context.Context, eventstore.Entry[V]) error) error {
-	return EachOf(ctx, func(ctx context.Context, page eventstore.Range) ([]eventstore.Entry[V], error) {
+	scan := func(ctx context.Context, page eventstore.Range) ([]eventstore.Entry[V], error) {
 		return table.Scan(ctx, key, page)
-	}, do)
+	}
+	return each(ctx, scan, func(row eventstore.Entry[V]) string { return row.Sort }, do)
 }
 
-// EachOf is [Each] for rows that come from a function, such as a read model's query.
-func EachOf[V any](ctx context.Context, scan func(context.Context, eventstore.Range) ([]eventstore.Entry[V], error), do func(context.Context, eventstore.Entry[V]) error) error {
+// EachOf is [Each] for sort keys that come from a function, such as a read model's query.
+func EachOf(ctx context.Context, scan func(context.Context, eventstore.Range) ([]string, error), do func(context.Context, string) error) error {
+	return each(ctx, scan, func(sort string) string { return sort }, do)
+}
+
+func each[T any](ctx context.Context, scan func(context.Context, eventstore.Range) ([]T, error), sortOf func(T) string, do func(context.Context, T) error) error {
 	calls, ctx := errgroup.WithContext(ctx)
 	calls.Go(func() error {
 		for page := (eventstore.Range{Limit: 4 * inFlight}); ; {
@@ -39,7 +44,7 @@ func EachOf[V any](ctx context.Context, scan func(context.Context, eventstore.Ra
 			if err != nil || len(rows) < page.Limit {
 				return err
 			}
-			page = page.Past(rows[len(rows)-1].Sort)
+			page = page.Past(sortOf(rows[len(rows)-1]))
 		}
 	})
 	return calls.Wait()

@@ -8,6 +8,7 @@ import (
 	"github.com/chirper/chirper/eventstore"
 	"github.com/chirper/chirper/kit"
 	"github.com/chirper/chirper/services/chirp/chirpapi"
+	"github.com/chirper/chirper/services/friend/friendapi"
 )
 
 // chirp is the state of one author's uuid.
@@ -22,6 +23,7 @@ var entity = eventstore.Entity[chirp]{
 	Events: []eventstore.Payload{
 		chirpapi.ChirpPosted{}, chirpapi.ChirpDeleted{}, chirpapi.ChirpErased{}, unpostedErased{},
 		chirpapi.ChirpReposted{}, chirpapi.ChirpUnreposted{},
+		friendapi.DataErased{},
 	},
 	Apply:  apply,
 	Timers: []eventstore.Timer[chirp]{eraseAfterGrace},

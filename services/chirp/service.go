@@ -37,5 +37,7 @@ func (s *service) open(ctx context.Context, env *kit.Env) (*kit.Service, error) 
 	s.accounts = accounts.New(env.Store, env.Stream(friendapi.Log))
 	s.timelines.Accounts = s.accounts
 	s.env, s.fill = env, s.timelines.Fill
-	return &kit.Service{Routes: s.routes(), Log: log, Consumers: s.accounts.And(s.timelines.Chirps, s.timelines.Counts)}, nil
+	service := &kit.Service{Routes: s.routes(), Log: log, Consumers: s.accounts.And(s.timelines.Chirps, s.timelines.Counts)}
+	s.joinErasure(service)
+	return service, nil
 }

@@ -15,10 +15,14 @@ func (s *service) joinErasure(service *kit.Service) {
 	erasure.Undo(p, func(_ string, e friendapi.FriendAdded) (string, eventstore.Decision[user, bool]) {
 		return e.FriendID, unfollow(e.UserID, e.FriendID)
 	})
+	undoLateBlocks(p)
 }
 
 func (s *service) erase(ctx context.Context, id string) error {
 	if err := erasure.Execute(ctx, s.users, id, forget); err != nil {
+		return err
+	}
+	if err := s.eraseFromLists(ctx, id); err != nil {
 		return err
 	}
 	return erasure.Each(ctx, s.followers.table, id, func(ctx context.Context, follower eventstore.Entry[bool]) error {

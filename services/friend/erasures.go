@@ -13,6 +13,7 @@ import (
 type erasures struct {
 	projection *eventstore.Consumer
 	table      *eventstore.Table[bool] // state, user
+	avoiders   *eventstore.Table[bool] // user, someone who has blocked or muted them
 }
 
 func newErasures(store eventstore.Store, log eventstore.Source) erasures {
@@ -29,5 +30,5 @@ func newErasures(store eventstore.Store, log eventstore.Source) erasures {
 			return nil
 		}
 	})
-	return erasures{c, table}
+	return erasures{c, table, newAvoiders(c)}
 }

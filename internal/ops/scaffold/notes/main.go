@@ -1,5 +1,4 @@
 // The notes service keeps a list of items for each user.
-//
 // A PUT runs a decision on the user's entity, which appends an event to the log (list.go). A projection
 // turns the events into rows, and a GET reads those (this file). A deleted account's list is erased (erase.go).
 package main
