@@ -116,7 +116,7 @@ func (g *gateway) handler() http.Handler {
 		token.ClearCookie(w, r)
 		return kit.NoContent(w)
 	}))
-	api := operator.Gateway{Registry: g.registry, Token: g.token, Metrics: g.Metrics, Supervisor: g.Supervisor, Own: own}
+	api := operator.Gateway{Registry: g.registry, Token: g.token, Metrics: g.Metrics, Supervisor: g.Supervisor, Own: own, PublicOrigins: g.PublicOrigins}
 	api.Mount(own.With(g.Keys.Require(token.Operator)))
 	page := newWeb(g.Web)
 

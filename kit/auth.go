@@ -15,6 +15,10 @@ type Keys = token.Keys
 // A Token has the fields Token, which is the signed text, and ExpiresAt.
 type Token = token.Token
 
+// ErrTokenExpired is how Keys.Check fails for a token that was good once. Keys.Sign makes such tokens, of a
+// kind that a service names for itself.
+var ErrTokenExpired = token.ErrExpired
+
 // NewKeys derives the keys from a secret.
 func NewKeys(secret []byte) *Keys { return token.NewKeys(secret) }
 
@@ -35,7 +39,7 @@ func (e *Env) Self(r *http.Request, parameter string) (string, error) {
 	return id, err
 }
 
-// SignIn returns a sign-in token for a user, and sets it as a cookie too.
+// SignIn returns a sign-in token for a user, and sets it as a cookie too. It is in no list of sessions.
 func (e *Env) SignIn(w http.ResponseWriter, r *http.Request, user string) Token {
 	session := e.Keys.Session(user, time.Now())
 	token.SetCookie(w, r, session)
@@ -50,7 +54,7 @@ func (e *Env) FriendToken(user, friend string, issued time.Time) Token {
 
 // CheckFriendToken fails unless the request's Friend-Token header proves that user follows friend.
 func (e *Env) CheckFriendToken(r *http.Request, user, friend string) error {
-	return e.Keys.CheckFriend(r.Header.Get("Friend-Token"), user, friend)
+	return e.Keys.CheckFriend(r.Header.Get(token.FriendHeader), user, friend)
 }
 
 // MemberToken returns a bearer token, good for an hour, with which the instances of a service reach

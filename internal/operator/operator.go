@@ -23,6 +23,8 @@ import (
 
 // Gateway serves the public side.
 type Gateway struct {
+	PublicOrigins []string // where browsers reach the site, if the gateway was told
+
 	Registry   *locator.Registry
 	Token      func() string
 	Metrics    string     // the URL of the gateway's own

@@ -10,6 +10,7 @@ import (
 
 	"github.com/chirper/chirper/eventstore"
 	"github.com/chirper/chirper/internal/direct"
+	"github.com/chirper/chirper/internal/forwarded"
 	"github.com/chirper/chirper/internal/problem"
 	"github.com/chirper/chirper/internal/server"
 	"github.com/chirper/chirper/kit"
@@ -27,6 +28,17 @@ func (g *Gateway) mountUsers(r chi.Router) {
 	r.Get("/api/operator/erased", toFriend)
 	r.Get("/api/operator/participants", toFriend)
 	r.Delete("/api/operator/participants/{name}", toFriend)
+}
+
+// site returns where browsers reach the page, for the links that the friend service makes.
+func (g *Gateway) site(r *http.Request) string {
+	switch {
+	case len(g.PublicOrigins) > 0:
+		return g.PublicOrigins[0]
+	case forwarded.Secure(r):
+		return "https://" + r.Host
+	}
+	return "http://" + r.Host
 }
 
 func (g *Gateway) relayToFriend(w http.ResponseWriter, r *http.Request) error {
@@ -47,6 +59,7 @@ func (g *Gateway) relayToFriend(w http.ResponseWriter, r *http.Request) error {
 		Rewrite: func(r *httputil.ProxyRequest) {
 			r.SetURL(target)
 			r.Out.Header.Set("Authorization", "Bearer "+g.Token())
+			r.Out.Header.Set("Chirper-Site", g.site(r.In))
 		},
 		ErrorHandler: func(w http.ResponseWriter, _ *http.Request, _ error) {
 			code := problem.OutcomeUnknown

@@ -19,6 +19,9 @@ type Error struct {
 	Code   string `json:"code"`
 	Detail string `json:"detail"`
 
+	// Reason says why a session has ended, in a 401.
+	Reason string `json:"reason,omitempty"`
+
 	// RetryAfter is how long a client should wait after a 429 or a 503. Zero means a second.
 	RetryAfter time.Duration `json:"-"`
 

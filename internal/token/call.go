@@ -11,13 +11,13 @@ const callLife = time.Minute
 // Call returns a bearer token that signs a service in under its own account, for the method and path
 // of one request.
 func (k *Keys) Call(account string, r *http.Request, issued time.Time) string {
-	return k.call.sign(account+" "+target(r), issued.Add(callLife)).Token
+	return k.current().common.sign(callKind, about(account+" "+target(r), issued.Add(callLife))).Token
 }
 
 // caller returns the account of the service that signed this request.
 func (k *Keys) caller(r *http.Request) (account string, valid bool) {
-	subject, err := k.call.check(bearer(r))
-	account, signedFor, _ := strings.Cut(subject, " ")
+	call, err := k.check(callKind, bearer(r))
+	account, signedFor, _ := strings.Cut(call.Subject, " ")
 	return account, err == nil && signedFor == target(r)
 }
 

@@ -1,30 +1,46 @@
-// Package token signs and checks every token of the system. All keys derive from one deployment
-// secret, so each process checks tokens by itself and asks nobody.
+// Package token signs and checks every token of the system. All keys derive from secrets that the
+// processes share, so each checks tokens by itself and asks nobody.
+//
+// A system starts with one secret, and each rotation adds another. The tokens that clients hold are signed
+// with the newest. Processes talk to each other with the common one, which all of them have: even a program
+// that has never heard of rotation. A gateway translates between the two.
 package token
 
 import (
-	"crypto/hmac"
-	"crypto/sha256"
 	"net/http"
 	"strings"
+	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/golang-jwt/jwt/v5"
 )
 
-// Keys holds one key for each kind of token, so that a token of one kind never passes as another.
+// Each kind of token has its own key, so that it never passes as another kind.
+const (
+	sessionKind = "session"
+	friendKind  = "friend"
+	scopeKind   = "scope"
+	callKind    = "call"
+)
+
+// ErrExpired is the error of a token that was good once.
+var ErrExpired = jwt.ErrTokenExpired
+
+// Keys sign and check tokens.
 type Keys struct {
-	session, friend, scope, call key
+	ring atomic.Pointer[ring]
+
+	path    string                    // of the secret's file; empty if the keys never change
+	readAt  atomic.Pointer[time.Time] // when it was last read
+	reading sync.Mutex
 }
 
-// NewKeys derives the keys from a deployment's secret.
+// NewKeys returns the keys of one secret. [Open] returns keys that follow rotations.
 func NewKeys(secret []byte) *Keys {
-	derive := func(purpose string) key {
-		mac := hmac.New(sha256.New, secret)
-		mac.Write([]byte("chirper " + purpose))
-		return mac.Sum(nil)
-	}
-	return &Keys{session: derive("session"), friend: derive("friend"), scope: derive("scope"), call: derive("call")}
+	k := new(Keys)
+	k.ring.Store(newRing([]entry{{Secret: secret}}, 0))
+	return k
 }
 
 // A Token is a signed JWT and the time at which it stops passing.
@@ -33,23 +49,35 @@ type Token struct {
 	ExpiresAt time.Time `json:"expiresAt"`
 }
 
-type key []byte
-
-var parser = jwt.NewParser(jwt.WithValidMethods([]string{"HS256"}), jwt.WithExpirationRequired(), jwt.WithStrictDecoding())
-
-func (k key) sign(subject string, expires time.Time) Token {
-	claims := jwt.RegisteredClaims{Subject: subject, ExpiresAt: jwt.NewNumericDate(expires)}
-	signed, err := jwt.NewWithClaims(jwt.SigningMethodHS256, claims).SignedString([]byte(k))
-	if err != nil {
-		panic(err) // HMAC fails only on a key that is not a []byte.
-	}
-	return Token{Token: signed, ExpiresAt: claims.ExpiresAt.UTC()}
+// claims are what a token says. The first release knows only the registered ones, and ignores the rest.
+type claims struct {
+	jwt.RegisteredClaims
+	Serial  int64 `json:"ser,omitempty"`
+	Account int64 `json:"acc,omitempty"`
 }
 
-func (k key) check(signed string) (subject string, err error) {
-	var claims jwt.RegisteredClaims
-	_, err = parser.ParseWithClaims(signed, &claims, func(*jwt.Token) (any, error) { return []byte(k), nil })
-	return claims.Subject, err
+func about(subject string, expires time.Time) claims {
+	return claims{RegisteredClaims: jwt.RegisteredClaims{Subject: subject, ExpiresAt: jwt.NewNumericDate(expires)}}
+}
+
+// Sign returns a token of a kind of the caller's own, such as "ticket", which any process can check.
+func (k *Keys) Sign(kind, subject string, expires time.Time) Token {
+	return k.current().newest().sign("own "+kind, about(subject, expires))
+}
+
+// Check returns the subject of a token from [Keys.Sign]. It does so with [ErrExpired] too.
+func (k *Keys) Check(kind, signed string) (subject string, err error) {
+	token, err := k.check("own "+kind, signed)
+	return token.Subject, err
+}
+
+// check returns what a token says, also with ErrExpired.
+func (k *Keys) check(kind, signed string) (verified, error) {
+	token, err := k.current().verify(kind, signed)
+	if err == nil && !time.Now().Before(token.ExpiresAt.Time) {
+		err = ErrExpired
+	}
+	return token, err
 }
 
 func bearer(r *http.Request) string {

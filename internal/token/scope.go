@@ -2,11 +2,14 @@ package token
 
 import (
 	"cmp"
+	"context"
 	"net/http"
 	"slices"
 	"time"
 
 	"github.com/chirper/chirper/internal/problem"
+	"github.com/chirper/chirper/internal/retry"
+	"github.com/chirper/chirper/internal/socket"
 )
 
 // A Scope is what a program, as opposed to a user, may do. Each includes the ones before it.
@@ -23,23 +26,29 @@ var scopes = []Scope{Streams, Operator, Member}
 
 // Scoped returns a token for a program.
 func (k *Keys) Scoped(scope Scope, life time.Duration) string {
-	return k.scope.sign(string(scope), time.Now().Add(life)).Token
+	signer := k.current().newest()
+	if scope == Member {
+		signer = k.current().common
+	}
+	return signer.sign(scopeKind, about(string(scope), time.Now().Add(life))).Token
 }
 
 // CheckScope fails unless the request carries a token that includes scope. The token may be in the
 // query, because a browser can't set a header on a WebSocket.
 func (k *Keys) CheckScope(r *http.Request, scope Scope) error {
-	held, err := k.scope.check(cmp.Or(bearer(r), r.URL.Query().Get("token")))
+	held, err := k.check(scopeKind, scopeToken(r))
 	if err != nil {
 		return problem.New(problem.Unauthorized, "this needs a valid token with the scope %s: see \"chirper token\"", scope)
 	}
-	if slices.Index(scopes, Scope(held)) < slices.Index(scopes, scope) {
-		return problem.New(problem.Forbidden, "this needs a token with the scope %s, not %s", scope, held)
+	if slices.Index(scopes, Scope(held.Subject)) < slices.Index(scopes, scope) {
+		return problem.New(problem.Forbidden, "this needs a token with the scope %s, not %s", scope, held.Subject)
 	}
 	return nil
 }
 
-// Require is CheckScope as middleware.
+func scopeToken(r *http.Request) string { return cmp.Or(bearer(r), r.URL.Query().Get("token")) }
+
+// Require is CheckScope as middleware. A socket behind it is closed if its token's secret is revoked.
 func (k *Keys) Require(scope Scope) func(http.Handler) http.Handler {
 	return func(next http.Handler) http.Handler {
 		return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -47,7 +56,21 @@ func (k *Keys) Require(scope Scope) func(http.Handler) http.Handler {
 				problem.Write(w, err)
 				return
 			}
+			if socket.Requested(r) {
+				ctx, end := context.WithCancel(r.Context())
+				defer end()
+				go k.endIfRevoked(ctx, scopeToken(r), end)
+				r = r.WithContext(ctx)
+			}
 			next.ServeHTTP(w, r)
 		})
+	}
+}
+
+func (k *Keys) endIfRevoked(ctx context.Context, signed string, end func()) {
+	for k.path != "" && retry.Pause(ctx, ReadInterval) {
+		if _, err := k.current().verify(scopeKind, signed); err != nil {
+			end()
+		}
 	}
 }

@@ -12,6 +12,8 @@ import (
 
 const minSecret = 16
 
+var byteOrderMark = []byte("\ufeff")
+
 // ReadSecret reads a deployment's secret. White space around it and a byte-order mark don't count,
 // so a copy that went through an editor signs the same tokens.
 func ReadSecret(path string) ([]byte, error) {
@@ -19,26 +21,29 @@ func ReadSecret(path string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	secret := bytes.TrimSpace(bytes.TrimPrefix(content, []byte("\ufeff")))
-	if len(secret) < minSecret {
+	trimmed := bytes.TrimSpace(bytes.TrimPrefix(content, byteOrderMark))
+	if len(trimmed) < minSecret {
 		return nil, fmt.Errorf("the secret in %s is shorter than %d bytes: delete the file to get a random one", path, minSecret)
 	}
-	return secret, nil
+	return trimmed, nil
 }
 
 // LoadSecret is ReadSecret, but creates a random secret if the file is absent. Processes that race
 // to create it all get the same one.
 func LoadSecret(path string) ([]byte, error) {
 	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
-		if err := createSecret(path); err != nil {
+		if err := writeSecret(path, randomSecret(), os.Link); err != nil && !errors.Is(err, fs.ErrExist) {
 			return nil, fmt.Errorf("create the secret: %w", err)
 		}
 	}
 	return ReadSecret(path)
 }
 
-// createSecret links a finished file into place: a link is atomic, and fails if another got there first.
-func createSecret(path string) error {
+func randomSecret() secret { return secret(rand.Text() + rand.Text()) }
+
+// writeSecret puts a finished file in place in one step: with os.Rename, or with os.Link, which fails if
+// another got there first.
+func writeSecret(path string, s secret, place func(from, to string) error) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err
 	}
@@ -47,12 +52,9 @@ func createSecret(path string) error {
 		return err
 	}
 	defer os.Remove(temp.Name())
-	_, err = fmt.Fprintln(temp, rand.Text()+rand.Text())
+	_, err = fmt.Fprintln(temp, string(s))
 	if err = errors.Join(err, temp.Sync(), temp.Close()); err != nil {
 		return err
 	}
-	if err := os.Link(temp.Name(), path); !errors.Is(err, fs.ErrExist) {
-		return err
-	}
-	return nil
+	return place(temp.Name(), path)
 }

@@ -1,9 +1,9 @@
 package friend
 
 import (
-	"cmp"
 	"context"
 	"net/http"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 
@@ -13,8 +13,6 @@ import (
 )
 
 const maxFriendsAtSignUp = 100
-
-var wrongPassword = kit.NewProblem("wrong_password", http.StatusUnauthorized)
 
 type account struct {
 	UserID, Name, Password string
@@ -35,7 +33,7 @@ func (s *service) signUp(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	write := kit.Write{Actor: p.UserID, Entity: p.UserID, Request: []any{"sign up", p}}
-	result, err := kit.Execute(w, r, s.users, write, signUp(p, hash))
+	result, err := kit.Execute(w, r, s.users, write, signUp(p, hash, time.Now()))
 	if err != nil {
 		return err
 	}
@@ -55,7 +53,13 @@ func (s *service) checkRepeat(r *http.Request, id, typed, newHash string) error 
 	if hash == newHash { // Each has its own salt, so this request made the account.
 		return nil
 	}
-	if err = s.checkPassword(r, id, typed); wrongPassword.Is(err) {
+	return s.checkRepeatedPassword(r, id, typed, hash)
+}
+
+// checkRepeatedPassword checks that a repeat of a request has the password that the first one set.
+func (s *service) checkRepeatedPassword(r *http.Request, id, typed, hash string) error {
+	err := s.verify(r, id, typed, hash)
+	if wrongPassword.Is(err) {
 		return eventstore.ErrIDReused
 	} else if err != nil && !kit.RateLimited.Is(err) {
 		return eventstore.ErrOutcomeUnknown
@@ -95,49 +99,13 @@ func (s *service) newHash(r *http.Request, id, typed string) (string, error) {
 	if typed == "" && s.env.CheckMember(r) == nil {
 		return "", nil
 	}
+	return s.hashNew(r, id, typed)
+}
+
+func (s *service) hashNew(r *http.Request, id, typed string) (string, error) {
 	password, err := text.NewPassword(typed)
 	if err != nil {
 		return "", err
 	}
 	return s.hasher.hash(r.Context(), id, password)
-}
-
-func (s *service) signIn(w http.ResponseWriter, r *http.Request) error {
-	body, err := kit.Decode[account](w, r)
-	if err != nil {
-		return err
-	}
-	id, err := text.UserID(body.UserID)
-	if err != nil {
-		return err
-	}
-	if err := s.checkPassword(r, id, body.Password); err != nil {
-		return err
-	}
-	session := s.env.SignIn(w, r, id)
-	return kit.JSON(w, http.StatusOK, map[string]any{"userId": id, "token": session.Token, "expiresAt": session.ExpiresAt})
-}
-
-// checkPassword is quick for an unknown user. That gives nothing away, as profiles are public.
-//
-// Guesses that arrive together all find the limit unspent. So it is checked again before each is hashed,
-// and once more before the guesser learns the result.
-func (s *service) checkPassword(r *http.Request, id, typed string) error {
-	guesser := id + " " + kit.ClientAddress(r) // By address too, so that one guesser can't lock a user out everywhere.
-	allowed := func() error { return s.failures.Check(guesser) }
-	if err := allowed(); err != nil {
-		return err
-	}
-	hash, err := eventstore.Read(r.Context(), s.users, id, func(u user) string { return u.PasswordHash })
-	right := false
-	if password, impossible := text.Password(typed); err == nil && impossible == nil {
-		right, err = s.hasher.matches(r.Context(), id, password, hash, allowed)
-	}
-	switch {
-	case err != nil:
-		return err
-	case right:
-		return allowed()
-	}
-	return cmp.Or(s.failures.Take(guesser), wrongPassword.Errorf("the user id or the password is wrong"))
 }

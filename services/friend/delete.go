@@ -25,7 +25,7 @@ func (s *service) deleteAccount(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	eraseAt := time.Now().Add(s.env.GracePeriod()).UTC().Truncate(time.Microsecond)
-	result, err := kit.Execute(w, r, s.users, kit.Write{Actor: id, Entity: id, Request: []any{"delete"}}, deactivate(eraseAt))
+	result, err := kit.Execute(w, r, s.users, kit.Write{Actor: id, Entity: id, Request: []any{"delete"}}, deactivate(time.Now(), eraseAt))
 	if err != nil {
 		return err
 	}

@@ -41,7 +41,7 @@ func (s standing) apply(event eventstore.Payload) standing {
 }
 
 // deactivate starts the grace period, and answers with its end. A suspension stays in force.
-func deactivate(eraseAt time.Time) eventstore.Decision[user, time.Time] {
+func deactivate(now, eraseAt time.Time) eventstore.Decision[user, time.Time] {
 	return func(u user) (time.Time, []eventstore.Payload, error) {
 		switch {
 		case u.isGone():
@@ -51,7 +51,7 @@ func deactivate(eraseAt time.Time) eventstore.Decision[user, time.Time] {
 		case u.state() == friendapi.Suspended:
 			return eraseAt, u.become(friendapi.Suspended, eraseAt), nil
 		}
-		return eraseAt, u.become(friendapi.Deactivated, eraseAt), nil
+		return eraseAt, append(u.become(friendapi.Deactivated, eraseAt), u.endAllTokens(friendapi.AccountDeleted, now)), nil
 	}
 }
 
@@ -59,7 +59,7 @@ func deactivate(eraseAt time.Time) eventstore.Decision[user, time.Time] {
 func admit(u user, reactivate bool) ([]eventstore.Payload, error) {
 	switch {
 	case u.isGone():
-		return nil, wrongPassword.Errorf("the user id or the password is wrong") // as it will be once the hash is erased
+		return nil, errWrongPassword // as it will be once the hash is erased
 	case u.state() == friendapi.Deactivated && reactivate:
 		return u.become(friendapi.Active, time.Time{}), nil
 	}
@@ -76,7 +76,7 @@ var gracePeriod = eventstore.Timer[user]{
 // startErasing is how the grace period ends, and how an operator cuts it short. For an account that is
 // erased already it runs every step again, which is what a restored backup needs.
 func startErasing(u user, now time.Time) []eventstore.Payload {
-	return append(u.become(friendapi.Erasing, time.Time{}), u.request(friendapi.Originals, nil, now))
+	return append(u.become(friendapi.Erasing, time.Time{}), u.endAllTokens(friendapi.AccountDeleted, now), u.request(friendapi.Originals, nil, now))
 }
 
 // confirm notes a participant's answer. One to an earlier request, or one that comes twice, changes nothing.

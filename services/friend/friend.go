@@ -3,6 +3,7 @@ package friend
 import (
 	"net/http"
 	"slices"
+	"time"
 
 	"github.com/chirper/chirper/eventstore"
 	"github.com/chirper/chirper/kit"
@@ -22,23 +23,16 @@ type profile struct {
 type user struct {
 	profile
 	avoided
-	PasswordHash string `json:"passwordHash"` // empty if they can't sign in
+	credentials
 
 	Standing standing `json:"standing,omitzero"`
 }
 
-// passwordSet is private, so the hash is in the log but on no stream.
-type passwordSet struct {
-	Hash string `json:"hash"`
-}
-
-func (passwordSet) EventType() string { return "PasswordSet" }
-func (passwordSet) Private()          {}
-
 var entity = eventstore.Entity[user]{
 	Events: []eventstore.Payload{
-		friendapi.UserCreated{}, passwordSet{}, friendapi.ProfileChanged{}, friendapi.FriendAdded{}, friendapi.FriendRemoved{},
+		friendapi.UserCreated{}, friendapi.ProfileChanged{}, friendapi.FriendAdded{}, friendapi.FriendRemoved{},
 		friendapi.UserBlocked{}, friendapi.UserUnblocked{}, friendapi.UserMuted{}, friendapi.UserUnmuted{},
+		passwordSet{}, resetRequested{}, sessionStarted{}, friendapi.TokensEnded{},
 		friendapi.AccountStateChanged{}, friendapi.ErasureRequested{}, friendapi.DataErased{}, friendapi.ErasureConfirmed{}, friendapi.UserErased{},
 	},
 	Apply:  apply,
@@ -49,8 +43,6 @@ func apply(u user, event eventstore.Payload) user {
 	switch e := event.(type) {
 	case friendapi.UserCreated:
 		u.UserID, u.Name = e.UserID, e.Name
-	case passwordSet:
-		u.PasswordHash = e.Hash
 	case friendapi.ProfileChanged:
 		u.Name, u.Bio = e.Name, e.Bio
 	case friendapi.FriendAdded:
@@ -60,6 +52,7 @@ func apply(u user, event eventstore.Payload) user {
 	case friendapi.AccountStateChanged:
 		u.UserID = e.UserID // An id that is erased stays taken, even if this log never had its sign-up.
 	}
+	u.credentials = u.credentials.apply(event)
 	u.Standing = u.Standing.apply(event)
 	u.avoided = u.avoided.apply(event)
 	return u
@@ -77,12 +70,12 @@ func noSuchUser(id string) error {
 	return kit.NotFound.Reject("there is no user %s", id)
 }
 
-func signUp(p profile, passwordHash string) eventstore.Decision[user, profile] {
+func signUp(p profile, passwordHash string, now time.Time) eventstore.Decision[user, profile] {
 	return func(u user) (profile, []eventstore.Payload, error) {
 		if u.UserID != "" {
 			return profile{}, nil, userExists.Reject("the user id %s is taken", p.UserID)
 		}
-		events := []eventstore.Payload{friendapi.UserCreated{UserID: p.UserID, Name: p.Name}, passwordSet{passwordHash}}
+		events := []eventstore.Payload{friendapi.UserCreated{UserID: p.UserID, Name: p.Name, Account: now.UnixMilli()}, passwordSet{passwordHash}}
 		for _, friend := range p.Friends {
 			events = append(events, friendapi.FriendAdded{UserID: p.UserID, FriendID: friend})
 		}

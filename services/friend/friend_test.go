@@ -3,6 +3,7 @@ package friend
 import (
 	"fmt"
 	"testing"
+	"time"
 
 	"github.com/chirper/chirper/eventstore/eventtest"
 	"github.com/chirper/chirper/kit"
@@ -25,12 +26,12 @@ func TestProfile(t *testing.T) {
 
 	eventtest.Decisions(t, entity, eventtest.Cases[user, profile]{
 		"signing up": {
-			When: signUp(wren, "hash"),
+			When: signUp(wren, "hash", time.UnixMilli(0)),
 			Then: events{created, passwordSet{"hash"}, added}, Answer: wren,
 		},
 		"a taken id": {
 			Given: events{created},
-			When:  signUp(wren, "hash"), Refused: string(userExists),
+			When:  signUp(wren, "hash", time.UnixMilli(0)), Refused: string(userExists),
 		},
 		"editing one field keeps the other": {
 			Given: events{created, added},

@@ -10,11 +10,18 @@ import (
 	"github.com/chirper/chirper/kit/text"
 )
 
+const editRoute = "PATCH /api/users/{id}"
+
 func (s *service) routes() kit.Router {
 	r := kit.NewRouter()
-	r.Post("/api/users", s.signUp)
+	r.With(kit.Misplaced(editRoute, "bio", "avatar")).Post("/api/users", s.signUp)
 	r.Post("/api/login", s.signIn)
-	r.Patch("/api/users/{id}", s.edit)
+	r.Get("/api/users/{id}/sessions", s.listSessions)
+	r.Delete("/api/users/{id}/sessions", s.endOtherSessions)
+	r.Delete("/api/users/{id}/sessions/{sessionId}", s.endSession)
+	r.With(kit.Misplaced(editRoute, "name", "bio", "avatar")).Put("/api/users/{id}/password", s.changePassword)
+	r.Post("/api/password-reset", s.resetPassword)
+	r.With(kit.Misplaced("PUT /api/users/{id}/password", "password")).Patch("/api/users/{id}", s.edit)
 	r.Delete("/api/users/{id}", s.deleteAccount)
 	r.Put("/api/users/{id}/friends/{friendId}", s.follow)
 	r.Post("/api/users/{id}/friends", s.follow) // Lagom's

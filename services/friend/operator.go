@@ -18,6 +18,7 @@ func (s *service) operatorRoutes() kit.Router {
 	r.Post("/api/operator/users/{id}/suspend", s.suspend(true))
 	r.Post("/api/operator/users/{id}/unsuspend", s.suspend(false))
 	r.Post("/api/operator/users/{id}/erase", s.eraseNow)
+	r.Post("/api/operator/users/{id}/reset", s.createResetLink)
 	r.Get("/api/operator/erased", s.listErased)
 	r.Get("/api/operator/participants", s.listParticipants)
 	r.Delete("/api/operator/participants/{name}", s.retire)
@@ -62,7 +63,7 @@ func (s *service) suspend(suspended bool) kit.Handler {
 		if err != nil {
 			return err
 		}
-		return s.operate(w, r, id, suspend(id, suspended))
+		return s.operate(w, r, id, suspend(id, suspended, time.Now()))
 	}
 }
 

@@ -2,6 +2,7 @@ package friend
 
 import (
 	"testing"
+	"time"
 
 	"github.com/chirper/chirper/eventstore"
 	"github.com/chirper/chirper/kit/kittest"
@@ -14,7 +15,7 @@ func TestAPasswordTooShortToChooseStillSignsIn(t *testing.T) {
 	server.Do("POST", "/api/users", wren).WantProblem(400, "invalid_request")
 
 	hash := s.hasher.derive(wren.Password, []byte("a pinch of salt"), cost{kibibytes: 8, passes: 1})
-	if _, err := eventstore.Execute(t.Context(), s.users, eventstore.Command{Key: "wren"}, signUp(profile{UserID: "wren"}, hash)); err != nil {
+	if _, err := eventstore.Execute(t.Context(), s.users, eventstore.Command{Key: "wren"}, signUp(profile{UserID: "wren"}, hash, time.Now())); err != nil {
 		t.Fatal(err)
 	}
 	server.Do("POST", "/api/login", wren).Want(200)

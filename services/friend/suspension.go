@@ -39,7 +39,7 @@ func (u user) checkActive() error {
 
 // suspend suspends an account or, with false, ends that. A grace period runs on through both, so an
 // operator neither delays a deletion nor undoes one.
-func suspend(id string, suspended bool) eventstore.Decision[user, bool] {
+func suspend(id string, suspended bool, now time.Time) eventstore.Decision[user, bool] {
 	return func(u user) (bool, []eventstore.Payload, error) {
 		switch eraseAt := u.Standing.EraseAt; {
 		case u.UserID == "":
@@ -49,7 +49,7 @@ func suspend(id string, suspended bool) eventstore.Decision[user, bool] {
 		case suspended == (u.state() == friendapi.Suspended):
 			return false, nil, nil
 		case suspended:
-			return true, u.become(friendapi.Suspended, eraseAt), nil
+			return true, append(u.become(friendapi.Suspended, eraseAt), u.endAllTokens(friendapi.AccountSuspended, now)), nil
 		case !eraseAt.IsZero():
 			return true, u.become(friendapi.Deactivated, eraseAt), nil
 		}

@@ -9,6 +9,10 @@ const Log = "friend"
 type UserCreated struct {
 	UserID string `json:"userId"`
 	Name   string `json:"name"`
+
+	// Account tells this account from one that had the same id before a restore. It is the time of the
+	// sign-up in Unix milliseconds, and absent from events of the first release.
+	Account int64 `json:"account,omitempty"`
 }
 
 // ProfileChanged has a user's whole profile after a change.
