@@ -2,6 +2,7 @@ package eventstore
 
 import (
 	"context"
+	"errors"
 	"strconv"
 
 	"go.opentelemetry.io/otel"
@@ -49,9 +50,16 @@ func placeAttribute(partition int, offset int64) attribute.KeyValue {
 	return attribute.String("event", strconv.Itoa(partition)+":"+strconv.FormatInt(offset, 10))
 }
 
+// endSpan names only the kind of an error. Its text may quote an event, and no [Erasure] reaches a trace.
 func endSpan(span trace.Span, err error) {
 	if err != nil {
-		span.SetStatus(codes.Error, err.Error())
+		kind := "the command or the handler failed"
+		for _, known := range []error{ErrUnavailable, ErrOutcomeUnknown, ErrBusy, ErrTooLarge, ErrIDReused} {
+			if errors.Is(err, known) {
+				kind = known.Error()
+			}
+		}
+		span.SetStatus(codes.Error, kind)
 	}
 	span.End()
 }

@@ -36,7 +36,16 @@ type Verdict struct {
 // Verify waits until the consumer has caught up, runs its handlers over the whole log in memory, and
 // compares the result with its tables. Events may keep coming meanwhile. A reactor need only catch up.
 func (c *Consumer) Verify(ctx context.Context) Verdict {
-	rows, problems, err := c.compare(ctx)
+	rows, wrong, erased, err := c.compare(ctx)
+	if err == nil && erased && len(wrong) > 0 { // An event may have been redacted after its row was read.
+		before := wrong
+		rows, wrong, _, err = c.compare(ctx)
+		maps.DeleteFunc(wrong, func(id rowID, _ string) bool { return before[id] == "" })
+	}
+	var problems []string
+	for id, what := range wrong {
+		problems = append(problems, fmt.Sprintf("row %q %q of table %s %s", id.key, id.sort, id.table, what))
+	}
 	if err != nil {
 		problems = []string{err.Error()}
 	}
@@ -48,8 +57,8 @@ func (c *Consumer) Verify(ctx context.Context) Verdict {
 }
 
 // compare holds each stored row against the event whose offset it bears. So a row may be newer than
-// the offsets that the consumer had caught up to, but not older.
-func (c *Consumer) compare(ctx context.Context) (rows int, problems []string, err error) {
+// the offsets that the consumer had caught up to, but not older. It also reports whether it met a redacted event.
+func (c *Consumer) compare(ctx context.Context) (rows int, wrong map[rowID]string, erased bool, err error) {
 	var caughtUp Offsets
 	var stored map[rowID]Row
 	var b *Batch
@@ -61,13 +70,14 @@ func (c *Consumer) compare(ctx context.Context) (rows int, problems []string, er
 		return err
 	})
 	if err != nil || len(c.schema.Tables) == 0 {
-		return 0, nil, err
+		return 0, nil, false, err
 	}
-	wrong := map[rowID]string{}
+	wrong = map[rowID]string{}
 	for id, row := range stored {
 		wrong[id] = fmt.Sprintf("has version %d, which no event gave it", row.Version)
 	}
 	err = c.fold(ctx, b, func(e Event, id rowID, want Row) {
+		erased = erased || e.Erased
 		switch got := stored[id]; {
 		case got.Version == want.Version && bytes.Equal(got.Value, want.Value):
 			delete(wrong, id)
@@ -77,10 +87,7 @@ func (c *Consumer) compare(ctx context.Context) (rows int, problems []string, er
 			wrong[id] = fmt.Sprintf("lacks the %s at offset %d:%d", e.Type, e.Partition, e.Offset)
 		}
 	})
-	for id, what := range wrong {
-		problems = append(problems, fmt.Sprintf("row %q %q of table %s %s", id.key, id.sort, id.table, what))
-	}
-	return len(stored), problems, err
+	return len(stored), wrong, erased, err
 }
 
 // catchUp waits for any rebuild to end and for the consumer to reach the heads as they are now, which

@@ -37,18 +37,28 @@ func (s *Store) Scrub(ctx context.Context) error {
 	return unavailable(Scrub(ctx, s.write, s.read))
 }
 
-// secureFile is the user_version of a file whose free space has been zeroed ever since it was freed.
-const secureFile = 1
+// markSecure marks a file whose free space has been zeroed ever since it was freed.
+const markSecure = `PRAGMA user_version = 1`
 
-// vacuumOnce copies a file that was written without secure_delete, which leaves its free space behind.
+func (s *Store) markIfNew(ctx context.Context) error {
+	var tables int
+	err := s.write.QueryRowContext(ctx, `SELECT count(*) FROM sqlite_schema`).Scan(&tables)
+	if err == nil && tables == 0 {
+		_, err = s.write.ExecContext(ctx, markSecure)
+	}
+	return err
+}
+
+// vacuumOnce copies a file of format 1, whose free space may hold anything. Writers wait meanwhile. Open
+// would be too early: a program of that format may still be writing then.
 func (s *Store) vacuumOnce(ctx context.Context) error {
-	var version int
-	if err := s.read.QueryRowContext(ctx, `PRAGMA user_version`).Scan(&version); err != nil || version >= secureFile {
+	var secure bool
+	if err := s.read.QueryRowContext(ctx, `PRAGMA user_version`).Scan(&secure); err != nil || secure {
 		return err
 	}
 	// The copy is as large as the file, so it must not be kept in memory.
 	return withPragma(ctx, s.write, "temp_store", "FILE", func(conn *sql.Conn) error {
-		_, err := conn.ExecContext(ctx, fmt.Sprintf(`VACUUM; PRAGMA user_version = %d`, secureFile))
+		_, err := conn.ExecContext(ctx, `VACUUM; `+markSecure)
 		return err
 	})
 }

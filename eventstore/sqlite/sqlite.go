@@ -55,8 +55,11 @@ func Open(ctx context.Context, path string) (*Store, error) {
 
 	// Processes that race to turn a new file to WAL mode can be refused despite the busy timeout.
 	err = retry.Forever(ctx, func(func()) error {
-		_, err := s.write.ExecContext(ctx, `CREATE TABLE IF NOT EXISTS commits (
-			log TEXT, part INTEGER, slot INTEGER, data TEXT NOT NULL, PRIMARY KEY (log, part, slot))`)
+		err := s.markIfNew(ctx)
+		if err == nil {
+			_, err = s.write.ExecContext(ctx, `CREATE TABLE IF NOT EXISTS commits (
+				log TEXT, part INTEGER, slot INTEGER, data TEXT NOT NULL, PRIMARY KEY (log, part, slot))`)
+		}
 		if hasCode(err, codes.SQLITE_BUSY) {
 			return err
 		}
@@ -70,7 +73,6 @@ func Open(ctx context.Context, path string) (*Store, error) {
 	if err != nil {
 		return nil, errors.Join(fmt.Errorf("open %s: %w", path, err), s.Close())
 	}
-	_ = s.vacuumOnce(ctx) // Writers wait for it, so this is the best time. If it fails, Scrub tries again.
 	return s, nil
 }
 
