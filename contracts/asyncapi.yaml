@@ -105,6 +105,11 @@ channels:
       ProfileChanged: {$ref: "#/components/messages/ProfileChanged"}
       FriendAdded: {$ref: "#/components/messages/FriendAdded"}
       FriendRemoved: {$ref: "#/components/messages/FriendRemoved"}
+      AccountStateChanged: {$ref: "#/components/messages/AccountStateChanged"}
+      ErasureRequested: {$ref: "#/components/messages/ErasureRequested"}
+      DataErased: {$ref: "#/components/messages/DataErased"}
+      ErasureConfirmed: {$ref: "#/components/messages/ErasureConfirmed"}
+      UserErased: {$ref: "#/components/messages/UserErased"}
       UserBlocked: {$ref: "#/components/messages/UserBlocked"}
       UserUnblocked: {$ref: "#/components/messages/UserUnblocked"}
       UserMuted: {$ref: "#/components/messages/UserMuted"}
@@ -120,6 +125,8 @@ channels:
       Heartbeat: {$ref: "#/components/messages/Heartbeat"}
       ChirpPosted: {$ref: "#/components/messages/ChirpPosted"}
       ChirpDeleted: {$ref: "#/components/messages/ChirpDeleted"}
+      ChirpErased: {$ref: "#/components/messages/ChirpErased"}
+      DataErased: {$ref: "#/components/messages/DataErased"}
       ChirpReposted: {$ref: "#/components/messages/ChirpReposted"}
       ChirpUnreposted: {$ref: "#/components/messages/ChirpUnreposted"}
 
@@ -133,6 +140,7 @@ channels:
       Heartbeat: {$ref: "#/components/messages/Heartbeat"}
       ChirpLiked: {$ref: "#/components/messages/ChirpLiked"}
       ChirpUnliked: {$ref: "#/components/messages/ChirpUnliked"}
+      DataErased: {$ref: "#/components/messages/DataErased"}
 
   activityLog:
     address: /api/streams/activity
@@ -144,6 +152,7 @@ channels:
       Heartbeat: {$ref: "#/components/messages/Heartbeat"}
       Notified: {$ref: "#/components/messages/Notified"}
       NotificationsRead: {$ref: "#/components/messages/NotificationsRead"}
+      DataErased: {$ref: "#/components/messages/DataErased"}
 
 operations:
   receiveChirpsLive:
@@ -264,6 +273,11 @@ operations:
       - $ref: "#/channels/friendLog/messages/ProfileChanged"
       - $ref: "#/channels/friendLog/messages/FriendAdded"
       - $ref: "#/channels/friendLog/messages/FriendRemoved"
+      - $ref: "#/channels/friendLog/messages/AccountStateChanged"
+      - $ref: "#/channels/friendLog/messages/ErasureRequested"
+      - $ref: "#/channels/friendLog/messages/DataErased"
+      - $ref: "#/channels/friendLog/messages/ErasureConfirmed"
+      - $ref: "#/channels/friendLog/messages/UserErased"
       - $ref: "#/channels/friendLog/messages/UserBlocked"
       - $ref: "#/channels/friendLog/messages/UserUnblocked"
       - $ref: "#/channels/friendLog/messages/UserMuted"
@@ -279,6 +293,8 @@ operations:
       - $ref: "#/channels/chirpLog/messages/Heartbeat"
       - $ref: "#/channels/chirpLog/messages/ChirpPosted"
       - $ref: "#/channels/chirpLog/messages/ChirpDeleted"
+      - $ref: "#/channels/chirpLog/messages/ChirpErased"
+      - $ref: "#/channels/chirpLog/messages/DataErased"
       - $ref: "#/channels/chirpLog/messages/ChirpReposted"
       - $ref: "#/channels/chirpLog/messages/ChirpUnreposted"
 
@@ -292,6 +308,7 @@ operations:
       - $ref: "#/channels/likeLog/messages/Heartbeat"
       - $ref: "#/channels/likeLog/messages/ChirpLiked"
       - $ref: "#/channels/likeLog/messages/ChirpUnliked"
+      - $ref: "#/channels/likeLog/messages/DataErased"
 
   sendActivityLog:
     action: send
@@ -303,6 +320,7 @@ operations:
       - $ref: "#/channels/activityLog/messages/Heartbeat"
       - $ref: "#/channels/activityLog/messages/Notified"
       - $ref: "#/channels/activityLog/messages/NotificationsRead"
+      - $ref: "#/channels/activityLog/messages/DataErased"
 
 components:
   securitySchemes:
@@ -629,6 +647,93 @@ components:
                 properties:
                   userId: {$ref: "#/components/schemas/UserId"}
                   friendId: {$ref: "#/components/schemas/UserId"}
+    AccountStateChanged:
+      summary: An account's new state. Others see it only while it is active.
+      payload:
+        allOf:
+          - $ref: "#/components/schemas/Event"
+          - required: [kind]
+            properties:
+              type: {const: AccountStateChanged}
+              data:
+                type: object
+                required: [userId, state]
+                properties:
+                  userId: {$ref: "#/components/schemas/UserId"}
+                  state: {type: string, enum: [active, suspended, deactivated, erasing, erased]}
+                  eraseAt: {type: string, format: date-time, description: "When the grace period ends, if one is running."}
+    ErasureRequested:
+      summary: The saga asks every participant to do one step of erasing an account.
+      payload:
+        allOf:
+          - $ref: "#/components/schemas/Event"
+          - required: [kind]
+            properties:
+              type: {const: ErasureRequested}
+              data:
+                type: object
+                required: [userId, step, requestedAt]
+                properties:
+                  userId: {$ref: "#/components/schemas/UserId"}
+                  step: {type: string, enum: [originals, copies]}
+                  requestedAt: {type: string, format: date-time, description: It tells one user's requests apart. The latest replaces the others.}
+                  logs: {type: array, items: {type: string}, description: "In the step copies, the logs whose originals are gone."}
+    DataErased:
+      summary: This log's service has done a step of erasing an account. The event's key is the user's id.
+      payload:
+        allOf:
+          - $ref: "#/components/schemas/Event"
+          - required: [kind]
+            properties:
+              type: {const: DataErased}
+              data:
+                type: object
+                required: [userId, step, requestedAt]
+                properties:
+                  userId: {$ref: "#/components/schemas/UserId"}
+                  step: {type: string, enum: [originals, copies]}
+                  requestedAt: {type: string, format: date-time, description: That of the request.}
+    ErasureConfirmed:
+      summary: The saga has heard a participant's answer to its latest request.
+      payload:
+        allOf:
+          - $ref: "#/components/schemas/Event"
+          - required: [kind]
+            properties:
+              type: {const: ErasureConfirmed}
+              data:
+                type: object
+                required: [userId, participant]
+                properties:
+                  userId: {$ref: "#/components/schemas/UserId"}
+                  participant: {type: string}
+    UserErased:
+      summary: A user's personal fields are gone for good.
+      payload:
+        allOf:
+          - $ref: "#/components/schemas/Event"
+          - required: [kind]
+            properties:
+              type: {const: UserErased}
+              data:
+                type: object
+                required: [userId]
+                properties:
+                  userId: {$ref: "#/components/schemas/UserId"}
+    ChirpErased:
+      summary: A deleted chirp's text is gone for good.
+      payload:
+        allOf:
+          - $ref: "#/components/schemas/Event"
+          - required: [kind]
+            properties:
+              type: {const: ChirpErased}
+              data:
+                type: object
+                required: [userId, uuid]
+                properties:
+                  userId: {$ref: "#/components/schemas/UserId"}
+                  uuid: {$ref: "#/components/schemas/Uuid"}
     ChirpPosted:
       summary: Someone posted.
       payload:
@@ -662,6 +767,7 @@ components:
                   userId: {$ref: "#/components/schemas/UserId"}
                   uuid: {$ref: "#/components/schemas/Uuid"}
                   timestamp: {type: string, format: date-time, description: The chirp's own.}
+                  eraseAt: {type: string, format: date-time, description: "When ChirpErased follows, if a grace period comes first."}
                   replyTo: {$ref: "#/components/schemas/ChirpRef", description: "Of a reply, the chirp that it answers."}
                   root: {$ref: "#/components/schemas/ChirpRef", description: "Of a reply, the first chirp of its thread."}
     ChirpReposted:
@@ -828,4 +934,6 @@ components:
         key: {type: string, description: The entity's.}
         time: {type: string, format: date-time}
         data: {type: object}
+        erased: {type: boolean, description: Its personal fields have been emptied.}
+        erases: {type: boolean, description: It erases the personal fields of its entity's earlier events.}
         traceparent: {type: string, pattern: '^00-[0-9a-f]{32}-[0-9a-f]{16}-[0-9a-f]{2}$', description: The W3C trace context of its cause.}

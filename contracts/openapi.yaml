@@ -110,6 +110,38 @@ paths:
         "401": {$ref: "#/components/responses/Unauthorized"}
         "403": {$ref: "#/components/responses/Forbidden"}
         default: {$ref: "#/components/responses/Problem"}
+    delete:
+      operationId: deleteUser
+      tags: [users]
+      summary: Delete an account
+      description: >-
+        It is hidden at once, and its sessions end. Until eraseAt, signing in with reactivate undoes that. Then every
+        service erases what it holds. The id stays reserved.
+      security: [{session: []}, {cookie: []}]
+      parameters:
+        - {$ref: "#/components/parameters/Key"}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {type: object, required: [password], properties: {password: {type: string, format: password}}}
+      responses:
+        "202":
+          description: The grace period has begun.
+          headers:
+            Chirper-Offset: {$ref: "#/components/headers/Chirper-Offset"}
+            Idempotency-Key: {$ref: "#/components/headers/Idempotency-Key"}
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [state, eraseAt]
+                properties:
+                  state: {type: string, const: deactivated}
+                  eraseAt: {type: string, format: date-time}
+        "401": {$ref: "#/components/responses/Problem", description: "unauthorized, or wrong_password."}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        default: {$ref: "#/components/responses/Problem"}
 
   /api/users/{id}/friends/{friendId}:
     parameters:
@@ -917,6 +949,115 @@ paths:
         "404": {$ref: "#/components/responses/NotFound"}
         default: {$ref: "#/components/responses/Problem"}
 
+  /api/operator/users/{id}:
+    parameters:
+      - {$ref: "#/components/parameters/Id"}
+    get:
+      operationId: getAccount
+      tags: [operator]
+      summary: Show an account's state
+      security: [{operator: []}]
+      responses:
+        "200": {$ref: "#/components/responses/Account"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /api/operator/users/{id}/suspend:
+    parameters:
+      - {$ref: "#/components/parameters/Id"}
+    post:
+      operationId: suspend
+      tags: [operator]
+      summary: Suspend an account
+      description: Its tokens end, it can't sign in, and it is hidden. A grace period runs on.
+      security: [{operator: []}]
+      responses:
+        "200": {$ref: "#/components/responses/Account"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "409": {$ref: "#/components/responses/Problem", description: "account_erased: it is erased, or being erased."}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /api/operator/users/{id}/unsuspend:
+    parameters:
+      - {$ref: "#/components/parameters/Id"}
+    post:
+      operationId: unsuspend
+      tags: [operator]
+      summary: Undo a suspension
+      security: [{operator: []}]
+      responses:
+        "200": {$ref: "#/components/responses/Account"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "409": {$ref: "#/components/responses/Problem", description: "account_erased: it is erased, or being erased."}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /api/operator/users/{id}/erase:
+    parameters:
+      - {$ref: "#/components/parameters/Id"}
+    post:
+      operationId: erase
+      tags: [operator]
+      summary: Erase an account with no grace period
+      description: One that is erased already is erased again, as is needed after a restore.
+      security: [{operator: []}]
+      parameters:
+        - {name: force, in: query, description: Also erase and reserve an id that nobody has., schema: {type: boolean}}
+      responses:
+        "200": {$ref: "#/components/responses/Account"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /api/operator/erased:
+    get:
+      operationId: listErased
+      tags: [operator]
+      summary: List the erased accounts
+      security: [{operator: []}]
+      parameters:
+        - {$ref: "#/components/parameters/Limit"}
+        - {$ref: "#/components/parameters/Cursor"}
+      responses:
+        "200": {$ref: "#/components/responses/Ids"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /api/operator/participants:
+    get:
+      operationId: listParticipants
+      tags: [operator]
+      summary: List the participants that every erasure waits for
+      security: [{operator: []}]
+      responses:
+        "200": {$ref: "#/components/responses/Participants"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /api/operator/participants/{name}:
+    parameters:
+      - {name: name, in: path, required: true, schema: {type: string}, example: search-2}
+    delete:
+      operationId: retire
+      tags: [operator]
+      summary: Stop waiting for a participant that is gone for good
+      description: One that is running gets a 400.
+      security: [{operator: []}]
+      responses:
+        "200": {$ref: "#/components/responses/Participants"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        default: {$ref: "#/components/responses/Problem"}
+
   /api/operator/traces/{trace}:
     parameters:
       - {name: trace, in: path, required: true, description: A Chirper-Trace header or an event's traceparent., schema: {type: string}}
@@ -1009,6 +1150,26 @@ components:
         Link: {$ref: "#/components/headers/Link"}
         Chirper-Stale: {$ref: "#/components/headers/Chirper-Stale"}
       content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/UserId"}}}}
+    Account:
+      description: The account as it is now.
+      content:
+        application/json:
+          schema:
+            type: object
+            required: [userId, state]
+            properties:
+              userId: {$ref: "#/components/schemas/UserId"}
+              name: {type: string}
+              state: {type: string, enum: [active, suspended, deactivated, erasing, erased]}
+              eraseAt: {type: string, format: date-time, description: "When the grace period ends, if one is running."}
+              waitingFor: {type: array, items: {type: string}, description: The services that have yet to do the present step of its erasure.}
+    Participants:
+      description: A service with a log has its own name. One without has an entry for each instance, such as search-1.
+      content:
+        application/json:
+          schema:
+            type: array
+            items: {type: object, required: [name, up], properties: {name: {type: string}, up: {type: boolean}}}
     Processes:
       description: The processes as they are now.
       content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/Process"}}}}
@@ -1111,6 +1272,8 @@ components:
         key: {type: string, description: The entity's.}
         time: {type: string, format: date-time}
         data: {type: object}
+        erased: {type: boolean, description: Its personal fields have been emptied.}
+        erases: {type: boolean, description: It erases the personal fields of its entity's earlier events.}
         traceparent: {type: string, pattern: '^00-[0-9a-f]{32}-[0-9a-f]{16}-[0-9a-f]{2}$', description: The W3C trace context of its cause.}
     Problem:
       type: object
@@ -1123,6 +1286,7 @@ components:
           type: string
           enum: [invalid_request, unauthorized, wrong_password, forbidden, cross_origin, friend_token_invalid,
             friend_token_expired, not_found, method_not_allowed, user_exists, chirp_exists, blocked, offset_ahead, epoch_mismatch,
+            account_suspended, account_deactivated, account_erased, erased,
             history_diverged, too_large, idempotency_key_reused, rate_limited, internal, unavailable, overloaded, outcome_unknown]
     SignUp:
       type: object

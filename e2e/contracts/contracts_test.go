@@ -49,10 +49,12 @@ func TestContracts(t *testing.T) {
 	t.Run("chirps", s.chirps)
 	t.Run("a conversation", func(t *testing.T) { s.conversation(t, updates) })
 	t.Run("archives", s.archives)
+	t.Run("deleting an account", s.deletion)
 	t.Run("the operator", s.operate)
 	t.Run("tokens", s.tokens)
 	t.Run("sockets", func(t *testing.T) { s.sockets(t, updates) })
 	t.Run("an outage", s.outage)
+	t.Run("retiring a participant", s.retire)
 	s.unseen.wantEmpty(t)
 }
 

@@ -93,7 +93,7 @@ func (p *Participant[S]) projectionsOf(logs ...string) []*eventstore.Consumer {
 
 // Undo deals with a write that was in flight while its user was erased. For each event of one type in the
 // service's own log, compensate tells whose it is, and gives a decision that takes it back. If that user is
-// erased or being erased, a reactor runs the decision on the event's entity.
+// erased or being erased, a reactor runs the decision on the event's entity, perhaps more than once.
 func Undo[S, A any, P eventstore.Payload](p *Participant[S], compensate func(key string, event P) (user string, undo eventstore.Decision[S, A])) {
 	if p == nil {
 		return
@@ -105,10 +105,10 @@ func Undo[S, A any, P eventstore.Payload](p *Participant[S], compensate func(key
 	eventstore.On(p.undo, func(ctx context.Context, b *eventstore.Batch, e P) error {
 		user, undo := compensate(b.Event.Key, e)
 		erased, err := p.requests.erased.Lookup(ctx, user)
-		if err != nil || len(erased) == 0 {
+		if err != nil || len(erased) == 0 || b.Event.Erased {
 			return err
 		}
-		return eventstore.Tell(ctx, b, p.entities, eventstore.Command{Key: b.Event.Key, ID: "undo " + b.Event.ID}, undo)
+		return eventstore.Tell(ctx, b, p.entities, eventstore.Command{Key: b.Event.Key}, undo)
 	})
 }
 
