@@ -1453,7 +1453,7 @@ components:
               pid: {type: integer}
               ready: {type: boolean}
               unwritable: {type: string, description: "Why its store refuses writes, if it does."}
-        notice: {type: string, description: "What it tells all other instances, such as that it takes part in erasure. Treat it as opaque."}
+              notice: {type: string, description: "What it tells all other instances, such as that it takes part in erasure. Treat it as opaque."}
     Target:
       type: object
       required: [targets, labels]
