@@ -1,6 +1,7 @@
 package gateway
 
 import (
+	"bytes"
 	"math/rand/v2"
 	"net/http"
 	"slices"
@@ -25,7 +26,7 @@ const (
 
 // forward returns the handler for a route. Each service has its own limit on requests in flight (a
 // bulkhead), so that one that hangs takes no room from the others.
-func (g *gateway) forward(service, shape string) http.Handler {
+func (g *gateway) forward(service, shape string, isUpload bool) http.Handler {
 	if g.bulkheads[service] == nil {
 		g.bulkheads[service] = server.NewBulkhead(service, g.Keys, g.budget).Admit
 	}
@@ -34,12 +35,17 @@ func (g *gateway) forward(service, shape string) http.Handler {
 		if id := telemetry.TraceID(r.Context()); id != "" {
 			w.Header().Set("Chirper-Trace", id)
 		}
+		p := &proxiedRequest{gateway: g, service: service, shape: shape}
+		if isUpload {
+			return p.upload(w, r, admit(kit.Handle(p.run)))
+		}
 		// The body is read first, so that a client that is slow to send it takes no room in the bulkhead.
 		body, err := kit.Body(w, r)
 		if err != nil {
 			return err
 		}
-		admit(kit.Handle((&proxiedRequest{gateway: g, service: service, shape: shape, body: body}).run)).ServeHTTP(w, r)
+		p.body = bytes.NewReader(body)
+		admit(kit.Handle(p.run)).ServeHTTP(w, r)
 		return nil
 	}))
 }
@@ -70,8 +76,10 @@ type proxiedRequest struct {
 	*gateway
 	service string
 	shape   string // of its route
-	body    []byte
+	body    body
 	tried   []string // the ids of instances
+
+	isUpload bool
 
 	// connections counts those that the request was sent on. It may have arrived on each of them. One
 	// try can use two, because the transport retries by itself if a kept-alive connection breaks.

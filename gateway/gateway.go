@@ -26,6 +26,7 @@ import (
 	"github.com/chirper/chirper/internal/server"
 	"github.com/chirper/chirper/internal/token"
 	"github.com/chirper/chirper/kit"
+	"github.com/chirper/chirper/kit/fair"
 )
 
 // Config describes a gateway.
@@ -46,6 +47,10 @@ type Config struct {
 	// PublicOrigins are where browsers reach the site, each as in their Origin header: "https://chirper.example".
 	PublicOrigins []string
 
+	// Optional are those of the Services that a deployment may go without. One counts only once it has
+	// registered, or if it is Expected.
+	Optional []string
+
 	// OnLog, if set, is called when a service with a log first joins.
 	OnLog func(service string)
 }
@@ -57,6 +62,7 @@ type gateway struct {
 	documents documents
 	writes    *kit.Limiter
 	retries   *rate.Limiter
+	uploads   *fair.Pool
 	budget    *server.Budget
 	upstream  http.RoundTripper
 
@@ -73,13 +79,14 @@ func Run(ctx context.Context, listener net.Listener, config Config) error {
 		return errors.New("--classic lets anyone act as anyone, so it can't have a --public-url")
 	}
 	g := &gateway{Config: config, retries: rate.NewLimiter(retriesPerSecond, retryBurst), budget: server.NewBudget(server.FileLimit(), 2)}
+	g.uploads = fair.NewPool(uploadLimits)
 	g.upstream = downloading{newTransport(g.budget.IdleUpstream())}
 	g.lastResponse, _ = lru.New[string, time.Time](1024) // It fails only on a size below 1.
 	if config.WriteRate > 0 && !config.Classic {
 		g.writes = kit.NewLimiter("writes", config.WriteRate, max(1, int(10*config.WriteRate)))
 	}
 	g.bulkheads, g.documents.fetched = map[string]func(http.Handler) http.Handler{}, map[string]fetchedContract{}
-	expected := slices.Clone(config.Services)
+	expected := slices.DeleteFunc(slices.Clone(config.Services), func(name string) bool { return slices.Contains(config.Optional, name) })
 	for _, name := range config.Expected {
 		if !slices.Contains(expected, name) {
 			expected = append(expected, name)

@@ -73,7 +73,9 @@ func (p *proxiedRequest) try(w http.ResponseWriter, r *http.Request, instance lo
 			default:
 				err = readWhole(r, res)
 			}
-			responded = err == nil
+			if responded = err == nil; responded && res.Header.Get("Cache-Control") != "" {
+				w.Header().Del("Cache-Control") // The proxy would add the service's to the default.
+			}
 			return err
 		},
 	}
@@ -82,10 +84,16 @@ func (p *proxiedRequest) try(w http.ResponseWriter, r *http.Request, instance lo
 }
 
 // hangs reports whether it is better to try another instance. One that responds to other requests is
-// only busy, and doing its work twice would make that worse.
+// only busy, and doing its work twice would make that worse. An upload may take long by itself.
 func (p *proxiedRequest) hangs(instance locator.Instance) bool {
 	last, _ := p.lastResponse.Get(instance.ID)
-	return time.Since(last) >= hangTimeout && len(p.candidates()) > 1 && p.retries.Tokens() >= 1
+	return !p.isUpload && time.Since(last) >= hangTimeout && len(p.candidates()) > 1 && p.retries.Tokens() >= 1
+}
+
+// A body is a request's, which has arrived whole and can be sent any number of times.
+type body interface {
+	io.ReaderAt
+	Size() int64
 }
 
 func (p *proxiedRequest) rewrite(pr *httputil.ProxyRequest, target *url.URL) {
@@ -93,10 +101,10 @@ func (p *proxiedRequest) rewrite(pr *httputil.ProxyRequest, target *url.URL) {
 	forwarded.Pass(pr.In, pr.Out)
 	pr.Out.Host = pr.In.Host // A socket's origin is checked against it.
 	pr.Out.Header.Del("Expect")
-	pr.Out.Body, pr.Out.ContentLength, pr.Out.TransferEncoding = nil, int64(len(p.body)), nil
-	if len(p.body) > 0 {
+	pr.Out.Body, pr.Out.ContentLength, pr.Out.TransferEncoding = nil, p.body.Size(), nil
+	if p.body.Size() > 0 {
 		// With GetBody, the transport retries by itself if a kept-alive connection turns out to be closed.
-		pr.Out.GetBody = func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(p.body)), nil }
+		pr.Out.GetBody = func() (io.ReadCloser, error) { return io.NopCloser(io.NewSectionReader(p.body, 0, p.body.Size())), nil }
 		pr.Out.Body, _ = pr.Out.GetBody()
 	}
 	server.PassTimeLeft(pr.Out)

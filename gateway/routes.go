@@ -35,7 +35,7 @@ type routing struct {
 	admission
 	builtIn    []string
 	expected   []string // those, and the others that count as down until they register
-	handlerFor func(service, shape string) http.Handler
+	handlerFor func(service, shape string, isUpload bool) http.Handler
 
 	table atomic.Pointer[routeTable]
 }
@@ -121,7 +121,7 @@ func (t *routing) Update(services map[string]locator.Registration, instances []l
 		for _, pattern := range registration.Routes {
 			if shape := apidoc.Shape(pattern); table.routes[shape].service == service {
 				method, path, _ := strings.Cut(pattern, " ")
-				table.router.Method(method, path, t.handlerFor(service, shape))
+				table.router.Method(method, path, t.handlerFor(service, shape, method == http.MethodPost && slices.Contains(registration.Uploads, path)))
 			}
 		}
 	}

@@ -56,9 +56,11 @@ func (r Router) Socket(pattern string, h Handler) {
 type socketRoute struct{ http.Handler }
 
 // Sockets returns the patterns that were added with [Router.Socket], in order.
-func (r Router) Sockets() (patterns []string) {
+func (r Router) Sockets() []string { return patternsOf[socketRoute](r) }
+
+func patternsOf[H http.Handler](r Router) (patterns []string) {
 	_ = chi.Walk(r.Chi, func(_, pattern string, h http.Handler, _ ...func(http.Handler) http.Handler) error {
-		if _, isSocket := h.(socketRoute); isSocket {
+		if _, is := h.(H); is {
 			patterns = append(patterns, pattern)
 		}
 		return nil

@@ -29,6 +29,9 @@ type Service struct {
 	// listed and verified like consumers.
 	Projections []eventstore.Projection
 
+	// Checks are what "chirper verify" runs beyond the read models, for what the service keeps elsewhere.
+	Checks []func(context.Context) eventstore.Verdict
+
 	// Tasks run on every instance until their context ends.
 	Tasks []func(context.Context)
 

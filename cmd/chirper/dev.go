@@ -33,6 +33,7 @@ type dev struct {
 	writeRate              float64
 	presenceInterval       time.Duration
 	eraseAfter             eraseAfter
+	media                  mediaFlags
 	noSeed, classic, watch bool
 	front                  front
 
@@ -72,6 +73,7 @@ func devCommand() *cobra.Command {
 	flags.StringArrayVar(&d.with, "with", nil, "build the program in this folder, and run it as a service named after the folder; may be repeated")
 	flags.BoolVar(&d.watch, "watch", false, "rebuild and recycle when the source changes")
 	d.eraseAfter.addFlag(flags)
+	d.media.addFlags(flags)
 	d.front.addFlags(flags, "")
 	return cmd
 }
@@ -142,6 +144,9 @@ func (d *dev) configure(ctx context.Context) (err error) {
 		return fmt.Errorf("--write-rate must be 0 (no limit) or more, not %g", d.writeRate)
 	}
 	if err := d.front.configure(new(gateway.Config)); err != nil {
+		return err
+	}
+	if _, err := d.media.config(d.data); err != nil {
 		return err
 	}
 	if d.store, err = parseStore(d.store); err != nil {

@@ -14,6 +14,7 @@ import (
 
 	"github.com/chirper/chirper/internal/ops/supervisor"
 	"github.com/chirper/chirper/internal/problem"
+	"github.com/chirper/chirper/services/media/mediaapi"
 )
 
 const readyTimeout = 30 * time.Second
@@ -26,7 +27,7 @@ func (d *dev) addProcesses(ctx context.Context, gateway net.Listener) error {
 			cmd := d.withFlags(d.serve("gateway"), instance, "--supervisor", d.urls.Control,
 				"--classic="+strconv.FormatBool(d.classic), "--write-rate", fmt.Sprint(d.writeRate))
 			cmd.Args = append(cmd.Args, d.front.args()...)
-			for _, name := range d.outsideNames() {
+			for _, name := range slices.Concat(optionalNames, d.outsideNames()) {
 				cmd.Args = append(cmd.Args, "--expect", name)
 			}
 			return cmd
@@ -57,6 +58,9 @@ func (d *dev) addService(name, storeURL string, program func() *exec.Cmd, ready 
 		Command: func(instance int) *exec.Cmd {
 			cmd := d.withFlags(program(), instance, "--gateway", d.urls.Gateway, "--partitions", strconv.Itoa(d.partitions))
 			cmd.Env = append(cmd.Env, "CHIRPER_STORE="+storeURL) // Arguments are public, and this may hold a password.
+			if name == mediaapi.Log {
+				cmd.Env = append(cmd.Env, d.media.environment()...)
+			}
 			return cmd
 		},
 	})

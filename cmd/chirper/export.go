@@ -158,7 +158,7 @@ func (e *export) findInStores(ctx context.Context) (map[string]eventstore.Store,
 			logs[name] = opened[name]
 		}
 	}
-	for _, name := range logNames {
+	for _, name := range required(logNames) {
 		if e.wants(name) && logs[name] == nil {
 			return nil, fmt.Errorf("log %s: the store has no such log: check that %s is the right one, or name the other logs with --only", name, e.Describe(name))
 		}

@@ -23,6 +23,8 @@ import (
 	"github.com/chirper/chirper/internal/telemetry"
 	"github.com/chirper/chirper/internal/token"
 	"github.com/chirper/chirper/kit/run"
+	"github.com/chirper/chirper/services/media"
+	"github.com/chirper/chirper/services/media/mediaapi"
 	"github.com/chirper/chirper/web"
 )
 
@@ -40,6 +42,8 @@ type serve struct {
 	writeRate                float64
 	presenceInterval         time.Duration
 	eraseAfter               eraseAfter
+	media                    mediaFlags
+	mediaConfig              media.Config
 	classic                  bool
 	front                    front
 }
@@ -60,10 +64,11 @@ func serveCommand() *cobra.Command {
 	flags.DurationVar(&s.presenceInterval, "presence-interval", defaultPresenceInterval, "presence: how often a connection says that its user is online")
 	flags.StringVar(&s.internalAddr, "internal-addr", "127.0.0.1:0", "a gateway: where to serve /metrics and /debug/pprof/")
 	flags.StringSliceVar(&s.static, "static", nil, "a gateway: NAME=URL of an instance that does not register by itself")
-	flags.StringSliceVar(&s.expect, "expect", nil, "a gateway: an outside service that counts as down until it registers")
+	flags.StringSliceVar(&s.expect, "expect", nil, "a gateway: media, or an outside service, that counts as down until it registers")
 	flags.Float64Var(&s.writeRate, "write-rate", 20, "a gateway: writes a second for each user; 0 is no limit")
 	flags.BoolVar(&s.classic, "classic", false, "a gateway: serve Lagom's clients, which have no passwords (loopback only)")
 	s.eraseAfter.addFlag(flags)
+	s.media.addFlags(flags)
 	s.front.addFlags(flags, "a gateway: ")
 	flags.StringVar(&s.supervisor, "supervisor", "", `the control URL of the "chirper dev" that runs this gateway`)
 	_ = flags.MarkHidden("supervisor")
@@ -95,6 +100,12 @@ func (s *serve) run(ctx context.Context, name string) error {
 	if s.presenceInterval < minPresenceInterval {
 		return errPresenceInterval
 	}
+	if name == mediaapi.Log {
+		if s.mediaConfig, err = s.media.config(s.Data); err != nil {
+			return err
+		}
+		limitMediaMemory()
+	}
 	s.Name, s.NoStore = name, !slices.Contains(logNames, name)
 	return run.Serve(ctx, s.Config, s.open)
 }
@@ -104,6 +115,7 @@ func (s *serve) runGateway(ctx context.Context, keys *token.Keys) (err error) {
 		return errors.New("--write-rate can't be negative: 0 turns the limit off")
 	}
 	config := gateway.Config{Keys: keys, Web: web.Files(), Services: serviceNames, Static: map[string][]string{}, WriteRate: s.writeRate, Classic: s.classic}
+	config.Optional = optionalNames
 	config.OnLog = func(service string) { _ = stores.RememberSeen(s.Data, service) } // It only lets export name what it leaves out.
 	if err := s.front.configure(&config); err != nil {
 		return err

@@ -36,12 +36,18 @@ func (h *Host) routes(budget *server.Budget) http.Handler {
 		return nil
 	})))
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if strings.HasPrefix(r.URL.Path, "/api/") {
+		if h.state.Load().isUpload(r) {
+			api.ServeHTTP(w, server.AsUpload(r))
+		} else if strings.HasPrefix(r.URL.Path, "/api/") {
 			api.ServeHTTP(w, r)
 		} else {
 			own.ServeHTTP(w, r)
 		}
 	})
+}
+
+func (s *state) isUpload(r *http.Request) bool {
+	return r.Method == http.MethodPost && len(s.uploads) > 0 && slices.Contains(s.uploads, s.Routes.Chi.Find(chi.NewRouteContext(), r.Method, r.URL.EscapedPath()))
 }
 
 // relayed serves a request that a gateway has passed on under /internal, as it was first sent.

@@ -20,6 +20,7 @@ type state struct {
 	contract      *locator.Contract
 	log           locator.Log
 	routes        []string
+	uploads       []string // the paths of those routes that take a file
 	operated      operator.Instance
 	api, internal http.Handler
 	trouble       error
@@ -48,6 +49,7 @@ func (h *Host) adopt(ctx context.Context, service *kit.Service) error {
 		service.Routes.With(h.keys.Require(token.Streams)).Chi.Method(http.MethodGet, streamPath(service.Log.Name()), service.Log)
 	}
 	s := &state{Service: service, routes: rest.Routes(service.Routes.Chi), operated: operator.Instance{Service: h.config.Name, Log: service.Log}}
+	s.uploads, s.operated.Checks = service.Routes.Uploads(), service.Checks
 	for _, consumer := range service.Consumers {
 		s.operated.Projections = append(s.operated.Projections, consumer)
 	}
@@ -83,7 +85,7 @@ func (h *Host) instance(ready bool) locator.Instance {
 
 func (h *Host) describe() locator.Registration {
 	s := h.state.Load()
-	self := locator.Registration{Instance: h.instance(s.unready() == nil), Routes: s.routes, Log: s.log, Contract: s.contract, Consumers: map[string]string{}}
+	self := locator.Registration{Instance: h.instance(s.unready() == nil), Routes: s.routes, Uploads: s.uploads, Log: s.log, Contract: s.contract, Consumers: map[string]string{}}
 	if s.Service == nil {
 		return self
 	}

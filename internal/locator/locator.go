@@ -49,8 +49,9 @@ func (i Instance) String() string { return i.Service + "/" + strconv.Itoa(i.Numb
 // A Registration is what an instance says of itself in each heartbeat.
 type Registration struct {
 	Instance
-	Routes     []string          `json:"routes"`     // such as "GET /api/users/{id}"
-	Partitions int               `json:"partitions"` // of its log
+	Routes     []string          `json:"routes"`            // such as "GET /api/users/{id}"
+	Uploads    []string          `json:"uploads,omitempty"` // the paths of those routes that take a file
+	Partitions int               `json:"partitions"`        // of its log
 	Log        Log               `json:"log,omitzero"`
 	Consumers  map[string]string `json:"consumers"` // each with the log that it reads
 	Contract   *Contract         `json:"-"`         // only its hash is sent: see [FetchContract]

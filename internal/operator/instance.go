@@ -24,6 +24,7 @@ type Instance struct {
 	Service     string
 	Log         *eventstore.Log // may be nil
 	Projections []eventstore.Projection
+	Checks      []func(context.Context) eventstore.Verdict
 }
 
 var controlCommands = map[string]func(*eventstore.Consumer, context.Context) error{
@@ -59,6 +60,9 @@ func (in Instance) verify(ctx context.Context) []eventstore.Verdict {
 		if verdict, hasTimers := in.Log.VerifyTimers(ctx); hasTimers {
 			verdicts = append(verdicts, verdict)
 		}
+	}
+	for _, check := range in.Checks {
+		verdicts = append(verdicts, check(ctx))
 	}
 	return verdicts
 }

@@ -50,7 +50,7 @@ func NewBulkhead(service string, keys *kit.Keys, budget *Budget) *Bulkhead {
 // Admit is middleware. It also gives each request its client and its deadline.
 func (b *Bulkhead) Admit(next http.Handler) http.Handler {
 	return kit.Handle(func(w http.ResponseWriter, r *http.Request) error {
-		LimitWriting(w)
+		_ = http.NewResponseController(w).SetWriteDeadline(time.Now().Add(longest(r) + RequestTimeout))
 		ctx := fair.WithClient(r.Context(), fair.ClientOf(b.keys, r))
 		if socket.Requested(r) {
 			err := b.admitSocket(w, r.WithContext(ctx), next)
@@ -141,7 +141,7 @@ func (u upgrading) Hijack() (net.Conn, *bufio.ReadWriter, error) {
 func timeout(r *http.Request) time.Duration {
 	millis, err := strconv.ParseInt(r.Header.Get(timeoutHeader), 10, 32)
 	if err != nil {
-		return RequestTimeout
+		return longest(r)
 	}
-	return min(RequestTimeout, time.Duration(millis)*time.Millisecond)
+	return min(longest(r), time.Duration(millis)*time.Millisecond)
 }

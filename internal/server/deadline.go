@@ -18,5 +18,5 @@ func PassTimeLeft(out *http.Request) {
 // OutOfOwnTime reports whether a request has used up a time that its client chose. That says nothing
 // about the service.
 func OutOfOwnTime(r *http.Request) bool {
-	return r.Context().Err() != nil && timeout(r) < RequestTimeout
+	return r.Context().Err() != nil && timeout(r) < longest(r)
 }

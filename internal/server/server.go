@@ -17,7 +17,7 @@ import (
 )
 
 const (
-	// RequestTimeout is the longest that any request takes, and so the longest that a drain waits for them.
+	// RequestTimeout is the longest that an ordinary request takes, and the longest that a drain waits for any.
 	RequestTimeout = 10 * time.Second
 
 	// lastCall lets clients that are in the middle of sending a request finish, and hear "Connection: close".

@@ -3,6 +3,7 @@ package chirp
 import (
 	"cmp"
 	"net/http"
+	"slices"
 	"time"
 
 	"github.com/chirper/chirper/eventstore"
@@ -78,7 +79,7 @@ func postUnless(refusal error, posted chirpapi.ChirpPosted) eventstore.Decision[
 }
 
 func sameChirp(a, b chirpapi.ChirpPosted) bool {
-	return a.Message == b.Message && parentOf(a) == parentOf(b)
+	return a.Message == b.Message && parentOf(a) == parentOf(b) && slices.Equal(a.Pictures(), b.Pictures())
 }
 
 // parentOf is zero unless the chirp is a reply.
@@ -97,8 +98,12 @@ func remove(eraseAt time.Time) eventstore.Decision[chirp, chirpapi.ChirpPosted] 
 }
 
 func (c chirp) deleted(eraseAt time.Time) chirpapi.ChirpDeleted {
-	return chirpapi.ChirpDeleted{
+	deleted := chirpapi.ChirpDeleted{
 		UserID: c.Posted.UserID, UUID: c.Posted.UUID, Timestamp: c.Posted.Timestamp,
 		ReplyTo: c.Posted.ReplyTo, Root: c.Posted.Root, EraseAt: eraseAt,
 	}
+	if c.Posted.Media != nil {
+		deleted.PictureIDs = new(c.Posted.PictureIDs())
+	}
+	return deleted
 }

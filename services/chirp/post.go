@@ -1,6 +1,7 @@
 package chirp
 
 import (
+	"cmp"
 	"net/http"
 	"time"
 
@@ -17,11 +18,19 @@ func (s *service) post(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	posted, err := readPost(w, r, author)
+	body, err := kit.Decode[postBody](w, r)
 	if err != nil {
 		return err
 	}
-	refusal := s.joinThread(r.Context(), &posted)
+	posted, err := readPost(r, body, author)
+	if err != nil {
+		return err
+	}
+	expired, err := s.attach(&posted, body.Media)
+	if err != nil {
+		return err
+	}
+	refusal := cmp.Or(s.joinThread(r.Context(), &posted), expired)
 	write := kit.Write{Actor: author, Entity: chirpapi.Key(author, posted.UUID), Request: requestOf(posted)}
 	result, err := kit.Execute(w, r, s.chirps, write, postUnless(refusal, posted))
 	if err != nil {
@@ -37,24 +46,24 @@ func requestOf(posted chirpapi.ChirpPosted) []any {
 	if posted.ReplyTo != nil {
 		request = append(request, posted.ReplyTo)
 	}
+	if posted.Media != nil {
+		request = append(request, posted.Media)
+	}
 	return request
 }
 
 type postBody struct {
 	UserID, UUID, Message string
 	ReplyTo               *chirpapi.Ref
+	Media                 []attachment
 }
 
-func readPost(w http.ResponseWriter, r *http.Request, author string) (chirpapi.ChirpPosted, error) {
-	posted := chirpapi.ChirpPosted{UserID: author, Timestamp: now()}
-	body, err := kit.Decode[postBody](w, r)
-	if err != nil {
-		return posted, err
-	}
+func readPost(r *http.Request, body postBody, author string) (posted chirpapi.ChirpPosted, err error) {
+	posted = chirpapi.ChirpPosted{UserID: author, Timestamp: now()}
 	if named, _ := text.UserID(body.UserID); body.UserID != "" && named != author {
 		return posted, kit.Invalid.Errorf("the body's userId is not %s, whom the path names", author)
 	}
-	if posted.Message, err = text.Message(body.Message); err != nil {
+	if posted.Message, err = cleanMessage(body); err != nil {
 		return posted, err
 	}
 	if posted.ReplyTo, err = timeline.CleanRef("replyTo", body.ReplyTo); err != nil {

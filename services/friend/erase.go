@@ -40,5 +40,6 @@ func forget(u user) (bool, []eventstore.Payload, error) {
 	for _, friend := range u.Friends {
 		events = append(events, friendapi.FriendRemoved{UserID: u.UserID, FriendID: friend})
 	}
+	events = append(events, u.dropAvatar()...)
 	return true, append(events, friendapi.ProfileChanged{UserID: u.UserID}, friendapi.UserErased{UserID: u.UserID}), nil
 }

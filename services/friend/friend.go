@@ -17,6 +17,8 @@ type profile struct {
 	Name    string   `json:"name"`
 	Bio     string   `json:"bio"`
 	Friends []string `json:"friends"` // in the order in which they were followed
+
+	AvatarURL string `json:"avatarUrl,omitempty"`
 }
 
 // user is the state of one user id.
@@ -25,6 +27,7 @@ type user struct {
 	avoided
 	credentials
 
+	Avatar   string   `json:"avatar,omitempty"` // a picture's id
 	Standing standing `json:"standing,omitzero"`
 }
 
@@ -34,6 +37,7 @@ var entity = eventstore.Entity[user]{
 		friendapi.UserBlocked{}, friendapi.UserUnblocked{}, friendapi.UserMuted{}, friendapi.UserUnmuted{},
 		passwordSet{}, resetRequested{}, sessionStarted{}, friendapi.TokensEnded{},
 		friendapi.AccountStateChanged{}, friendapi.ErasureRequested{}, friendapi.DataErased{}, friendapi.ErasureConfirmed{}, friendapi.UserErased{},
+		friendapi.AvatarChanged{},
 	},
 	Apply:  apply,
 	Timers: []eventstore.Timer[user]{gracePeriod},
@@ -45,6 +49,8 @@ func apply(u user, event eventstore.Payload) user {
 		u.UserID, u.Name = e.UserID, e.Name
 	case friendapi.ProfileChanged:
 		u.Name, u.Bio = e.Name, e.Bio
+	case friendapi.AvatarChanged:
+		u.Avatar, u.AvatarURL = e.PictureID, avatarURL(e.UserID, e.PictureID)
 	case friendapi.FriendAdded:
 		u.Friends = append(u.Friends, e.FriendID)
 	case friendapi.FriendRemoved:

@@ -3,6 +3,7 @@ package friend
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"net/http"
 
 	"github.com/chirper/chirper/eventstore"
@@ -88,7 +89,14 @@ func (s *service) edit(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	body, err := kit.Decode[struct{ Name, Bio *string }](w, r)
+	body, err := kit.Decode[struct {
+		Name, Bio *string
+		Avatar    json.RawMessage
+	}](w, r)
+	if err != nil {
+		return err
+	}
+	avatar, err := s.readAvatar(body.Avatar, id)
 	if err != nil {
 		return err
 	}
@@ -106,9 +114,12 @@ func (s *service) edit(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	write := kit.Write{Actor: id, Entity: id, Request: []any{"edit", body}}
+	write := kit.Write{Actor: id, Entity: id, Request: []any{"edit", struct{ Name, Bio *string }{body.Name, body.Bio}}}
+	if avatar != nil {
+		write.Request = append(write.Request, avatar.PictureID)
+	}
 	result, err := kit.Execute(w, r, s.users, write, func(u user) (userResponse, []eventstore.Payload, error) {
-		p, events, err := edit(id, body.Name, body.Bio)(u)
+		p, events, err := withAvatar(edit(id, body.Name, body.Bio), avatar)(u)
 		return userResponse{profile: p, FollowerCount: count}, events, err // The count is part of the response that a repeat gets.
 	})
 	if err != nil {

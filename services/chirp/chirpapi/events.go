@@ -29,6 +29,9 @@ type ChirpPosted struct {
 	// A reply names the chirp that it answers, and the first one of their thread.
 	ReplyTo *Ref `json:"replyTo,omitempty"`
 	Root    *Ref `json:"root,omitempty"`
+
+	// Media is a pointer so that events can be compared with ==. Read it with [ChirpPosted.Pictures].
+	Media *[]Picture `json:"media,omitempty"`
 }
 
 // ChirpDeleted says that a chirp was deleted, for good.
@@ -45,6 +48,9 @@ type ChirpDeleted struct {
 
 	// EraseAt is when [ChirpErased] follows, if a grace period comes first.
 	EraseAt time.Time `json:"eraseAt,omitzero"`
+
+	// PictureIDs are those of the pictures that it had.
+	PictureIDs *[]string `json:"pictureIds,omitempty"`
 }
 
 func (ChirpPosted) EventType() string  { return "ChirpPosted" }

@@ -13,4 +13,4 @@ func (ChirpErased) EventType() string { return "ChirpErased" }
 func (ChirpErased) Erases() {}
 
 // Redact implements [eventstore.Personal].
-func (e *ChirpPosted) Redact() { e.Message = "" }
+func (e *ChirpPosted) Redact() { e.Message, e.Media = "", nil }

@@ -1,0 +1,89 @@
+package media
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"net/http"
+	"time"
+
+	"github.com/chirper/chirper/kit"
+	"github.com/chirper/chirper/kit/blob"
+	"github.com/chirper/chirper/kit/picture"
+	"github.com/chirper/chirper/services/media/mediaapi"
+)
+
+// storeTimeout is shorter than any grace period, so no blob is written after its picture's bytes were removed.
+const storeTimeout = 10 * time.Second
+
+// A size is one of the two blobs of a picture.
+type size struct {
+	name string
+	side int // the most pixels in either direction
+}
+
+var (
+	full      = size{"full", 2048}
+	thumbnail = size{"thumbnail", 640}
+	sizes     = []size{full, thumbnail}
+)
+
+func (s size) blob(ref mediaapi.Ref) string { return ref.Key() + "/" + s.name }
+
+// Blobs returns the names of a picture's blobs.
+func Blobs(ref mediaapi.Ref) []string { return []string{full.blob(ref), thumbnail.blob(ref)} }
+
+// store encrypts and stores a rendition of each size.
+func (s *service) store(ctx context.Context, begun uploadBegun, renditions []picture.Rendition) error {
+	ctx, cancel := context.WithTimeout(ctx, storeTimeout)
+	defer cancel()
+	for i, name := range Blobs(begun.Ref) {
+		sealed, err := blob.Seal(begun.Secret, name, renditions[i].Data)
+		if err != nil {
+			return err
+		}
+		if err := s.config.Blobs.Put(ctx, name, sealed); err != nil {
+			return s.outage(err)
+		}
+	}
+	return nil
+}
+
+func (s *service) load(ctx context.Context, begun uploadBegun, size size) ([]byte, error) {
+	sealed, err := s.config.Blobs.Get(ctx, size.blob(begun.Ref))
+	if err != nil {
+		return nil, err
+	}
+	return blob.Unseal(begun.Secret, size.blob(begun.Ref), sealed)
+}
+
+// outage tells the operator the cause, and the client only that it may try again.
+func (s *service) outage(err error) error {
+	if errors.Is(err, context.Canceled) {
+		return err
+	}
+	s.warning.Do(func() { slog.Error("the store of pictures failed", "store", s.config.Blobs.String(), "error", err) })
+	return kit.Unavailable.Errorf("the store of pictures is unavailable")
+}
+
+// showSealed gives an operator a blob as it is stored, for an export.
+func (s *service) showSealed(w http.ResponseWriter, r *http.Request) error {
+	if err := s.env.Keys.CheckScope(r, "operator"); err != nil {
+		return err
+	}
+	ref, err := refIn(r)
+	if err != nil {
+		return err
+	}
+	named, _ := kit.Param(r, "size")
+	if named != full.name && named != thumbnail.name {
+		return kit.Invalid.Errorf("the size is %s or %s", full.name, thumbnail.name)
+	}
+	sealed, err := s.config.Blobs.Get(r.Context(), size{name: named}.blob(ref))
+	if errors.Is(err, blob.ErrNotFound) {
+		return errNoSuchPicture
+	} else if err != nil {
+		return s.outage(err)
+	}
+	return kit.JSON(w, http.StatusOK, map[string][]byte{"sealed": sealed})
+}
