@@ -54,6 +54,9 @@ func adaptAll(stores map[string]Store) map[string]storage.Store {
 	adapted := map[string]storage.Store{}
 	for log, store := range stores {
 		adapted[log] = storeAdapter{store}
+		if with, has := store.(storeWithBlobs); has {
+			adapted[log] = blobsAdapter{storeAdapter{with.Store}, with.blobs}
+		}
 	}
 	return adapted
 }

@@ -52,7 +52,7 @@ func (s *serve) runConsole(ctx context.Context, keys *token.Keys) error {
 
 func startConsole(listener net.Listener, keys *token.Keys, gateways []string, processes *supervisor.Supervisor) (stop func()) {
 	c := console.New(console.Config{
-		Keys: keys, Page: web.Console(), Gateways: gateways, Services: serviceNames, Supervisor: processes,
+		Keys: keys, Page: web.Console(), Gateways: gateways, Services: required(serviceNames), Supervisor: processes,
 		Prober: probe.New(gateways[0], keys.ProbeSecret()), Metrics: telemetry.Metrics(), Loopback: listener.Addr().(*net.TCPAddr).IP.IsLoopback(),
 	})
 	httpServer := server.Start(listener, c)

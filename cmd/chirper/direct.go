@@ -22,6 +22,7 @@ type direct struct {
 	data  *string
 	store string
 	nodes int
+	media mediaFlags
 
 	stores.Set
 	closers []func()
@@ -33,6 +34,12 @@ func directOf(cmd *cobra.Command, data *string) *direct {
 	cmd.Flags().StringVar(&d.store, "store", "sqlite", "sqlite, cassandra (the local one in the data folder) or a cassandra:// URL")
 	cmd.Flags().IntVar(&d.nodes, "cassandra-nodes", 0, "with --store cassandra: 1 or 3; 0 means what the data folder has, or 1")
 	return d
+}
+
+// pictures are those in the place that --media names.
+func (d *direct) pictures() (*pictures, error) {
+	store, err := d.media.blobs(*d.data)
+	return &pictures{store: store}, err
 }
 
 func dataFlag(cmd *cobra.Command) *string {

@@ -28,8 +28,8 @@ type export struct {
 func exportCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "export",
-		Short: "Write all logs to standard output, password hashes included",
-		Long: `Write all logs to standard output, password hashes included.
+		Short: "Write all logs and pictures to standard output, password hashes included",
+		Long: `Write all logs and pictures to standard output, password hashes included.
 
 While the system runs, it asks the services, and writes go on meanwhile. The file has every write that was
 acknowledged before it began. With no system running, or with --store, it reads the stores themselves.`,
@@ -38,15 +38,18 @@ acknowledged before it began. With no system running, or with --store, it reads 
 	}
 	e := export{system: targetOf(cmd)}
 	e.direct = directOf(cmd, &e.system.data)
+	e.media.addLocationFlag(cmd.Flags())
 	cmd.Flag("data").Usage = "the data folder, whether or not a system runs in it"
 	cmd.Flags().StringSliceVar(&e.only, "only", nil, "the services whose logs to export (default all)")
 	findSystem := cmd.PreRunE
 	cmd.PreRunE = nil
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		defer e.close()
-		find, err := e.findInStores, error(nil)
+		find := e.findInStores
+		pictures, err := e.pictures()
 		if e.runs() {
 			find, err = e.findInServices, findSystem(cmd, args)
+			pictures.store = servedBlobs{client: client.Client{URL: e.system.url, Token: e.system.token}}
 		}
 		if err != nil {
 			return err
@@ -65,7 +68,10 @@ acknowledged before it began. With no system running, or with --store, it reads 
 		}
 		cmd.PrintErrln("exporting", strings.Join(slices.Sorted(maps.Keys(logs)), ", "))
 		return withProgress(cmd, "exported", func(progress func(int64)) error {
-			return eventstore.Export(cmd.Context(), cmd.OutOrStdout(), logs, progress)
+			if err := eventstore.Export(cmd.Context(), cmd.OutOrStdout(), pictures.in(logs), progress); err != nil {
+				return err
+			}
+			return pictures.reportMissing(cmd)
 		})
 	}
 	return cmd

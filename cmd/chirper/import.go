@@ -17,9 +17,14 @@ func importCommand() *cobra.Command {
 		Args:    takes(),
 	}
 	d := directOf(cmd, dataFlag(cmd))
+	d.media.addLocationFlag(cmd.Flags())
 	cmd.Flag("data").Usage = "the data folder, with no system running in it"
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		ctx := cmd.Context()
+		pictures, err := d.pictures()
+		if err != nil {
+			return err
+		}
 		defer d.close()
 		if err := d.connect(ctx, true); err != nil {
 			return err
@@ -36,7 +41,7 @@ func importCommand() *cobra.Command {
 		return withProgress(cmd, "imported", func(progress func(int64)) error {
 			err := eventstore.ImportSome(ctx, file, func(logs []string) (_ map[string]eventstore.Store, err error) {
 				opened, err = d.open(ctx, logs...)
-				return opened, err
+				return pictures.in(opened), err
 			}, progress)
 			for name, store := range opened {
 				if err == nil {

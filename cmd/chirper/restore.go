@@ -30,8 +30,13 @@ data folder. On Cassandra, the tables are truncated.`,
 		Args:    func(cmd *cobra.Command, args []string) error { return takes("FILE")(cmd, args[:min(1, len(args))]) },
 	}
 	d := directOf(cmd, dataFlag(cmd))
+	d.media.addLocationFlag(cmd.Flags())
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		ctx := cmd.Context()
+		pictures, err := d.pictures()
+		if err != nil {
+			return err
+		}
 		file, err := os.Open(args[0])
 		if err != nil {
 			return err
@@ -50,7 +55,7 @@ data folder. On Cassandra, the tables are truncated.`,
 			return err
 		}
 		return withProgress(cmd, "restored", func(progress func(int64)) error {
-			err := eventstore.ImportSome(ctx, file, func([]string) (map[string]eventstore.Store, error) { return opened, nil }, progress)
+			err := eventstore.ImportSome(ctx, file, func([]string) (map[string]eventstore.Store, error) { return pictures.in(opened), nil }, progress)
 			for i := 0; i < len(names) && err == nil; i++ {
 				err = d.adopt(ctx, eventstore.LogConfig{Name: names[i]}, opened[names[i]])
 			}

@@ -16,7 +16,7 @@ import (
 	"github.com/chirper/chirper/eventstore/internal/storage"
 )
 
-// A line is one of an export file, which has a header, every commit, and an end.
+// A line is one of an export file, which has a header, every commit and blob, and an end.
 type line struct {
 	Logs map[string]journal.Meta `json:"logs,omitempty"` // the header
 
@@ -25,7 +25,11 @@ type line struct {
 	Slot      int64           `json:"slot,omitempty"`
 	Commit    json.RawMessage `json:"commit,omitempty"`
 
-	Commits *int64 `json:"commits,omitempty"` // the end: how many there were
+	Blob *blob `json:"blob,omitempty"`
+
+	// The end says how many there were.
+	Commits *int64 `json:"commits,omitempty"`
+	Blobs   int64  `json:"blobs,omitempty"`
 
 	// Check catches damage that leaves the line valid JSON.
 	Check uint32 `json:"check"`
@@ -77,7 +81,7 @@ func Export(ctx context.Context, w io.Writer, stores map[string]storage.Store, p
 		}
 		ends[0], ends = end{}, ends[1:] // A partition holds its recent commits.
 	}
-	if err := e.write(line{Commits: &e.commits}); err != nil {
+	if err := e.write(line{Commits: &e.commits, Blobs: e.blobs}); err != nil {
 		return err
 	}
 	return e.out.Flush()
@@ -89,9 +93,9 @@ type end struct {
 }
 
 type exporter struct {
-	out             *bufio.Writer
-	progress        func(int64)
-	commits, events int64
+	out                    *bufio.Writer
+	progress               func(int64)
+	commits, events, blobs int64
 }
 
 func (e *exporter) partition(ctx context.Context, p *journal.Partition, last journal.Commit) error {
@@ -104,6 +108,9 @@ func (e *exporter) partition(ctx context.Context, p *journal.Partition, last jou
 		}
 		for _, c := range page {
 			if err := e.write(line{Log: p.Log, Partition: p.Number, Slot: c.Slot, Commit: c.Encode()}); err != nil {
+				return err
+			}
+			if err := e.writeBlobs(ctx, p, c); err != nil {
 				return err
 			}
 			p.Advance(c)

@@ -44,11 +44,11 @@ type importer struct {
 	appends   *errgroup.Group
 	appending context.Context
 
-	stores          map[string]storage.Store
-	logs            map[string]journal.Meta
-	heads           map[storage.Slot]journal.Position // by log and partition
-	commits, events int64
-	ended           bool
+	stores                 map[string]storage.Store
+	logs                   map[string]journal.Meta
+	heads                  map[storage.Slot]journal.Position // by log and partition
+	commits, events, blobs int64
+	ended                  bool
 }
 
 func (im *importer) read(r io.Reader) error {
@@ -88,10 +88,14 @@ func (im *importer) take(text []byte) error {
 		return errors.New("it comes after the end of the export")
 	case im.logs == nil:
 		return im.begin(l.Logs)
+	case l.Blob != nil:
+		return im.addBlob(l.Blob)
 	case l.Commits == nil:
 		return im.add(l)
 	case *l.Commits != im.commits:
 		return fmt.Errorf("the export had %d commits and the file has %d: lines are missing", *l.Commits, im.commits)
+	case l.Blobs != im.blobs:
+		return fmt.Errorf("the export had %d blobs and the file has %d: lines are missing", l.Blobs, im.blobs)
 	}
 	im.ended = true
 	return nil
