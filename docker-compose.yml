@@ -31,7 +31,9 @@ x-service: &service
 services:
   gateway:
     <<: *part
-    command: serve gateway --internal-addr :9100 --advertise gateway:9100
+    command: serve gateway --internal-addr :9100 --advertise gateway:9100 --expect media
+    # An upload waits in /tmp until all of it has arrived.
+    volumes: [secret:/data, /tmp]
     environment:
       CHIRPER_ADDR: ":9000"
       CHIRPER_DATA: /data
@@ -77,6 +79,16 @@ services:
     <<: *service
     command: serve activity --instance 2 --advertise activity-2:9000
 
+  # The instances share a volume. On several machines, give them a bucket: --media s3://BUCKET/PREFIX?endpoint=URL
+  media-1:
+    <<: *service
+    command: serve media --instance 1 --advertise media-1:9000 --media /pictures
+    volumes: [secret:/data, pictures:/pictures, /tmp]
+  media-2:
+    <<: *service
+    command: serve media --instance 2 --advertise media-2:9000 --media /pictures
+    volumes: [secret:/data, pictures:/pictures, /tmp]
+
   # These two need no database. Each instance of search keeps its own index, which it can build again.
   presence-1:
     <<: *part
@@ -118,5 +130,6 @@ services:
 volumes:
   secret:
   cassandra:
+  pictures:
   search-1:
   search-2:

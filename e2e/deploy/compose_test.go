@@ -50,12 +50,13 @@ func TestComposeAsLocalProcesses(t *testing.T) {
 	testenv.Eventually(t, "the gateway to list two of each service", func() bool {
 		var parts []systemtest.Instance
 		_ = json.Unmarshal([]byte(inGateway(append([]string{"ps", "--json"}, asOperator...)...)), &parts)
-		return len(slices.DeleteFunc(parts, func(p systemtest.Instance) bool { return p.Service == "gateway" || p.State != "up" })) == 12
+		return len(slices.DeleteFunc(parts, func(p systemtest.Instance) bool { return p.Service == "gateway" || p.State != "up" })) == 14
 	})
 
 	auk, bunting := apitest.New(url).SignUp(t, "auk"), apitest.New(url).SignUp(t, "bunting")
 	bunting.Follow(t, "auk")
 	chirp := auk.Post(t, "hello from a deployment")
+	picture := auk.Upload(t)
 	for name, process := range processes {
 		if strings.HasSuffix(name, "-1") {
 			if err := process.Stop(); err != nil {
@@ -64,6 +65,7 @@ func TestComposeAsLocalProcesses(t *testing.T) {
 		}
 	}
 	bunting.Like(t, chirp)
+	bunting.AwaitPicture(t, picture, http.StatusOK)
 	testenv.Eventually(t, "the second instances to show the like", func() bool {
 		feed := bunting.Feed(t)
 		return len(feed) == 1 && feed[0].Likes == 1

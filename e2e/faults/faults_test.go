@@ -14,7 +14,7 @@ import (
 
 var (
 	systems  = systemtest.Shared{Args: []string{"--no-seed", "--write-rate", "0"}}
-	services = []string{"friend", "chirp", "like", "activity", "presence", "search"}
+	services = []string{"friend", "chirp", "like", "activity", "media", "presence", "search"}
 )
 
 func TestMain(m *testing.M) { systems.Main(m) }

@@ -31,6 +31,7 @@ func (s scene) acts() map[string]act {
 		"feed, by name":  {"activity", "GET", activity + "/feed", finch, nil, `"name":"Test ` + s.wren.ID},
 		"feed's counts":  {"activity", "GET", activity + "/feed", finch, nil, `"likesOffset"`},
 		"notifications":  {"activity", "GET", activity + "/notifications", finch, nil, "["},
+		"upload":         {"media", "POST", "/api/media/" + s.finch.ID, finch, apitest.PNG(), "ticket"},
 		"who is online":  {"presence", "GET", "/api/presence?users=" + s.wren.ID, finch, nil, `"online":false`},
 		"search":         {"search", "GET", "/api/search/chirps?q=hello", s.anyone, nil, s.chirp.UUID},
 		"sign out":       {"gateway", "POST", "/api/logout", finch, nil, ""},
@@ -97,7 +98,7 @@ func TestGuaranteeIsolated(t *testing.T) {
 		s.anyone, s.wren.Client, s.finch.Client = s.anyone.With("Chirper-After", ""), s.wren.With("Chirper-After", ""), s.finch.With("Chirper-After", "")
 		system.MustRun(t, "verify")
 		startAll := kill(t, system, services...)
-		for _, alone := range []string{"search", "presence", "activity", "chirp", "like", "friend"} {
+		for _, alone := range []string{"search", "presence", "media", "activity", "chirp", "like", "friend"} {
 			system.MustRun(t, "start", alone)
 			apitest.New("http://"+system.Instance(t, alone, 1).Addr).Do("GET", "/readyz", nil).Want(t, 200)
 			s.wantOnlyToWork(t, alone)

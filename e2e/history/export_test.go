@@ -12,6 +12,7 @@ import (
 
 func TestAnExportTakenUnderLoadHasAllThatCameBeforeIt(t *testing.T) {
 	systems.Each(t, func(t *testing.T, s *systemtest.System) {
+		picture := signUp(t, s).Upload(t)
 		traffic := s.Traffic(t)
 		before := events(t, s, "chirp")
 		file, err := systemtest.Output(systemtest.Command("export", "--url", s.URL, "--token", s.Token(t, "operator")))
@@ -27,6 +28,7 @@ func TestAnExportTakenUnderLoadHasAllThatCameBeforeIt(t *testing.T) {
 		check(t, err)
 		moved := systemtest.StartIn(t, data, "--no-seed")
 		moved.MustRun(t, "verify")
+		apitest.New(moved.URL).AwaitPicture(t, picture, http.StatusOK)
 		ids := moved.MustRun(t, "tail", "chirp", "--no-follow")
 		for _, e := range before {
 			if !strings.Contains(ids, `"`+e.ID+`"`) {

@@ -15,7 +15,7 @@ const (
 )
 
 // All lists the tools.
-var All = []Tool{Chromium, Compose, NATS, Nginx, Python}
+var All = []Tool{Chromium, Compose, NATS, Nginx, Python, SeaweedFS}
 
 // Chromium is the headless shell if there is one, which draws no window and so costs far less.
 var Chromium = Tool{
@@ -61,6 +61,22 @@ var Python = Tool{
 	program:   "bin/python", fetch: makeVenv,
 }
 
+// SeaweedFS is an S3 server.
+var SeaweedFS = Tool{
+	Name: "seaweedfs", Suite: "pictures",
+	installed: []string{"weed"},
+	probe:     []string{"version"},
+	program:   "bin/weed",
+	fetch:     func(ctx context.Context, folder string) error { return condaCreate(ctx, folder, "seaweedfs") },
+}
+
+func condaCreate(ctx context.Context, folder, pkg string) error {
+	if err := os.Remove(folder); err != nil { // It wants to make the folder itself.
+		return err
+	}
+	return run(exec.CommandContext(ctx, "micromamba", "create", "--yes", "--prefix", folder, "--override-channels", "--channel", "conda-forge", pkg))
+}
+
 func goInstall(pkg string) func(context.Context, string) error {
 	return func(ctx context.Context, folder string) error {
 		install := exec.CommandContext(ctx, "go", "install", pkg)
@@ -72,10 +88,7 @@ func goInstall(pkg string) func(context.Context, string) error {
 // fetchCompose takes conda-forge's build if it can, because compiling Compose takes minutes.
 func fetchCompose(ctx context.Context, folder string) error {
 	if _, err := exec.LookPath("micromamba"); err == nil {
-		if err := os.Remove(folder); err != nil { // It wants to make the folder itself.
-			return err
-		}
-		return run(exec.CommandContext(ctx, "micromamba", "create", "--yes", "--prefix", folder, "--channel", "conda-forge", "docker-compose"))
+		return condaCreate(ctx, folder, "docker-compose")
 	}
 	bin := filepath.Join(folder, "bin")
 	if err := goInstall("github.com/docker/compose/v5/cmd@"+composeVersion)(ctx, bin); err != nil {
