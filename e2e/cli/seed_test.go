@@ -41,6 +41,14 @@ func TestSeed(t *testing.T) {
 		t.Fatalf("the first start made %q, or doesn't say so", whole)
 	}
 
+	t.Run("wren's first page shows a conversation", func(t *testing.T) {
+		wren := apitest.New(system.URL).SignIn(t, "wren", "chirper-demo").With("Chirper-After", "head")
+		page := string(wren.Retry(t, "GET", "/api/activity/wren/feed?include=reposts&limit=4", nil).Body)
+		if !strings.Contains(page, `"replyTo"`) || !strings.Contains(page, `"repostedBy":["finch"]`) {
+			t.Errorf("it is %s", page)
+		}
+	})
+
 	t.Run("a later start adds nothing, not even what a user undid", func(t *testing.T) {
 		apitest.New(system.URL).SignIn(t, "wren", "chirper-demo").Unfollow(t, "finch")
 		before := history(t, system)
@@ -53,7 +61,7 @@ func TestSeed(t *testing.T) {
 	t.Run("one that was cut short is finished", func(t *testing.T) {
 		other := systemtest.Start(t, "--no-seed")
 		likes := eventstore.Dial(other.URL, "like", other.Token(t, "streams"))
-		for _, requests := range []int32{2, 10, 17, 24} { // among the sign-ups, follows, chirps and likes
+		for _, requests := range []int32{2, 10, 17, 30} { // among the sign-ups, follows, chirps and likes
 			if _, err := seed.Run(t.Context(), cutOffAfter(t, requests, other.URL), likes); err == nil {
 				t.Fatalf("%d requests were enough, so nothing was cut short", requests)
 			}

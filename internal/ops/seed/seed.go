@@ -124,19 +124,11 @@ func follow(ctx context.Context, users map[string]*user) error {
 
 func post(ctx context.Context, users map[string]*user) error {
 	for _, c := range chirps {
-		if err := users[c.author].Retry(ctx, http.MethodPost, "/api/chirps/"+c.author, client.Fields{"uuid": c.uuid(), "message": c.message}, nil); err != nil {
+		if err := postThread(ctx, users, reply{c.author, c.message, c.replies}, nil); err != nil {
 			return err
 		}
-	}
-	return nil
-}
-
-func like(ctx context.Context, users map[string]*user) error {
-	for _, c := range chirps {
-		for _, id := range c.likers {
-			liker := users[id].Client
-			liker.FriendToken = users[id].friendTokens[c.author]
-			if err := liker.Retry(ctx, http.MethodPut, "/api/chirps/"+c.author+"/"+c.uuid()+"/likes/"+id, nil, nil); err != nil {
+		for _, id := range c.reposters {
+			if err := users[id].Retry(ctx, http.MethodPut, c.path()+"/reposts/"+id, nil, nil); err != nil {
 				return err
 			}
 		}
@@ -144,5 +136,29 @@ func like(ctx context.Context, users map[string]*user) error {
 	return nil
 }
 
-// uuid is the same at every start, which makes posting again harmless.
-func (c chirp) uuid() string { return uuid.NewSHA1(uuid.Nil, []byte(c.message)).String() }
+func postThread(ctx context.Context, users map[string]*user, c reply, parent client.Fields) error {
+	id := uuidOf(c.message)
+	err := users[c.author].Retry(ctx, http.MethodPost, "/api/chirps/"+c.author, map[string]any{"uuid": id, "message": c.message, "replyTo": parent}, nil)
+	for i := 0; i < len(c.replies) && err == nil; i++ {
+		err = postThread(ctx, users, c.replies[i], client.Fields{"userId": c.author, "uuid": id})
+	}
+	return err
+}
+
+func like(ctx context.Context, users map[string]*user) error {
+	for _, c := range chirps {
+		for _, id := range c.likers {
+			liker := users[id].Client
+			liker.FriendToken = users[id].friendTokens[c.author]
+			if err := liker.Retry(ctx, http.MethodPut, c.path()+"/likes/"+id, nil, nil); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (c chirp) path() string { return "/api/chirps/" + c.author + "/" + uuidOf(c.message) }
+
+// uuidOf is the same at every start, which makes posting again harmless.
+func uuidOf(message string) string { return uuid.NewSHA1(uuid.Nil, []byte(message)).String() }
