@@ -429,7 +429,7 @@ components:
       description: These frames are coalesced like those of likes. Keep the counts with the highest countsVersion.
       payload:
         type: object
-        required: [kind, userId, uuid, replies, reposts, countsVersion]
+        required: [kind, userId, uuid, replies, reposts, countsVersion, reposted]
         properties:
           kind: {type: string, const: counts}
           userId: {$ref: "#/components/schemas/UserId"}
@@ -437,6 +437,7 @@ components:
           replies: {type: integer, minimum: 0}
           reposts: {type: integer, minimum: 0}
           countsVersion: {type: integer}
+          reposted: {type: boolean, description: By this user.}
     Repost:
       summary: The user or a friend reposted a chirp, or took that back.
       payload:

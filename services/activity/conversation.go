@@ -35,9 +35,13 @@ func (s *service) publishConversation(e eventstore.Event) {
 }
 
 func (s *service) publishCounts(chirp chirpapi.Ref) {
-	s.updates.PublishLatest(conversationOf(chirp.UserID), chirp.UUID, s.timelines.CountsFrame(chirp, func(c timeline.Chirp) any {
-		return frame{"kind": "counts", "userId": c.UserID, "uuid": c.UUID, "replies": c.Replies, "reposts": c.Reposts, "countsVersion": c.CountsVersion}
-	}))
+	counts := s.timelines.Frame(chirpapi.ChirpPosted{UserID: chirp.UserID, UUID: chirp.UUID}, func(c timeline.Chirp) any {
+		return frame{
+			"kind": "counts", "userId": c.UserID, "uuid": c.UUID,
+			"replies": c.Replies, "reposts": c.Reposts, "countsVersion": c.CountsVersion, "reposted": c.Reposted,
+		}
+	})
+	s.updates.PublishLatest(conversationOf(chirp.UserID), chirp.UUID, counts)
 }
 
 // replyFrame is made for each reader, since it has their own proof for a like.

@@ -82,12 +82,12 @@ func (s *service) showThread(w http.ResponseWriter, r *http.Request) error {
 	c, err := s.read(r.Context(), ref)
 	chain := []timeline.Known{c}
 	for err == nil && c.ReplyTo != nil && len(chain) <= page.Limit {
-		c, err = s.find(r.Context(), *c.ReplyTo)
+		c, err = s.ancestor(r.Context(), *c.ReplyTo)
 		chain = append(chain, c)
 	}
 	cutShort := err == nil && c.ReplyTo != nil
 	if cutShort {
-		c, err = s.find(r.Context(), *c.Root)
+		c, err = s.ancestor(r.Context(), *c.Root)
 		chain = append(chain, c)
 	}
 	if err != nil {
@@ -103,6 +103,16 @@ func (s *service) showThread(w http.ResponseWriter, r *http.Request) error {
 		t.Root, t.Ancestors = t.Ancestors[0], t.Ancestors[1:]
 	}
 	return kit.JSON(w, http.StatusOK, t)
+}
+
+// ancestor takes one that is missing for deleted. It is in another partition than its reply, so a restore may
+// have lost it alone.
+func (s *service) ancestor(ctx context.Context, ref chirpapi.Ref) (timeline.Known, error) {
+	c, err := s.find(ctx, ref)
+	if kit.NotFound.Is(err) {
+		return timeline.Known{ChirpPosted: chirpapi.ChirpPosted{UserID: ref.UserID, UUID: ref.UUID}, Deleted: true}, nil
+	}
+	return c, err
 }
 
 // A placeholder keeps a thread whole where the reader can't be shown a chirp.
