@@ -9,8 +9,8 @@ x-part: &part
     CHIRPER_GATEWAY: http://gateway:9000
     CHIRPER_STORE: cassandra://cassandra:9042/chirper
     CHIRPER_DATA: /data
-  # The first part to start puts a random secret here, and the others read it.
-  volumes: [secret:/data]
+  # The first part to start puts a random secret here, and the others read it. A large "verify" writes to /tmp.
+  volumes: [secret:/data, /tmp]
   read_only: true
   restart: unless-stopped
   # A part drains within 15 seconds.
@@ -100,11 +100,11 @@ services:
   search-1:
     <<: *part
     command: serve search --instance 1 --advertise search-1:9000 --data /index --secret-file /data/secret
-    volumes: [secret:/data, search-1:/index]
+    volumes: [secret:/data, search-1:/index, /tmp]
   search-2:
     <<: *part
     command: serve search --instance 2 --advertise search-2:9000 --data /index --secret-file /data/secret
-    volumes: [secret:/data, search-2:/index]
+    volumes: [secret:/data, search-2:/index, /tmp]
 
   cassandra:
     image: cassandra:5.0

@@ -1495,6 +1495,14 @@ components:
           properties:
             generation: {type: integer, minimum: 0}
             lag: {type: integer, minimum: 0}
+        verifying:
+          description: How far a verify has come. It first reads the rows, and then folds the log.
+          type: object
+          required: [rows, folded, events]
+          properties:
+            rows: {type: integer, minimum: 0}
+            folded: {type: integer, minimum: 0}
+            events: {type: integer, minimum: 0}
         error: {type: string, description: What holds it up now.}
         failing: {type: array, items: {$ref: "#/components/schemas/Failure"}}
         skipped: {type: array, items: {$ref: "#/components/schemas/Failure"}}

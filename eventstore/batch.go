@@ -19,9 +19,9 @@ type Batch struct {
 
 	consumer   *Consumer
 	generation int
-	owner      bool // of the partition
-	fold       bool // It has every row in memory, and reads no store.
-	unsure     bool // The handlers may have left out rows that another instance wrote.
+	owner      bool        // of the partition
+	fold       *comparison // If set, the batch reads earlier rows from there, and not from the store.
+	unsure     bool        // The handlers may have left out rows that another instance wrote.
 
 	rows     map[rowID]pendingRow
 	written  []rowID        // by this event
@@ -49,7 +49,7 @@ func (c *Consumer) newBatch(generation int, owner bool) *Batch {
 
 func (b *Batch) handle(ctx context.Context, e Event) error {
 	b.Event, b.written = e, b.written[:0]
-	if e.Erases && !b.fold {
+	if e.Erases && b.fold == nil {
 		b.erasures = append(b.erasures, e)
 	}
 	handlers := b.consumer.handlers[e.Type]
@@ -72,10 +72,13 @@ func (b *Batch) put(id rowID, value []byte) error {
 		return fmt.Errorf("table %s can't have the key %.80q and the sort key %.80q", id.table, id.key, id.sort)
 	}
 	pending, known := b.rows[id]
+	if b.fold != nil && !known {
+		pending, known = b.fold.recall(id)
+	}
 	earlier, own := pending.origin, origin{b.Event.Partition, b.Event.Partition, crc32.ChecksumIEEE(value)}
-	if conflict, found := b.consumer.conflicts.Load(id); found && !b.fold {
+	if conflict, found := b.consumer.conflicts.Load(id); found && b.fold == nil {
 		earlier, known = conflict.(origin), true
-	} else if !b.fold {
+	} else if b.fold == nil {
 		earlier, known, _ = b.consumer.origins.PeekOrAdd(id, own)
 	}
 	if known {
@@ -83,7 +86,7 @@ func (b *Batch) put(id rowID, value []byte) error {
 		if own.low != own.high && own.checksum != earlier.checksum {
 			b.consumer.conflicts.Store(id, earlier) // So the event goes on failing, however many rows follow.
 			return errTwoPartitions(id, own.low, own.high)
-		} else if !b.fold {
+		} else if b.fold == nil {
 			b.consumer.origins.Add(id, own)
 		}
 	}

@@ -32,6 +32,7 @@ type Consumer struct {
 	origins      *lru.Cache[rowID, origin]            // of the rows that were written last
 	conflicts    sync.Map                             // the origins of rows that a second partition has tried to write
 	failures     sync.Map                             // of each place that is held up, its Failure
+	verifying    atomic.Pointer[Verification]
 	lastError    atomic.Pointer[Failure]
 	warned       atomic.Int64 // the last generation whose lost history is in the process's log, plus one
 }

@@ -33,6 +33,8 @@ type Status struct {
 	// Restarted is the last time that it began again by itself, because its source had lost history. The
 	// Generation is the one that was given up.
 	Restarted *Failure `json:"restarted,omitempty"`
+
+	Verifying *Verification `json:"verifying,omitempty"` // in this process
 }
 
 // A Rebuild is a generation that is being filled.
@@ -143,7 +145,7 @@ func (c *Consumer) Status(ctx context.Context) Status {
 	heads, sourceErr := c.source.Heads(ctx)
 	s := Status{
 		Name: c.name, Log: c.source.Name(), Kind: c.kind, State: "running", Offsets: p.cursors[p.Serving].Offsets, Heads: heads.Offsets,
-		Generation: p.Serving, Failing: p.failing, LastError: c.lastError.Load(),
+		Generation: p.Serving, Failing: p.failing, LastError: c.lastError.Load(), Verifying: c.verifying.Load(),
 		Skipped: slices.DeleteFunc(slices.Clone(p.Skipped), func(f Failure) bool { return f.Generation < p.Serving }),
 	}
 	if p.Cause != "" {

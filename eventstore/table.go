@@ -88,8 +88,15 @@ func (t *Table[V]) Update(ctx context.Context, b *Batch, key, sort string, updat
 
 // current returns a row as the batch has it. If that has none, the row and any others are read into it.
 func (t *Table[V]) current(ctx context.Context, b *Batch, id rowID, others ...rowID) (Row, error) {
-	if row, pending := b.rows[id]; pending || b.fold {
+	if row, pending := b.rows[id]; pending {
 		return row.Row, nil
+	} else if b.fold != nil {
+		for _, id := range append(others, id) {
+			if row, written := b.fold.recall(id); written {
+				b.rows[id] = row
+			}
+		}
+		return b.rows[id].Row, nil
 	}
 	keys := convert(append(others, id), func(id rowID) string { return id.key })
 	stored, err := t.consumer.store.Get(ctx, TableID{t.name, b.generation}, keys, []string{id.sort})

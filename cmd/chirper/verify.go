@@ -1,12 +1,19 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"net/http"
+	"os"
 	"strings"
+	"sync"
+	"time"
 
 	"github.com/spf13/cobra"
+
+	"github.com/chirper/chirper/eventstore"
+	"github.com/chirper/chirper/kit"
 )
 
 type verdictRow struct {
@@ -25,7 +32,12 @@ func verifyCommand() *cobra.Command {
 			return err
 		}
 		var verdicts []verdictRow
-		if err := system.call(cmd.Context(), http.MethodPost, system.url, "/api/operator/verify", &verdicts); err != nil {
+		watching, stop := context.WithCancel(cmd.Context())
+		var watcher sync.WaitGroup
+		watcher.Go(func() { showVerifying(watching, system) })
+		err := system.call(cmd.Context(), http.MethodPost, system.url, "/api/operator/verify", &verdicts)
+		stop()
+		if watcher.Wait(); err != nil {
 			return err
 		}
 		if len(verdicts) == 0 {
@@ -47,6 +59,19 @@ func verifyCommand() *cobra.Command {
 		return nil
 	}
 	return cmd
+}
+
+// showVerifying says on stderr how far a long verify has come.
+func showVerifying(ctx context.Context, system *target) {
+	for kit.Sleep(ctx, 5*time.Second) {
+		var consumers []eventstore.Status
+		_ = system.call(ctx, http.MethodGet, system.url, "/api/operator/consumers", &consumers) // The verdicts say what is wrong.
+		for _, c := range consumers {
+			if v := c.Verifying; v != nil {
+				fmt.Fprintf(os.Stderr, "%s: read %d rows, folded %d of %d events\n", c.Name, v.Rows, v.Folded, v.Events)
+			}
+		}
+	}
 }
 
 func (v verdictRow) line() string {

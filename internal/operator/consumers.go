@@ -39,6 +39,7 @@ func (c Consumer) join(other Consumer) Consumer {
 	if other.Restarted != nil && (c.Restarted == nil || other.Restarted.Time.After(c.Restarted.Time)) {
 		c.Restarted = other.Restarted
 	}
+	c.Verifying = cmp.Or(c.Verifying, other.Verifying)
 	return c
 }
 

@@ -23,6 +23,8 @@ type index struct {
 	moved   kit.Signal
 	due     atomic.Pointer[eventstore.Cursor] // how far it should have come by now
 	failure atomic.Pointer[failure]
+
+	verifying atomic.Pointer[eventstore.Verification]
 }
 
 // A failure is what holds up one generation of an index.

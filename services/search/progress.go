@@ -95,7 +95,7 @@ func (x *index) Status(ctx context.Context) eventstore.Status {
 	heads, sourceErr := x.heads(ctx)
 	s := eventstore.Status{
 		Name: x.table, Log: x.source.Name(), Kind: "projection", State: "running", Offsets: at.Offsets, Heads: heads.Offsets,
-		Generation: at.Generation, Restarted: at.Restarted,
+		Generation: at.Generation, Restarted: at.Restarted, Verifying: x.verifying.Load(),
 	}
 	if err := errors.Join(fileErr, sourceErr); err != nil {
 		s.State, s.Error = "waiting", err.Error()

@@ -5,10 +5,13 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
+	"hash/crc32"
 	"slices"
+	"strconv"
 	"time"
 
 	"github.com/chirper/chirper/eventstore"
+	"github.com/chirper/chirper/eventstore/spill"
 )
 
 const (
@@ -18,42 +21,76 @@ const (
 	maxProblems = 10
 )
 
-// Verify waits until the index has caught up, and compares it with a fold of the log in memory. The
-// rows and their offsets are of one moment, so the two must be equal even while events keep coming.
+// Verify waits until the index has caught up, and compares it with a fold of the log. The rows and their
+// offsets are of one moment, so the two must be equal even while events keep coming.
 func (x *index) Verify(ctx context.Context) eventstore.Verdict {
-	rows, problems, err := x.compare(ctx)
-	if err != nil {
-		problems = []string{err.Error()}
+	defer x.verifying.Store(nil)
+	c := &comparison{index: x}
+	if err := c.run(ctx); err != nil {
+		c.problems, c.more = []string{err.Error()}, 0
 	}
-	slices.Sort(problems)
-	if more := len(problems) - maxProblems; more > 0 {
-		problems = append(problems[:maxProblems], fmt.Sprintf("and %d more", more))
+	if slices.Sort(c.problems); c.more > 0 {
+		c.problems = append(c.problems, fmt.Sprintf("and %d more", c.more))
 	}
-	return eventstore.Verdict{Name: x.table, OK: len(problems) == 0, Rows: rows, Problems: problems}
+	return eventstore.Verdict{Name: x.table, OK: len(c.problems) == 0, Rows: int(c.progress.Rows), Problems: c.problems}
 }
 
-func (x *index) compare(ctx context.Context) (rows int, problems []string, err error) {
-	if err := x.catchUp(ctx); err != nil {
-		return 0, nil, err
+// A comparison is one run of Verify.
+type comparison struct {
+	*index
+	pairs    *spill.Map[pair] // by key
+	taken    *spill.Map[bool] // the ids in the fold
+	progress eventstore.Verification
+	problems []string
+	more     int
+}
+
+// A pair is a key's document as it is stored, and as the log gives it. Either is zero if there is none.
+type pair struct{ Stored, Folded summary }
+
+type summary struct {
+	ID       int64
+	Checksum uint32
+}
+
+func (d document) summary() summary {
+	return summary{d.id, crc32.ChecksumIEEE([]byte(d.body + "\x00" + d.terms + "\x00" + d.tags))}
+}
+
+func (c *comparison) report(format string, args ...any) {
+	if len(c.problems) < maxProblems {
+		c.problems = append(c.problems, fmt.Sprintf(format, args...))
+	} else {
+		c.more++
 	}
-	at, stored, problems, err := x.contents(ctx)
-	if err != nil {
-		return 0, nil, err
+}
+
+func (c *comparison) run(ctx context.Context) error {
+	if err := c.catchUp(ctx); err != nil {
+		return err
 	}
-	folded, err := x.fold(ctx, at.Cursor)
-	for key, want := range folded {
-		if got, there := stored[key]; !there {
-			problems = append(problems, fmt.Sprintf("%q is missing", key))
-		} else if got != want {
-			problems = append(problems, fmt.Sprintf("%q is %.400s and should be %.400s", key, fmt.Sprint(got), fmt.Sprint(want)))
+	at, err := c.stored(ctx)
+	for _, offset := range at.Offsets {
+		c.progress.Events += offset
+	}
+	c.pairs, c.taken = spill.New[pair](c.progress.Events), spill.New[bool](c.progress.Events)
+	if err == nil {
+		at, err = c.readDocuments(ctx)
+	}
+	if err == nil {
+		err = c.fold(ctx, at.Cursor)
+	}
+	for key, p := range c.pairs.All(func(p pair) bool { return p.Stored != p.Folded }) {
+		switch {
+		case p.Stored == summary{}:
+			c.report("%q is missing", key)
+		case p.Folded == summary{}:
+			c.report("%q should not be there", key)
+		default:
+			c.report("%q has the id and checksum %v, and should be %v", key, p.Stored, p.Folded)
 		}
 	}
-	for key := range stored {
-		if _, wanted := folded[key]; !wanted {
-			problems = append(problems, fmt.Sprintf("%q should not be there", key))
-		}
-	}
-	return len(stored), problems, err
+	return errors.Join(err, c.pairs.Close(), c.taken.Close())
 }
 
 func (x *index) catchUp(ctx context.Context) error {
@@ -77,68 +114,81 @@ func (x *index) catchUp(ctx context.Context) error {
 	}
 }
 
-// contents also has SQLite check that what FTS5 searches agrees with the terms that it was given.
-func (x *index) contents(ctx context.Context) (at place, stored map[string]document, problems []string, err error) {
-	stored = map[string]document{}
+// readDocuments also has SQLite check that what FTS5 searches agrees with the terms that it was given.
+func (c *comparison) readDocuments(ctx context.Context) (at place, err error) {
 	scanDocument := func(rows *sql.Rows) error {
 		var key string
 		var d document
 		err := rows.Scan(&key, &d.id, &d.body, &d.tags, &d.terms)
-		stored[key] = d
+		c.pairs.Put(key, pair{Stored: d.summary()})
+		c.progress.Rows++
+		c.verifying.Store(new(c.progress))
 		return err
 	}
 	scanProblem := func(rows *sql.Rows) error {
 		var problem string
 		err := rows.Scan(&problem)
 		if problem != "ok" {
-			problems = append(problems, problem)
+			c.report("%s", problem)
 		}
 		return err
 	}
-	err = x.file.read(ctx, func(tx *sql.Tx) error {
-		at, err = x.readPlace(ctx, tx)
+	err = c.file.read(ctx, func(tx *sql.Tx) error {
+		at, err = c.readPlace(ctx, tx)
 		return errors.Join(err,
-			each(ctx, tx, scanDocument, forTable(x.table, `SELECT key, id, body, tags, ifnull(terms, '') FROM {table} LEFT JOIN {table}_terms t ON t.rowid = id`)),
-			each(ctx, tx, scanProblem, forTable(x.table, `SELECT 'the terms ' || rowid || ' belong to nothing' FROM {table}_terms WHERE rowid NOT IN (SELECT id FROM {table})`)),
-			each(ctx, tx, scanProblem, forTable(x.table, `PRAGMA integrity_check({table}_terms)`)))
+			each(ctx, tx, scanDocument, forTable(c.table, `SELECT key, id, body, tags, ifnull(terms, '') FROM {table} LEFT JOIN {table}_terms t ON t.rowid = id`)),
+			each(ctx, tx, scanProblem, forTable(c.table, `SELECT 'the terms ' || rowid || ' belong to nothing' FROM {table}_terms WHERE rowid NOT IN (SELECT id FROM {table})`)),
+			each(ctx, tx, scanProblem, forTable(c.table, `PRAGMA integrity_check({table}_terms)`)))
 	})
-	return at, stored, problems, err
+	return at, err
 }
 
-// fold returns the documents that the log gives up to a cursor.
-func (x *index) fold(ctx context.Context, upTo eventstore.Cursor) (map[string]document, error) {
-	documents, taken := map[string]document{}, map[int64]bool{}
+// fold notes the documents that the log gives up to a cursor.
+func (c *comparison) fold(ctx context.Context, upTo eventstore.Cursor) error {
 	at, done := eventstore.Cursor{Epoch: upTo.Epoch}, errors.New("done")
 	if at.Covers(upTo) {
-		return documents, nil
+		return nil
 	}
-	err := x.source.Follow(ctx, at, func(events []eventstore.Event) error {
+	err := c.source.Follow(ctx, at, func(events []eventstore.Event) error {
 		for _, e := range events {
 			if e.Offset > upTo.Offsets[e.Partition] {
 				continue
 			}
-			c, err := x.change(e)
+			changed, err := c.change(e)
 			if err != nil {
 				return err
+			} else if changed.key != "" {
+				c.note(changed, e.Erased)
 			}
-			if old, there := documents[c.key]; there {
-				delete(documents, c.key)
-				delete(taken, old.id)
-			}
-			if c.document != nil {
-				for taken[c.id] {
-					c.id += idStep
-				}
-				documents[c.key], taken[c.id] = *c.document, true
-			}
+			c.progress.Folded = min(c.progress.Folded+1, c.progress.Events)
 		}
+		c.verifying.Store(new(c.progress))
 		if at.Advance(events); at.Covers(upTo) {
 			return done
 		}
 		return nil
 	})
 	if errors.Is(err, done) {
-		return documents, nil
+		return nil
 	}
-	return nil, err
+	return err
+}
+
+func (c *comparison) note(changed change, erased bool) {
+	name := func(id int64) string { return strconv.FormatInt(id, 10) }
+	p := c.pairs.Get(changed.key)
+	if p.Folded != (summary{}) {
+		c.taken.Put(name(p.Folded.ID), false)
+		p.Folded = summary{}
+	}
+	if changed.document != nil {
+		for c.taken.Get(name(changed.id)) {
+			changed.id += idStep
+		}
+		c.taken.Put(name(changed.id), true)
+		if p.Folded = changed.summary(); erased {
+			p.Folded.Checksum = p.Stored.Checksum // It may have been redacted after the document was read. A later event replaces it.
+		}
+	}
+	c.pairs.Put(changed.key, p)
 }
