@@ -74,24 +74,24 @@ func TestAProcessThatWatchesItsPeerLearnsOfCommitsAtOnce(t *testing.T) {
 }
 
 func TestCommandsThatWaitShareACommit(t *testing.T) {
-	var commits atomic.Int32
-	var sent sync.WaitGroup
-	sent.Add(100)
-	p := start(t, faultyStore{Store: memory.New(), append: func(real func() ([]byte, error)) ([]byte, error) {
-		sent.Wait()
-		commits.Add(1)
-		return real()
-	}}, newConfig(1))
+	synctest.Test(t, func(t *testing.T) {
+		var commits atomic.Int32
+		p := start(t, faultyStore{Store: memory.New(), append: func(real func() ([]byte, error)) ([]byte, error) {
+			time.Sleep(10 * time.Millisecond) // The bubble's clock moves only once every command waits.
+			commits.Add(1)
+			return real()
+		}}, newConfig(1))
 
-	var all sync.WaitGroup
-	for i := range 100 {
-		all.Go(func() { sent.Done(); p.count(t, "key", fmt.Sprint(i)) })
-	}
-	all.Wait()
-	wantCounting(t, p, 100)
-	if commits.Load() > 50 {
-		t.Errorf("100 commands took %d commits", commits.Load())
-	}
+		var all sync.WaitGroup
+		for i := range 100 {
+			all.Go(func() { p.count(t, "key", fmt.Sprint(i)) })
+		}
+		all.Wait()
+		wantCounting(t, p, 100)
+		if commits.Load() > 5 {
+			t.Errorf("100 commands took %d commits", commits.Load())
+		}
+	})
 }
 
 func TestASlowCommitIsDeliveredThoughNothingFollowsIt(t *testing.T) {
