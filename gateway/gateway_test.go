@@ -55,6 +55,10 @@ func startGateway(t *testing.T, config gateway.Config) (apitest.Client, func()) 
 
 // join runs an instance of a service with one route, as an outside program would.
 func join(t *testing.T, handler http.HandlerFunc, gateways ...string) (url string, stop func()) {
+	return joinAt(t, "/api/echo", handler, gateways...)
+}
+
+func joinAt(t *testing.T, route string, handler http.HandlerFunc, gateways ...string) (url string, stop func()) {
 	file := filepath.Join(t.TempDir(), "secret")
 	if err := os.WriteFile(file, []byte(secret), 0o600); err != nil {
 		t.Fatal(err)
@@ -66,8 +70,8 @@ func join(t *testing.T, handler http.HandlerFunc, gateways ...string) (url strin
 	return background(t, func(ctx context.Context, l net.Listener) error {
 		return m.Run(ctx, l, func(context.Context) (*member.Service, error) {
 			routes := chi.NewRouter()
-			routes.Get("/api/echo", handler)
-			routes.Post("/api/echo", handler)
+			routes.Get(route, handler)
+			routes.Post(route, handler)
 			return &member.Service{Routes: routes}, nil
 		})
 	})

@@ -9,6 +9,15 @@
 //		"a full boat": {Given: eventtest.Events{Booked{"wren"}, Booked{"finch"}}, When: book("robin"), Refused: "full"},
 //	})
 //
+// # Timers
+//
+// [Timers] checks cases of the form: given these events, when time passes, then these events follow.
+//
+//	eventtest.Timers(t, poll, eventtest.TimerCases{
+//		"not before": {Given: eventtest.Events{Opened{Until: noon}}, When: noon.Add(-time.Second)},
+//		"it closes":  {Given: eventtest.Events{Opened{Until: noon}}, When: noon, Then: eventtest.Events{Closed{}}},
+//	})
+//
 // # Projections and reactors
 //
 // A [Log] gives events to consumers, each event twice, and [Rows] checks what they wrote.

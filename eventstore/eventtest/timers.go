@@ -14,7 +14,7 @@ import (
 )
 
 // maxFirings ends a case whose timers keep each other going.
-const maxFirings = 10_000
+const maxFirings = 200
 
 // A TimerCase says what an entity's timers do after some events, when time passes.
 type TimerCase struct {

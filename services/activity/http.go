@@ -18,6 +18,7 @@ func (s *service) routes() kit.Router {
 
 	r.With(s.accounts.After(s.notifications.projection, s.people.projection)).Get("/api/activity/{id}/notifications", s.own(s.listNotifications))
 	r.Post("/api/activity/{id}/notifications/read", s.own(s.markRead))
+	s.serveArchive(r)
 	return r
 }
 

@@ -16,7 +16,8 @@ import (
 type chirp struct {
 	Posted  chirpapi.ChirpPosted `json:"posted"`
 	Deleted bool                 `json:"deleted"`
-	EraseAt time.Time            `json:"eraseAt,omitzero"` // while it is deleted and still has its text
+	EraseAt time.Time            `json:"eraseAt,omitzero"` // while it is deleted or cancelled, and still has its text
+	Draft   draft                `json:"draft,omitzero"`
 	Reposts reposts              `json:"reposts,omitempty"`
 }
 
@@ -24,6 +25,7 @@ var entity = eventstore.Entity[chirp]{
 	Events: []eventstore.Payload{
 		chirpapi.ChirpPosted{}, chirpapi.ChirpDeleted{}, chirpapi.ChirpErased{}, unpostedErased{},
 		chirpapi.ChirpReposted{}, chirpapi.ChirpUnreposted{},
+		chirpDrafted{}, chirpapi.ChirpScheduled{}, chirpapi.ChirpUnscheduled{}, chirpMissed{},
 		friendapi.DataErased{},
 	},
 	Apply:  apply,
@@ -33,16 +35,19 @@ var entity = eventstore.Entity[chirp]{
 func apply(c chirp, event eventstore.Payload) chirp {
 	switch e := event.(type) {
 	case chirpapi.ChirpPosted:
-		c.Posted = e
+		c.Posted, c.EraseAt = e, time.Time{}
 	case chirpapi.ChirpDeleted:
 		c.Deleted, c.EraseAt = true, e.EraseAt
-	case chirpapi.ChirpErased:
+	case chirpapi.ChirpUnscheduled:
+		c.EraseAt = e.EraseAt
+	case chirpapi.ChirpErased, chirpapi.ChirpScheduled:
 		c.EraseAt = time.Time{}
 	case chirpapi.ChirpReposted:
 		c.Reposts = c.Reposts.with(e.ReposterID, e.RepostedAt)
 	case chirpapi.ChirpUnreposted:
 		delete(c.Reposts, e.ReposterID)
 	}
+	c.Draft = c.Draft.apply(event)
 	return c
 }
 
@@ -58,6 +63,8 @@ func (c chirp) visible() bool { return c.Posted.UUID != "" && !c.Deleted }
 func post(posted chirpapi.ChirpPosted) eventstore.Decision[chirp, time.Time] {
 	return func(c chirp) (time.Time, []eventstore.Payload, error) {
 		switch {
+		case c.Draft.waits():
+			return time.Time{}, nil, chirpExists.Reject("a scheduled chirp has the uuid %s", posted.UUID)
 		case c.Posted.UUID == "":
 			return posted.Timestamp, []eventstore.Payload{posted}, nil
 		case !sameChirp(c.Posted, posted):

@@ -17,6 +17,9 @@ func (s *service) joinErasure(service *kit.Service) {
 	erasure.Undo(p, func(_ string, e chirpapi.ChirpPosted) (string, eventstore.Decision[chirp, bool]) {
 		return e.UserID, eraseNow
 	})
+	erasure.Undo(p, func(_ string, e chirpapi.ChirpScheduled) (string, eventstore.Decision[chirp, bool]) {
+		return e.UserID, eraseNow
+	})
 	erasure.Undo(p, func(_ string, e chirpapi.ChirpReposted) (string, eventstore.Decision[chirp, struct{}]) {
 		return e.ReposterID, unrepost(e.ReposterID)
 	})

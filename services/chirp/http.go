@@ -18,6 +18,8 @@ func (s *service) routes() kit.Router {
 	r.Delete("/api/chirps/{id}/{uuid}", s.remove)
 	r.Put("/api/chirps/{id}/{uuid}/reposts/{userId}", s.repost)
 	r.Delete("/api/chirps/{id}/{uuid}/reposts/{userId}", s.unrepost)
+	s.scheduledRoutes(r)
+	s.serveArchive(r)
 
 	lagging := r.With(s.accounts.After(s.timelines.Chirps, s.timelines.Counts))
 	lagging.Get("/api/chirps/{id}", s.list)

@@ -1,6 +1,7 @@
 package chirp
 
 import (
+	"cmp"
 	"time"
 
 	"github.com/chirper/chirper/eventstore"
@@ -9,7 +10,7 @@ import (
 
 // Deleting a chirp takes it out of every read model. Its text stays in the log until it is erased.
 
-// eraseAfterGrace erases a deleted chirp's text when its grace period ends.
+// eraseAfterGrace erases a deleted or cancelled chirp's text when its grace period ends.
 var eraseAfterGrace = eventstore.Timer[chirp]{
 	Name: "erase",
 	Due:  func(c chirp) time.Time { return c.EraseAt },
@@ -20,17 +21,19 @@ var eraseAfterGrace = eventstore.Timer[chirp]{
 func eraseNow(c chirp) (bool, []eventstore.Payload, error) { return true, c.erasure(), nil }
 
 func (c chirp) erasure() []eventstore.Payload {
-	erased := chirpapi.ChirpErased{UserID: c.Posted.UserID, UUID: c.Posted.UUID}
+	erased := chirpapi.ChirpErased{UserID: cmp.Or(c.Posted.UserID, c.Draft.UserID), UUID: cmp.Or(c.Posted.UUID, c.Draft.UUID)}
 	switch {
-	case c.Posted.UUID == "":
+	case erased.UUID == "":
 		return []eventstore.Payload{unpostedErased{}}
-	case c.Deleted:
+	case c.Draft.waits():
+		return []eventstore.Payload{c.Draft.unscheduled(time.Time{}), erased}
+	case !c.visible():
 		return []eventstore.Payload{erased}
 	}
 	return []eventstore.Payload{c.deleted(time.Time{}), erased}
 }
 
-// unpostedErased erases what no stream has seen: a draft, or the hash of a request that was refused.
+// unpostedErased erases what no stream has seen: the hash of a request that was refused.
 type unpostedErased struct{}
 
 func (unpostedErased) EventType() string { return "UnpostedErased" }

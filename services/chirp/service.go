@@ -21,6 +21,7 @@ type service struct {
 	chirps    *eventstore.Entities[chirp]
 	accounts  *accounts.Directory
 	timelines *timeline.Timelines
+	scheduled *eventstore.Table[[]string] // author
 	fill      func(ctx context.Context, reader string, chirps []timeline.Chirp) error
 }
 
@@ -32,10 +33,11 @@ func (s *service) open(ctx context.Context, env *kit.Env) (*kit.Service, error) 
 	if err != nil {
 		return nil, err
 	}
-	s.chirps = eventstore.NewEntities(log, entity)
 	s.timelines = timeline.New(env.Store, log, env.Stream(likeapi.Log))
 	s.accounts = accounts.New(env.Store, env.Stream(friendapi.Log))
 	s.timelines.Accounts = s.accounts
+	s.scheduled = newScheduled(s.timelines.Chirps)
+	s.chirps = eventstore.NewEntities(log, withPostTimer(entity, s.accounts))
 	s.env, s.fill = env, s.timelines.Fill
 	service := &kit.Service{Routes: s.routes(), Log: log, Consumers: s.accounts.And(s.timelines.Chirps, s.timelines.Counts)}
 	s.joinErasure(service)

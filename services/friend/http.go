@@ -29,6 +29,7 @@ func (s *service) routes() kit.Router {
 	r.Delete("/api/users/{id}/friends/{friendId}", s.unfollow)
 	r.With(kit.After(s.accounts.Projection)).Get("/api/users/{id}/friend-tokens", s.friendTokens)
 	s.blockRoutes(r)
+	s.serveArchive(r)
 
 	lagging := r.With(kit.After(s.followers.projection, s.accounts.Projection))
 	lagging.Get("/api/users/{id}", s.show)

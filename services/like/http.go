@@ -15,6 +15,7 @@ func (s *service) routes() kit.Router {
 	r.Put("/api/chirps/{id}/{uuid}/likes/{likerId}", s.like)
 	r.Delete("/api/chirps/{id}/{uuid}/likes/{likerId}", s.unlike)
 	r.With(s.accounts.After(s.likers.projection)).Get("/api/chirps/{id}/{uuid}/likes", s.listLikers)
+	s.serveArchive(r)
 	return r
 }
 

@@ -2,7 +2,10 @@
 // chirp's [Key].
 package chirpapi
 
-import "time"
+import (
+	"strings"
+	"time"
+)
 
 // Log is the name of the service and of its log.
 const Log = "chirp"
@@ -18,6 +21,12 @@ type Ref struct {
 
 // Key returns the chirp's [Key].
 func (r Ref) Key() string { return Key(r.UserID, r.UUID) }
+
+// RefOf returns the chirp that has a [Key].
+func RefOf(key string) Ref {
+	author, uuid, _ := strings.Cut(key, "/")
+	return Ref{author, uuid}
+}
 
 // ChirpPosted says that someone posted a chirp.
 type ChirpPosted struct {

@@ -34,10 +34,10 @@ func open(ctx context.Context, env *kit.Env) (*kit.Service, error) {
 	}
 	projection, items := newItems(env.Store, log)
 	s := &service{env: env, lists: eventstore.NewEntities(log, entity), items: items}
-
 	routes := kit.NewRouter()
 	routes.Put("/api/notes/{id}/{item}", s.put)
 	routes.With(kit.After(projection)).Get("/api/notes/{id}", s.get) // After lets a client read its own writes.
+	s.serveArchive(routes, projection)
 	opened := &kit.Service{Routes: routes, Log: log, Consumers: []*eventstore.Consumer{projection}}
 	s.joinErasure(opened, projection)
 	return opened, nil

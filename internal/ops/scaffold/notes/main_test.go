@@ -33,6 +33,10 @@ func TestRoutes(t *testing.T) {
 	if got := kittest.All[item](wren, "/api/notes/wren?limit=1"); !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
+	var share struct{ Items []item }
+	if wren.Get("/api/archive/notes/wren", &share); !slices.Equal(share.Items, want) {
+		t.Errorf("the archive has %v", share.Items)
+	}
 }
 
 func TestDeletingAnAccountErasesItsList(t *testing.T) {
