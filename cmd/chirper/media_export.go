@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"maps"
 	"net/http"
-	"path"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -79,8 +78,7 @@ func (s servedBlobs) Get(ctx context.Context, name string) ([]byte, error) {
 	ctx, cancel := context.WithTimeout(ctx, 30*time.Second) // long enough for an instance to restart
 	defer cancel()
 	var response struct{ Sealed []byte }
-	picture, size := path.Split(name)
-	err := s.client.Retry(ctx, http.MethodGet, "/api/media/"+picture+"sealed/"+size, nil, &response)
+	err := s.client.Retry(ctx, http.MethodGet, media.SealedURL(name), nil, &response)
 	if problem.Is(err, problem.NotFound) {
 		return nil, blob.ErrNotFound
 	}

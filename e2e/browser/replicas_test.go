@@ -17,7 +17,7 @@ func TestThePageAndTheConsoleOnCassandraWithTwoReplicas(t *testing.T) {
 
 	l := lab{tab: newBrowser(t, ""), system: system}
 	l.open(consoleLink(t, system.Process))
-	l.count(css(".card .pip.is-up"), 12)
+	l.count(css(".card .pip.is-up"), 14)
 	l.click(control("Instances of like"))
 	l.click(control("Kill like/1"))
 	l.see(control("Start like/1"))
@@ -35,8 +35,8 @@ func TestThePageAndTheConsoleOnCassandraWithTwoReplicas(t *testing.T) {
 	l.click(navLink("Overview"))
 	l.see(box("search", "up").having(".pip.is-frozen"))
 	operator := apitest.New(system.URL).With("Authorization", "Bearer "+system.Token(t, "operator"))
-	testenv.Eventually(t, "the gateway lists itself and ten instances", func() bool {
-		return len(apitest.Get[[]any](t, operator, "/api/operator/targets")) == 11
+	testenv.Eventually(t, "the gateway lists itself and twelve instances", func() bool {
+		return len(apitest.Get[[]any](t, operator, "/api/operator/targets")) == 13
 	})
 	l.click(navLink("Consumers"))
 	l.click(css("button").saying("Verify"))

@@ -108,13 +108,13 @@ func (s s3) holdsPictures(t *testing.T) {
 	wren.PostPicture(t, wrens)
 	finch.PostPicture(t, finches)
 	visitor.AwaitPicture(t, wrens, 200)
-	if stored := s.objects(t, "live/wren/"); stored != 2 {
+	if stored := s.objects(t, "live/by-user/wren/"); stored != 2 {
 		t.Fatalf("the bucket has %d objects of wren's", stored)
 	}
 
 	system.MustRun(t, "users", "erase", "wren")
 	testenv.Eventually(t, "wren is erased", func() bool { return strings.Contains(system.MustRun(t, "users", "erased"), "wren") })
-	if visitor.Do("GET", wrens.URL, nil).Want(t, 404); s.objects(t, "live/wren/") > 0 {
+	if visitor.Do("GET", wrens.URL, nil).Want(t, 404); s.objects(t, "live/by-user/wren/") > 0 {
 		t.Error("the bucket still has wren's picture")
 	}
 	system.MustRun(t, "verify")
@@ -130,7 +130,7 @@ func (s s3) holdsPictures(t *testing.T) {
 		_, err := systemtest.Output(cmd)
 		return err
 	}
-	if check(t, load(file)); s.objects(t, "moved/finch/") != 2 || s.objects(t, "moved/") != 2 {
+	if check(t, load(file)); s.objects(t, "moved/by-user/finch/") != 2 || s.objects(t, "moved/") != 2 {
 		t.Errorf("the import stored %d objects; want finch's two", s.objects(t, "moved/"))
 	}
 	if err := load(regexp.MustCompile(`(?m)^\{"blob".*/full.*\n`).ReplaceAllString(file, "")); err == nil || !strings.Contains(err.Error(), "lines are missing") {

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"log/slog"
 	"net/http"
+	"path"
+	"strings"
 	"time"
 
 	"github.com/chirper/chirper/kit"
@@ -28,7 +30,11 @@ var (
 	sizes     = []size{full, thumbnail}
 )
 
-func (s size) blob(ref mediaapi.Ref) string { return ref.Key() + "/" + s.name }
+// folder is where the blobs of a user or of a picture are, by its key. People choose their ids, so an id alone
+// could name something else that the store has, and erasing that user would delete it.
+func folder(key string) string { return "by-user/" + key }
+
+func (s size) blob(ref mediaapi.Ref) string { return folder(ref.Key()) + "/" + s.name }
 
 // Blobs returns the names of a picture's blobs.
 func Blobs(ref mediaapi.Ref) []string { return []string{full.blob(ref), thumbnail.blob(ref)} }
@@ -64,6 +70,12 @@ func (s *service) outage(err error) error {
 	}
 	s.warning.Do(func() { slog.Error("the store of pictures failed", "store", s.config.Blobs.String(), "error", err) })
 	return kit.Unavailable.Errorf("the store of pictures is unavailable")
+}
+
+// SealedURL returns the path at which an operator gets one of a picture's [Blobs].
+func SealedURL(name string) string {
+	key, size := path.Split(strings.TrimPrefix(name, folder("")))
+	return "/api/media/" + key + "sealed/" + size
 }
 
 // showSealed gives an operator a blob as it is stored, for an export.

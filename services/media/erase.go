@@ -20,5 +20,5 @@ func (s *service) erase(ctx context.Context, user string) error {
 	if err := eventstore.ExecuteEach(ctx, s.uploads, user, "erase", destroy); err != nil {
 		return err
 	}
-	return s.config.Blobs.DeleteFolder(ctx, user)
+	return s.config.Blobs.DeleteFolder(ctx, folder(user))
 }

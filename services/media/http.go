@@ -2,14 +2,12 @@ package media
 
 import (
 	"context"
-	"errors"
 	"net/http"
 	"strconv"
 	"strings"
 
 	"github.com/chirper/chirper/eventstore"
 	"github.com/chirper/chirper/kit"
-	"github.com/chirper/chirper/kit/blob"
 	"github.com/chirper/chirper/services/friend/friendapi"
 	"github.com/chirper/chirper/services/media/mediaapi"
 )
@@ -56,10 +54,8 @@ func (s *service) show(size size) kit.Handler {
 		}
 		defer s.serving.Release(weight)
 		data, err := s.load(r.Context(), u.Begun, size)
-		if errors.Is(err, blob.ErrNotFound) {
-			return errNoSuchPicture
-		} else if err != nil {
-			return s.outage(err)
+		if err != nil {
+			return s.outage(err) // Even a blob that is missing is the store's fault, since the log says that it is there.
 		}
 		w.Header().Set("Content-Type", http.DetectContentType(data)) // It is a JPEG or a PNG that this service encoded.
 		w.Header().Set("Content-Length", strconv.Itoa(len(data)))

@@ -29,7 +29,7 @@ func (s *service) entity() eventstore.Entity[upload] {
 		Name: "remove",
 		Due:  func(u upload) time.Time { return dueIf(u.Destroyed && !u.Removed, u.settled()) },
 		Prepare: func(ctx context.Context, f eventstore.Firing) (eventstore.Effect[upload], error) {
-			return nil, s.config.Blobs.DeleteFolder(ctx, f.Key)
+			return nil, s.config.Blobs.DeleteFolder(ctx, folder(f.Key))
 		},
 		Fire: func(upload, eventstore.Firing) []eventstore.Payload { return []eventstore.Payload{bytesRemoved{}} },
 	}}}
