@@ -13,6 +13,7 @@ import (
 	"github.com/chirper/chirper/internal/testing/systemtest"
 	"github.com/chirper/chirper/internal/testing/testenv"
 	"github.com/chirper/chirper/internal/testing/tools"
+	"github.com/chirper/chirper/kit"
 )
 
 func TestASiteBehindNginx(t *testing.T) {
@@ -38,6 +39,20 @@ func TestASiteBehindNginx(t *testing.T) {
 			socket.onopen = socket.onerror = event => tell(event.type);
 		})`); first != "open" {
 			t.Errorf("the socket's first event is %s", first)
+		}
+	})
+
+	t.Run("a picture of the largest size gets through", func(t *testing.T) {
+		file := apitest.PNG() + strings.Repeat("\x00", kit.MaxUpload-len(apitest.PNG()))
+		req, _ := http.NewRequestWithContext(t.Context(), "POST", proxy.URL+"/api/media/wren", strings.NewReader(file))
+		req.Header.Set("Authorization", "Bearer "+wren.Token)
+		res, err := proxy.trusting.RoundTrip(req)
+		if err != nil {
+			t.Fatal(err)
+		}
+		defer res.Body.Close()
+		if res.StatusCode != http.StatusCreated {
+			t.Errorf("got %s", res.Status)
 		}
 	})
 
