@@ -129,6 +129,8 @@ channels:
       DataErased: {$ref: "#/components/messages/DataErased"}
       ChirpReposted: {$ref: "#/components/messages/ChirpReposted"}
       ChirpUnreposted: {$ref: "#/components/messages/ChirpUnreposted"}
+      ChirpScheduled: {$ref: "#/components/messages/ChirpScheduled"}
+      ChirpUnscheduled: {$ref: "#/components/messages/ChirpUnscheduled"}
 
   likeLog:
     address: /api/streams/like
@@ -297,6 +299,8 @@ operations:
       - $ref: "#/channels/chirpLog/messages/DataErased"
       - $ref: "#/channels/chirpLog/messages/ChirpReposted"
       - $ref: "#/channels/chirpLog/messages/ChirpUnreposted"
+      - $ref: "#/channels/chirpLog/messages/ChirpScheduled"
+      - $ref: "#/channels/chirpLog/messages/ChirpUnscheduled"
 
   sendLikeLog:
     action: send
@@ -722,7 +726,7 @@ components:
                 properties:
                   userId: {$ref: "#/components/schemas/UserId"}
     ChirpErased:
-      summary: A deleted chirp's text is gone for good.
+      summary: A deleted or cancelled chirp's text is gone for good.
       payload:
         allOf:
           - $ref: "#/components/schemas/Event"
@@ -803,6 +807,36 @@ components:
                   uuid: {$ref: "#/components/schemas/Uuid"}
                   reposterId: {$ref: "#/components/schemas/UserId"}
                   repostedAt: {type: string, format: date-time, description: The repost's own.}
+    ChirpScheduled:
+      summary: A chirp is to be posted at a time, or its time or text has changed. The text is on no stream until then.
+      payload:
+        allOf:
+          - $ref: "#/components/schemas/Event"
+          - required: [kind]
+            properties:
+              type: {const: ChirpScheduled}
+              data:
+                type: object
+                required: [userId, uuid, at]
+                properties:
+                  userId: {$ref: "#/components/schemas/UserId"}
+                  uuid: {$ref: "#/components/schemas/Uuid"}
+                  at: {type: string, format: date-time}
+    ChirpUnscheduled:
+      summary: A chirp waits no more. It was cancelled, or else ChirpPosted follows at once.
+      payload:
+        allOf:
+          - $ref: "#/components/schemas/Event"
+          - required: [kind]
+            properties:
+              type: {const: ChirpUnscheduled}
+              data:
+                type: object
+                required: [userId, uuid]
+                properties:
+                  userId: {$ref: "#/components/schemas/UserId"}
+                  uuid: {$ref: "#/components/schemas/Uuid"}
+                  eraseAt: {type: string, format: date-time, description: When ChirpErased follows for one that was cancelled.}
     ChirpLiked:
       summary: Someone likes a chirp who did not.
       payload:

@@ -439,6 +439,72 @@ paths:
         "403": {$ref: "#/components/responses/Forbidden"}
         default: {$ref: "#/components/responses/Problem"}
 
+  /api/scheduled/{id}:
+    get:
+      operationId: listScheduled
+      tags: [chirps]
+      summary: List the chirps that wait for their time
+      security: [{session: []}, {cookie: []}]
+      parameters:
+        - {$ref: "#/components/parameters/Id"}
+      responses:
+        "200":
+          description: The soonest first, 100 at most.
+          headers:
+            Chirper-Stale: {$ref: "#/components/headers/Chirper-Stale"}
+          content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/ScheduledChirp"}}}}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /api/scheduled/{id}/{uuid}:
+    parameters:
+      - {$ref: "#/components/parameters/Id"}
+      - {$ref: "#/components/parameters/Uuid"}
+    put:
+      operationId: schedule
+      tags: [chirps]
+      summary: Schedule a chirp, or change its text or time
+      description: It is posted under this uuid, and its timestamp is when that happened. An author may have 100 that wait.
+      security: [{session: []}, {cookie: []}]
+      parameters:
+        - {$ref: "#/components/parameters/Key"}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [message, at]
+              properties:
+                message: {type: string}
+                at: {type: string, format: date-time, description: At most a year ahead. Up to a day in the past means at once.}
+      responses:
+        "200":
+          description: The chirp as it waits.
+          headers:
+            Chirper-Offset: {$ref: "#/components/headers/Chirper-Offset"}
+            Chirper-Stale: {$ref: "#/components/headers/Chirper-Stale"}
+            Idempotency-Key: {$ref: "#/components/headers/Idempotency-Key"}
+          content: {application/json: {schema: {$ref: "#/components/schemas/ScheduledChirp"}}}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "409": {$ref: "#/components/responses/Problem", description: "chirp_exists: it has been posted."}
+        default: {$ref: "#/components/responses/Problem"}
+    delete:
+      operationId: unschedule
+      tags: [chirps]
+      summary: Cancel a scheduled chirp
+      security: [{session: []}, {cookie: []}]
+      parameters:
+        - {$ref: "#/components/parameters/Key"}
+      responses:
+        "204": {$ref: "#/components/responses/Written", description: "It will not be posted. An unknown uuid gets this too."}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "409": {$ref: "#/components/responses/Problem", description: "chirp_exists: it has been posted."}
+        default: {$ref: "#/components/responses/Problem"}
+
   /api/chirps/{id}/{uuid}/likes:
     parameters:
       - {$ref: "#/components/parameters/Id"}
@@ -671,6 +737,192 @@ paths:
         "200":
           description: Their names, whether they are up or down.
           content: {application/json: {schema: {type: array, items: {type: string}}}}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /api/archive/friend/{id}:
+    get:
+      operationId: getFriendArchive
+      tags: [archive]
+      summary: A user's account
+      security: [{session: []}, {cookie: []}]
+      parameters:
+        - {$ref: "#/components/parameters/Id"}
+      responses:
+        "200":
+          description: The friend service's share.
+          headers:
+            Chirper-Stale: {$ref: "#/components/headers/Chirper-Stale"}
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [userId, profile, sessions, blocks, mutes, followers]
+                properties:
+                  userId: {$ref: "#/components/schemas/UserId"}
+                  stale: {type: boolean, description: The share may lack recent writes.}
+                  profile: {type: object, required: [userId, name, bio, friends]}
+                  sessions: {type: array, items: {type: object, required: [id, createdAt, userAgent]}}
+                  blocks: {type: array, items: {$ref: "#/components/schemas/UserId"}}
+                  mutes: {type: array, items: {$ref: "#/components/schemas/UserId"}}
+                  followers: {type: array, items: {$ref: "#/components/schemas/UserId"}}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /api/archive/chirp/{id}:
+    get:
+      operationId: getChirpArchive
+      tags: [archive]
+      summary: A user's chirps
+      security: [{session: []}, {cookie: []}]
+      parameters:
+        - {$ref: "#/components/parameters/Id"}
+      responses:
+        "200":
+          description: The chirp service's share.
+          headers:
+            Chirper-Stale: {$ref: "#/components/headers/Chirper-Stale"}
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [userId, scheduled, chirps, reposts]
+                properties:
+                  userId: {$ref: "#/components/schemas/UserId"}
+                  stale: {type: boolean, description: The share may lack recent writes.}
+                  scheduled: {type: array, items: {$ref: "#/components/schemas/ScheduledChirp"}}
+                  chirps: {type: array, items: {type: object, required: [userId, uuid, message, timestamp]}, description: "Oldest first, with replyTo and media where they have them."}
+                  reposts: {type: array, items: {$ref: "#/components/schemas/ChirpRef"}}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /api/archive/like/{id}:
+    get:
+      operationId: getLikeArchive
+      tags: [archive]
+      summary: What a user likes
+      security: [{session: []}, {cookie: []}]
+      parameters:
+        - {$ref: "#/components/parameters/Id"}
+      responses:
+        "200":
+          description: The like service's share.
+          headers:
+            Chirper-Stale: {$ref: "#/components/headers/Chirper-Stale"}
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [userId, likes]
+                properties:
+                  userId: {$ref: "#/components/schemas/UserId"}
+                  stale: {type: boolean, description: The share may lack recent writes.}
+                  likes: {type: array, items: {$ref: "#/components/schemas/ChirpRef"}}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /api/archive/activity/{id}:
+    get:
+      operationId: getActivityArchive
+      tags: [archive]
+      summary: A user's notifications
+      security: [{session: []}, {cookie: []}]
+      parameters:
+        - {$ref: "#/components/parameters/Id"}
+      responses:
+        "200":
+          description: The activity service's share.
+          headers:
+            Chirper-Stale: {$ref: "#/components/headers/Chirper-Stale"}
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [userId, readUpTo, notifications]
+                properties:
+                  userId: {$ref: "#/components/schemas/UserId"}
+                  stale: {type: boolean, description: The share may lack recent writes.}
+                  readUpTo: {type: integer}
+                  notifications: {type: array, items: {type: object, required: [id, kind, actorId, time]}}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /api/archive/media/{id}:
+    get:
+      operationId: getMediaArchive
+      tags: [archive]
+      summary: A user's pictures
+      security: [{session: []}, {cookie: []}]
+      parameters:
+        - {$ref: "#/components/parameters/Id"}
+      responses:
+        "200":
+          description: The media service's share.
+          headers:
+            Chirper-Stale: {$ref: "#/components/headers/Chirper-Stale"}
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [userId, pictures]
+                properties:
+                  userId: {$ref: "#/components/schemas/UserId"}
+                  stale: {type: boolean, description: The share may lack recent writes.}
+                  pictures: {type: array, items: {type: object, required: [id, url, thumbnailUrl, width, height, uploadedAt]}}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /api/archive/search/{id}:
+    get:
+      operationId: getSearchArchive
+      tags: [archive]
+      summary: Nothing but the id, since the index holds only copies
+      security: [{session: []}, {cookie: []}]
+      parameters:
+        - {$ref: "#/components/parameters/Id"}
+      responses:
+        "200":
+          description: The search service's share.
+          headers:
+            Chirper-Stale: {$ref: "#/components/headers/Chirper-Stale"}
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [userId]
+                properties:
+                  userId: {$ref: "#/components/schemas/UserId"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /api/archive/presence/{id}:
+    get:
+      operationId: getPresenceArchive
+      tags: [archive]
+      summary: When a user was last seen
+      security: [{session: []}, {cookie: []}]
+      parameters:
+        - {$ref: "#/components/parameters/Id"}
+      responses:
+        "200":
+          description: The presence service's share.
+          headers:
+            Chirper-Stale: {$ref: "#/components/headers/Chirper-Stale"}
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [userId, presence]
+                properties:
+                  userId: {$ref: "#/components/schemas/UserId"}
+                  presence: {$ref: "#/components/schemas/Presence"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
         default: {$ref: "#/components/responses/Problem"}
 
   /api/status:
@@ -1233,6 +1485,14 @@ components:
         repostedBy: {type: array, items: {$ref: "#/components/schemas/UserId"}, description: "In a feed with reposts: the reader and friends who repost it, the earliest first."}
         repostedByName: {type: string, description: Of the first of them.}
         repostedAt: {type: string, format: date-time, description: "Its place in that feed, if a repost brought it in."}
+    ScheduledChirp:
+      type: object
+      required: [uuid, message, at]
+      properties:
+        uuid: {$ref: "#/components/schemas/Uuid"}
+        message: {type: string}
+        at: {type: string, format: date-time}
+        missed: {type: boolean, description: "Its time came while the account was not active, so it waits until it is scheduled again."}
     ChirpRef:
       type: object
       required: [userId, uuid]

@@ -48,6 +48,7 @@ func TestContracts(t *testing.T) {
 	t.Run("users", s.users)
 	t.Run("chirps", s.chirps)
 	t.Run("a conversation", func(t *testing.T) { s.conversation(t, updates) })
+	t.Run("scheduled chirps", s.scheduled)
 	t.Run("archives", s.archives)
 	t.Run("deleting an account", s.deletion)
 	t.Run("the operator", s.operate)

@@ -13,7 +13,7 @@ import (
 
 func (s *service) routes() kit.Router {
 	r := kit.NewRouter()
-	r.Post("/api/chirps/{id}", s.post)
+	r.With(kit.Misplaced("PUT /api/scheduled/{id}/{uuid}", "at")).Post("/api/chirps/{id}", s.post)
 	r.Post("/api/chirps/live/{id}", s.post) // Lagom's
 	r.Delete("/api/chirps/{id}/{uuid}", s.remove)
 	r.Put("/api/chirps/{id}/{uuid}/reposts/{userId}", s.repost)

@@ -89,6 +89,7 @@ func TestTheTimeIsReadAsItIsTyped(t *testing.T) {
 			t.Errorf("%s; want %q", r, cause)
 		}
 	}
+	s.Do("POST", "/api/chirps/wren", map[string]any{"message": "not yet", "at": now()}).Want(http.StatusBadRequest)
 	s.put(uuid.NewString(), " ", now()).Want(http.StatusBadRequest)
 	s.Do("PUT", "/api/scheduled/wren/"+uuid.NewString(), map[string]any{"message": "so", "at": now(), "replyTo": chirpapi.Ref{}}).Want(http.StatusBadRequest)
 }
