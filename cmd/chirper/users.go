@@ -90,6 +90,9 @@ func (t *target) printAccount(ctx context.Context, method, id, action string, as
 		return json.NewEncoder(os.Stdout).Encode(a)
 	case len(a.WaitingFor) > 0:
 		fmt.Printf("%s: %s, waiting for %s\n", a.UserID, a.State, strings.Join(a.WaitingFor, ", "))
+		if method == http.MethodGet {
+			fmt.Fprintln(os.Stderr, `"chirper users participants" shows which are down, and "chirper users retire" stops waiting for one.`)
+		}
 	case !a.EraseAt.IsZero():
 		fmt.Printf("%s: %s, to be erased at %s\n", a.UserID, a.State, a.EraseAt.Local().Format("2006-01-02 15:04:05 MST"))
 	default:

@@ -100,11 +100,11 @@ func (r *requests) serve(ctx context.Context, owns func(user string) bool, answe
 }
 
 func keepTrying(ctx context.Context, request friendapi.ErasureRequested, answer handler) {
-	warned := false
+	var warned time.Time
 	_ = kit.Retry(ctx, func(func()) error {
 		err := answer(ctx, request)
-		if err != nil && ctx.Err() == nil && !warned {
-			warned = true
+		if err != nil && ctx.Err() == nil && time.Since(warned) > time.Minute {
+			warned = time.Now()
 			slog.Warn("an erasure is held up, and will be tried until it works", "user", request.UserID, "error", err)
 		}
 		return err
