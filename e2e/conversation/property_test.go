@@ -1,6 +1,7 @@
 package conversation_test
 
 import (
+	"cmp"
 	"flag"
 	"fmt"
 	"math/rand/v2"
@@ -55,11 +56,11 @@ func (h *history) anyUser() string { return h.users[h.random.IntN(len(h.users))]
 
 // anyChirp favours the oldest, so that some get many replies and reposts.
 func (h *history) anyChirp() *modelChirp {
-	return h.m.chirps[h.random.IntN(1+h.random.IntN(len(h.m.chirps)))]
+	return h.m.chirps[h.random.IntN(1+h.random.IntN(1+h.random.IntN(len(h.m.chirps))))]
 }
 
 func (h *history) toggleSomeFollows() {
-	for range 3 * len(h.users) {
+	for range 5 * len(h.users) {
 		h.toggleFollow(pair{h.anyUser(), h.anyUser()})
 	}
 }
@@ -97,7 +98,7 @@ func (h *history) step() {
 		h.repostAny(user)
 	case n < 76:
 		if c := h.anyChirp(); len(c.reposts) > 0 {
-			user = c.reposts[h.random.IntN(len(c.reposts))].user
+			user = cmp.Or(append(c.reposters(), user)...) // The earliest is the one that holds a place in feeds.
 			h.unrepost(user, c.Ref)
 			c.unrepost(user, h.m.now)
 		}

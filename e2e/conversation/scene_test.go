@@ -1,5 +1,5 @@
 // Package conversation_test runs chirp, like and activity together in one process, on stores in memory. The
-// tests write friend's log themselves, and every consumer gets every event twice.
+// tests write friend's log themselves, and every consumer gets its events twice.
 package conversation_test
 
 import (
@@ -72,14 +72,17 @@ func newScene(t *testing.T) scene {
 	return s
 }
 
+// twice repeats a partition's last events in one batch with its next, as a crash before an offset is stored does.
 type twice struct{ eventstore.Source }
 
 func (s twice) Follow(ctx context.Context, from eventstore.Cursor, receive func([]eventstore.Event) error) error {
+	var last []eventstore.Event
 	return s.Source.Follow(ctx, from, func(events []eventstore.Event) error {
-		if err := receive(slices.Clone(events)); err != nil {
-			return err
+		batch := slices.Concat(last, events)
+		if len(from.Only) == 1 {
+			last = slices.Clone(events)
 		}
-		return receive(events)
+		return receive(batch)
 	})
 }
 
