@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"io"
 	"math"
+	"sync/atomic"
 )
 
 // goingAway is a WebSocket close frame with the code 1001 (RFC 6455, sections 5.2 and 7.4.1).
@@ -18,10 +19,26 @@ type upstreamSocket struct {
 	frames *bufio.Reader
 	left   uint64 // of the current frame
 	closed bool
+
+	refusal atomic.Pointer[string]
 }
 
 func newUpstreamSocket(service io.ReadWriteCloser) *upstreamSocket {
 	return &upstreamSocket{WriteCloser: service, frames: bufio.NewReader(service)}
+}
+
+// refuse cuts the service off, and tells the client not to come back with the same token. The reason is short.
+func (s *upstreamSocket) refuse(reason string) {
+	if s.refusal.CompareAndSwap(nil, &reason) {
+		_ = s.Close()
+	}
+}
+
+func (s *upstreamSocket) closeFrame() []byte {
+	if reason := s.refusal.Load(); reason != nil {
+		return append([]byte{0x88, byte(2 + len(*reason)), 0x03, 0xF0}, *reason...) // 1008
+	}
+	return goingAway
 }
 
 // WriteTo and ReadFrom keep the proxy from giving each socket two buffers of 32 KiB.
@@ -51,7 +68,7 @@ func (s *upstreamSocket) Read(p []byte) (int, error) {
 				return 0, io.ErrClosedPipe // After io.EOF the proxy would wait for the client.
 			}
 			s.closed = true
-			return copy(p, goingAway), nil
+			return copy(p, s.closeFrame()), nil
 		}
 	}
 	n, err := s.frames.Read(p[:min(uint64(len(p)), s.left)])

@@ -7,8 +7,6 @@ import (
 	"slices"
 	"sync/atomic"
 
-	"github.com/google/uuid"
-
 	"github.com/chirper/chirper/eventstore"
 	"github.com/chirper/chirper/internal/locator"
 	"github.com/chirper/chirper/internal/problem"
@@ -35,7 +33,11 @@ func (g *gateway) forward(service, shape string, isUpload bool) http.Handler {
 		if id := telemetry.TraceID(r.Context()); id != "" {
 			w.Header().Set("Chirper-Trace", id)
 		}
-		p := &proxiedRequest{gateway: g, service: service, shape: shape}
+		signIn, err := g.checkTokens(r)
+		if err != nil {
+			return err
+		}
+		p := &proxiedRequest{gateway: g, service: service, shape: shape, signIn: signIn}
 		if isUpload {
 			return p.upload(w, r, admit(kit.Handle(p.run)))
 		}
@@ -50,25 +52,6 @@ func (g *gateway) forward(service, shape string, isUpload bool) http.Handler {
 	}))
 }
 
-func (g *gateway) prepare(w http.ResponseWriter, r *http.Request) error {
-	if g.Classic {
-		g.signInByPath(r)
-	}
-	if !isWrite(r) {
-		return nil
-	}
-	// A write that has its idempotency key before the first try can be retried on any instance. The
-	// response has the key, so that the client can retry too.
-	if r.Header.Get(kit.KeyHeader) == "" {
-		r.Header.Set(kit.KeyHeader, uuid.NewString())
-		w.Header().Set(kit.KeyHeader, r.Header.Get(kit.KeyHeader))
-	}
-	if user, err := g.Keys.User(r); err == nil && g.writes != nil {
-		return g.writes.Take(user)
-	}
-	return nil
-}
-
 func isWrite(r *http.Request) bool { return r.Method != http.MethodGet && r.Method != http.MethodHead }
 
 // A proxiedRequest is one request to a service, which may be tried on several instances.
@@ -76,6 +59,7 @@ type proxiedRequest struct {
 	*gateway
 	service string
 	shape   string // of its route
+	signIn  signIn
 	body    body
 	tried   []string // the ids of instances
 

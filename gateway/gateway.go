@@ -1,6 +1,6 @@
 // Package gateway is the API gateway. It serves the web page, hosts the locator (service discovery), and
-// forwards each API request to an instance that registered its route. It stores nothing, so any number
-// may run and any may die.
+// forwards each API request to an instance that registered its route. It stores only a copy of which
+// tokens have ended, so any number may run and any may die.
 package gateway
 
 import (
@@ -23,6 +23,7 @@ import (
 	"github.com/chirper/chirper/internal/locator"
 	"github.com/chirper/chirper/internal/operator"
 	"github.com/chirper/chirper/internal/rest"
+	"github.com/chirper/chirper/internal/revocation"
 	"github.com/chirper/chirper/internal/server"
 	"github.com/chirper/chirper/internal/token"
 	"github.com/chirper/chirper/kit"
@@ -51,6 +52,10 @@ type Config struct {
 	// registered, or if it is Expected.
 	Optional []string
 
+	// Data is a folder for the copy of the revocations. Without one, a gateway that restarts while the friend
+	// service is down needs another gateway's.
+	Data string
+
 	// OnLog, if set, is called when a service with a log first joins.
 	OnLog func(service string)
 }
@@ -65,6 +70,8 @@ type gateway struct {
 	uploads   *fair.Pool
 	budget    *server.Budget
 	upstream  http.RoundTripper
+
+	revocations revocations
 
 	lastResponse *lru.Cache[string, time.Time]              // by instance id
 	bulkheads    map[string]func(http.Handler) http.Handler // by service; used only while the route table is rebuilt
@@ -97,6 +104,9 @@ func Run(ctx context.Context, listener net.Listener, config Config) error {
 	g.routing.refused, _ = lru.New[string, error](1024)
 	g.routing.Update(nil, nil)
 	g.registry = locator.NewRegistry(expected, &g.routing)
+	following, stopFollowing := context.WithCancel(context.WithoutCancel(ctx)) // It goes on while the gateway drains.
+	defer g.followRevocations(following)()
+	defer stopFollowing()
 	go g.watchContracts(ctx)
 	for service, urls := range config.Static {
 		for _, url := range urls {
@@ -116,13 +126,11 @@ func (g *gateway) handler() http.Handler {
 		return kit.JSON(w, http.StatusOK, map[string]bool{"ready": true})
 	}))
 	own.With(g.Keys.Require(token.Member)).Method(http.MethodGet, locator.Path, g.registry)
+	own.With(g.Keys.Require(token.Member)).Method(http.MethodGet, revocation.Path, g.revocations.peers)
 	own.Get("/api/status", g.status)
 	own.Get(archivePath, kit.Handle(g.listArchives))
 	g.mountContracts(own)
-	own.Post("/api/logout", kit.Handle(func(w http.ResponseWriter, r *http.Request) error {
-		token.ClearCookie(w, r)
-		return kit.NoContent(w)
-	}))
+	own.Post("/api/logout", kit.Handle(g.logout))
 	api := operator.Gateway{Registry: g.registry, Token: g.token, Metrics: g.Metrics, Supervisor: g.Supervisor, Own: own, PublicOrigins: g.PublicOrigins}
 	api.Mount(own.With(g.Keys.Require(token.Operator)))
 	page := newWeb(g.Web)

@@ -65,13 +65,14 @@ func (p *proxiedRequest) try(w http.ResponseWriter, r *http.Request, instance lo
 			p.lastResponse.Add(instance.ID, time.Now())
 			switch {
 			case res.StatusCode == http.StatusSwitchingProtocols:
-				res.Body = newUpstreamSocket(res.Body.(io.ReadWriteCloser))
+				res.Body = p.openSocket(ctx, res.Body.(io.ReadWriteCloser))
 			case res.StatusCode == http.StatusServiceUnavailable && isWrite(r) && p.connections.Load() > 1:
 				err = errors.New("a 503 would tell the client that nothing happened, but an earlier try may have written")
 			case isDownload(res):
 				err = server.Responding(r.Context(), downloadBytes)
 			default:
 				err = readWhole(r, res)
+				p.awaitRevocation(r, res)
 			}
 			if responded = err == nil; responded && res.Header.Get("Cache-Control") != "" {
 				w.Header().Del("Cache-Control") // The proxy would add the service's to the default.

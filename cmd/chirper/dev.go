@@ -92,11 +92,11 @@ func (d *dev) run(ctx context.Context) error {
 		return err
 	}
 	defer listener.Close()
-	secret, err := token.LoadSecret(secretIn(d.data))
+	keys, err := token.OpenOrCreate(secretIn(d.data))
 	if err != nil {
 		return err
 	}
-	d.keys, d.urls.Gateway = token.NewKeys(secret), localURL(listener)
+	d.keys, d.urls.Gateway = keys, localURL(listener)
 
 	if err := d.buildOutsideServices(ctx); err != nil {
 		return err

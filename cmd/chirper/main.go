@@ -42,13 +42,21 @@ Every flag can be set in the environment: --write-rate is CHIRPER_WRITE_RATE.`,
 	group("Break and fix", append(actionCommands(), setCommand())...)
 	group("Show and prove", demoCommand(), chaosCommand(), benchCommand())
 	group("Inspect", psCommand(), consumersCommand(), tailCommand(), verifyCommand(), tokenCommand())
-	group("Look after users", usersCommand())
+	group("Look after users and keys", usersCommand(), secretCommand())
 	group("Move and back up", exportCommand(), importCommand(), restoreCommand(), replaceCommand())
 	return root
 }
 
 func withHelp(cmd *cobra.Command, err error) error {
 	return fmt.Errorf("%w: see \"%s --help\"", err, cmd.CommandPath())
+}
+
+// needsCommand runs a command that only groups others.
+func needsCommand(cmd *cobra.Command, args []string) error {
+	if len(args) > 0 {
+		return withHelp(cmd, fmt.Errorf("there is no command %q", args[0]))
+	}
+	return cmd.Help()
 }
 
 // takes checks that a command has exactly the arguments named.

@@ -84,14 +84,14 @@ func (s *serve) run(ctx context.Context, name string) error {
 		return err
 	}
 	defer stop()
-	secret, err := token.LoadSecret(s.SecretPath())
+	keys, err := token.OpenOrCreate(s.SecretPath())
 	if err != nil {
 		return err
 	}
 	if s.Gateways, err = process.HTTPURLs("--gateway", s.Gateways); err != nil {
 		return err
 	}
-	switch keys := token.NewKeys(secret); name {
+	switch name {
 	case "gateway":
 		return s.runGateway(ctx, keys)
 	case "console":
@@ -115,7 +115,7 @@ func (s *serve) runGateway(ctx context.Context, keys *token.Keys) (err error) {
 		return errors.New("--write-rate can't be negative: 0 turns the limit off")
 	}
 	config := gateway.Config{Keys: keys, Web: web.Files(), Services: serviceNames, Static: map[string][]string{}, WriteRate: s.writeRate, Classic: s.classic}
-	config.Optional = optionalNames
+	config.Optional, config.Data = optionalNames, s.Data
 	config.OnLog = func(service string) { _ = stores.RememberSeen(s.Data, service) } // It only lets export name what it leaves out.
 	if err := s.front.configure(&config); err != nil {
 		return err

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -20,8 +19,7 @@ func tokenCommand() *cobra.Command {
 	flags := cmd.Flags()
 	scopeName := flags.String("scope", string(token.Streams), "streams, or operator, which includes streams")
 	life := flags.Duration("ttl", tokenLife, "how long the token is valid")
-	data := flags.String("data", defaultData, "the data folder that holds the secret")
-	secretFile := flags.String("secret-file", "", "the secret's file, in place of --data")
+	secretFile := secretFileOf(cmd)
 
 	cmd.RunE = func(*cobra.Command, []string) error {
 		scope := token.Scope(tidy(*scopeName))
@@ -31,10 +29,7 @@ func tokenCommand() *cobra.Command {
 		if *life < time.Second {
 			return fmt.Errorf("--ttl must be a second or more, such as 24h, not %s", *life)
 		}
-		if typed(flags, "data") && !typed(flags, "secret-file") {
-			*secretFile = ""
-		}
-		keys, err := readKeys(cmp.Or(*secretFile, secretIn(*data)))
+		keys, err := readKeys(secretFile())
 		if err != nil {
 			return err
 		}
@@ -48,12 +43,13 @@ func secretIn(data string) string { return filepath.Join(data, "secret") }
 
 // readKeys never creates a secret, because no system would accept the tokens of a new one.
 func readKeys(secretFile string) (*token.Keys, error) {
-	secret, err := token.ReadSecret(secretFile)
+	keys, err := token.Open(secretFile)
+	return keys, explainMissing(secretFile, err)
+}
+
+func explainMissing(secretFile string, err error) error {
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf(`there is no secret at %s: run "chirper dev" first, or name the system's with --data or --secret-file`, secretFile)
+		return fmt.Errorf(`there is no secret at %s: run "chirper dev" first, or name the system's with --data or --secret-file`, secretFile)
 	}
-	if err != nil {
-		return nil, err
-	}
-	return token.NewKeys(secret), nil
+	return err
 }

@@ -20,12 +20,7 @@ func usersCommand() *cobra.Command {
 		Use:   "users",
 		Short: "Look at an account, reset its password, suspend it or erase it",
 		Args:  cobra.ArbitraryArgs,
-		RunE: func(cmd *cobra.Command, args []string) error {
-			if len(args) > 0 {
-				return withHelp(cmd, fmt.Errorf("there is no command %q", args[0]))
-			}
-			return cmd.Help()
-		},
+		RunE:  needsCommand,
 	}
 	cmd.AddCommand(
 		accountCommand("show", "Show an account's state, and which services its erasure waits for", http.MethodGet, ""),

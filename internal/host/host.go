@@ -52,12 +52,12 @@ func New(config Config) (*Host, error) {
 	if !validName.MatchString(config.Name) {
 		return nil, fmt.Errorf("a service's name is lower-case letters and digits, unlike %q", config.Name)
 	}
-	secret, err := token.ReadSecret(config.SecretFile)
+	keys, err := token.Open(config.SecretFile)
 	if err != nil {
 		return nil, fmt.Errorf(`can't read the system's secret, which "chirper dev" makes in its data folder: %w`, err)
 	}
 	config.Instance = cmp.Or(config.Instance, 1)
-	h := &Host{id: uuid.NewString(), config: config, keys: token.NewKeys(secret)}
+	h := &Host{id: uuid.NewString(), config: config, keys: keys}
 	h.Faults = &faults.Faults{Service: config.Name, Settings: &settings.Process}
 	h.locator = &locator.Client{Describe: h.describe, Token: h.token}
 	return h, nil

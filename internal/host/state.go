@@ -86,6 +86,7 @@ func (h *Host) instance(ready bool) locator.Instance {
 func (h *Host) describe() locator.Registration {
 	s := h.state.Load()
 	self := locator.Registration{Instance: h.instance(s.unready() == nil), Routes: s.routes, Uploads: s.uploads, Log: s.log, Contract: s.contract, Consumers: map[string]string{}}
+	self.Gateways = h.config.Gateways
 	if s.Service == nil {
 		return self
 	}

@@ -56,6 +56,9 @@ type Registration struct {
 	Consumers  map[string]string `json:"consumers"` // each with the log that it reads
 	Contract   *Contract         `json:"-"`         // only its hash is sent: see [FetchContract]
 
+	// Gateways are the URLs of all that it registers with, which is how they learn of each other.
+	Gateways []string `json:"gateways,omitempty"`
+
 	// The [Client] fills in the rest.
 	Settings     settings.Changes `json:"settings"`
 	ContractHash string           `json:"contractHash,omitempty"`

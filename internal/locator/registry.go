@@ -124,6 +124,17 @@ func (r *Registry) Service(name string) (Registration, bool) {
 	return service, seen
 }
 
+// Gateways returns the URLs of the gateways that instances know of, this one among them.
+func (r *Registry) Gateways() (urls []string) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for _, e := range r.entries {
+		urls = append(urls, e.Gateways...)
+	}
+	slices.Sort(urls)
+	return slices.Compact(urls)
+}
+
 // Await waits until something holds of every instance that is alive.
 func (r *Registry) Await(ctx context.Context, holds func(Registration) bool) error {
 	for {

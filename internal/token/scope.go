@@ -48,10 +48,11 @@ func (k *Keys) CheckScope(r *http.Request, scope Scope) error {
 
 func scopeToken(r *http.Request) string { return cmp.Or(bearer(r), r.URL.Query().Get("token")) }
 
-// Require is CheckScope as middleware. A socket behind it is closed if its token's secret is revoked.
+// Require is CheckScope as middleware. A socket behind it is closed if the secrets are revoked.
 func (k *Keys) Require(scope Scope) func(http.Handler) http.Handler {
 	return func(next http.Handler) http.Handler {
 		return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			checkedWith := k.current()
 			if err := k.CheckScope(r, scope); err != nil {
 				problem.Write(w, err)
 				return
@@ -59,7 +60,7 @@ func (k *Keys) Require(scope Scope) func(http.Handler) http.Handler {
 			if socket.Requested(r) {
 				ctx, end := context.WithCancel(r.Context())
 				defer end()
-				go k.endIfRevoked(ctx, scopeToken(r), end)
+				go k.endIfRevoked(ctx, checkedWith, end)
 				r = r.WithContext(ctx)
 			}
 			next.ServeHTTP(w, r)
@@ -67,10 +68,13 @@ func (k *Keys) Require(scope Scope) func(http.Handler) http.Handler {
 	}
 }
 
-func (k *Keys) endIfRevoked(ctx context.Context, signed string, end func()) {
+// endIfRevoked lets a socket outlive a secret that is only retired, as it outlives its token's expiry.
+func (k *Keys) endIfRevoked(ctx context.Context, before *ring, end func()) {
 	for k.path != "" && retry.Pause(ctx, ReadInterval) {
-		if _, err := k.current().verify(scopeKind, signed); err != nil {
+		now := k.current()
+		if !slices.ContainsFunc(now.entries, before.entries[len(before.entries)-1].equal) {
 			end()
 		}
+		before = now
 	}
 }

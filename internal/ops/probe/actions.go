@@ -27,7 +27,8 @@ func (p *Prober) actions(c *sessions) []action {
 		{name: Like, service: "like", do: send(c.reader, http.MethodPut, likes+"/"+reader, nil), undo: send(c.reader, http.MethodDelete, likes+"/"+reader, nil)},
 		{name: Likers, service: "like", do: get(c.reader, likes)},
 		{name: Follow, service: "friend", do: send(c.writer, http.MethodPut, follow, nil), undo: send(c.writer, http.MethodDelete, follow, nil)},
-		{name: SignIn, service: "friend", do: send(p.visitor, http.MethodPost, "/api/login", client.Fields{"userId": reader, "password": p.reader.Password})},
+		// Not as one whose session the probes use: enough sign-ins would end that.
+		{name: SignIn, service: "friend", do: send(p.visitor, http.MethodPost, "/api/login", client.Fields{"userId": author, "password": p.author.Password})},
 		{name: Notifications, service: "activity", do: get(c.reader, "/api/activity/"+reader+"/notifications")},
 		{name: Search, service: "search", do: get(c.reader, "/api/search/chirps?q=probes")},
 		{name: Presence, service: "presence", do: get(c.reader, "/api/presence?users="+author)},

@@ -4,11 +4,13 @@ package probe
 import (
 	"context"
 	"errors"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
 
 	"github.com/chirper/chirper/internal/ops/client"
+	"github.com/chirper/chirper/internal/problem"
 )
 
 // probeTimeout is how long a user is taken to wait.
@@ -37,6 +39,8 @@ type Result struct {
 	Millis  float64 `json:"millis"`
 	Problem string  `json:"problem,omitempty"`
 	Late    bool    `json:"late,omitempty"` // it wasn't refused, but had no response in time
+
+	refused bool // its session has ended
 }
 
 // A Prober is safe for concurrent use.
@@ -50,6 +54,7 @@ type Prober struct {
 
 	running  sync.Mutex // held for a round, since two at once would undo each other's writes
 	postUUID string     // the uuid that the post probe uses, until that chirp is known to be deleted
+	refused  bool       // the last round found that a session has ended
 
 	trafficState trafficState
 }
@@ -80,7 +85,7 @@ func (p *Prober) Run(ctx context.Context) []Result {
 	c := p.sessions.Load()
 	if c == nil {
 		c = &sessions{}
-	} else if time.Since(c.since) > renewAfter {
+	} else if p.refused || time.Since(c.since) > renewAfter {
 		all.Go(func() { _ = p.signIn(ctx) }) // The old tokens serve until a later round succeeds.
 	}
 	actions := p.actions(c)
@@ -93,6 +98,7 @@ func (p *Prober) Run(ctx context.Context) []Result {
 		all.Go(func() { results[i] = a.try(ctx) })
 	}
 	all.Wait()
+	p.refused = slices.ContainsFunc(results, func(r Result) bool { return r.refused })
 	return results
 }
 
@@ -112,7 +118,7 @@ func (a action) try(ctx context.Context) Result {
 	case errors.Is(err, client.ErrNoResponse):
 		result.Problem = "the gateway doesn't respond"
 	case err != nil:
-		result.Problem = err.Error()
+		result.Problem, result.refused = err.Error(), problem.Is(err, problem.Unauthorized)
 	case a.undo != nil:
 		_ = a.undo(ctx) // If this fails, the next round does the same and undoes that.
 	}

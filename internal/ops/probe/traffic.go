@@ -36,11 +36,15 @@ type chirp struct{ UserID, UUID string }
 // in all. What fails is dropped, as the failure is what someone came to see.
 func (p *Prober) Traffic(ctx context.Context) {
 	var all sync.WaitGroup
-	for _, u := range p.trafficState.signInAll(ctx, p.visitor) {
+	for i, u := range p.trafficState.signInAll(ctx, p.visitor) {
 		all.Go(func() {
 			for retry.Pause(ctx, pace/2+rand.N(pace)) {
 				act, cancel := context.WithTimeout(ctx, probeTimeout)
-				_ = p.trafficState.act(act, u)
+				if err := p.trafficState.act(act, u); problem.Is(err, problem.Unauthorized) {
+					if again, err := p.trafficState.accounts[i].Join(act, p.visitor); err == nil {
+						u = again
+					}
+				}
 				cancel()
 			}
 		})
