@@ -103,6 +103,7 @@ channels:
       Heartbeat: {$ref: "#/components/messages/Heartbeat"}
       UserCreated: {$ref: "#/components/messages/UserCreated"}
       ProfileChanged: {$ref: "#/components/messages/ProfileChanged"}
+      AvatarChanged: {$ref: "#/components/messages/AvatarChanged"}
       FriendAdded: {$ref: "#/components/messages/FriendAdded"}
       FriendRemoved: {$ref: "#/components/messages/FriendRemoved"}
       AccountStateChanged: {$ref: "#/components/messages/AccountStateChanged"}
@@ -154,6 +155,21 @@ channels:
       Heartbeat: {$ref: "#/components/messages/Heartbeat"}
       Notified: {$ref: "#/components/messages/Notified"}
       NotificationsRead: {$ref: "#/components/messages/NotificationsRead"}
+      DataErased: {$ref: "#/components/messages/DataErased"}
+
+  mediaLog:
+    address: /api/streams/media
+    description: The media log. An event's key is USER/PICTURE.
+    bindings: {$ref: "#/components/channelBindings/stream"}
+    messages:
+      Hello: {$ref: "#/components/messages/Hello"}
+      CaughtUp: {$ref: "#/components/messages/CaughtUp"}
+      Heartbeat: {$ref: "#/components/messages/Heartbeat"}
+      PictureUploaded: {$ref: "#/components/messages/PictureUploaded"}
+      PictureAttached: {$ref: "#/components/messages/PictureAttached"}
+      PictureDetached: {$ref: "#/components/messages/PictureDetached"}
+      PictureExpired: {$ref: "#/components/messages/PictureExpired"}
+      PictureDestroyed: {$ref: "#/components/messages/PictureDestroyed"}
       DataErased: {$ref: "#/components/messages/DataErased"}
 
 operations:
@@ -273,6 +289,7 @@ operations:
       - $ref: "#/channels/friendLog/messages/Heartbeat"
       - $ref: "#/channels/friendLog/messages/UserCreated"
       - $ref: "#/channels/friendLog/messages/ProfileChanged"
+      - $ref: "#/channels/friendLog/messages/AvatarChanged"
       - $ref: "#/channels/friendLog/messages/FriendAdded"
       - $ref: "#/channels/friendLog/messages/FriendRemoved"
       - $ref: "#/channels/friendLog/messages/AccountStateChanged"
@@ -325,6 +342,21 @@ operations:
       - $ref: "#/channels/activityLog/messages/Notified"
       - $ref: "#/channels/activityLog/messages/NotificationsRead"
       - $ref: "#/channels/activityLog/messages/DataErased"
+
+  sendMediaLog:
+    action: send
+    channel: {$ref: "#/channels/mediaLog"}
+    security: [{$ref: "#/components/securitySchemes/streams"}, {$ref: "#/components/securitySchemes/streamsInQuery"}]
+    messages:
+      - $ref: "#/channels/mediaLog/messages/Hello"
+      - $ref: "#/channels/mediaLog/messages/CaughtUp"
+      - $ref: "#/channels/mediaLog/messages/Heartbeat"
+      - $ref: "#/channels/mediaLog/messages/PictureUploaded"
+      - $ref: "#/channels/mediaLog/messages/PictureAttached"
+      - $ref: "#/channels/mediaLog/messages/PictureDetached"
+      - $ref: "#/channels/mediaLog/messages/PictureExpired"
+      - $ref: "#/channels/mediaLog/messages/PictureDestroyed"
+      - $ref: "#/channels/mediaLog/messages/DataErased"
 
 components:
   securitySchemes:
@@ -568,6 +600,21 @@ components:
                   userId: {$ref: "#/components/schemas/UserId"}
                   name: {type: string}
                   bio: {type: string}
+    AvatarChanged:
+      summary: A user's profile shows another picture, or none.
+      payload:
+        allOf:
+          - $ref: "#/components/schemas/Event"
+          - required: [kind]
+            properties:
+              type: {const: AvatarChanged}
+              data:
+                type: object
+                required: [userId]
+                properties:
+                  userId: {$ref: "#/components/schemas/UserId"}
+                  pictureId: {$ref: "#/components/schemas/Uuid", description: Left out if it has none now.}
+                  replaced: {$ref: "#/components/schemas/Uuid", description: The one that it had before.}
     FriendAdded:
       summary: A user follows a friend whom they did not.
       payload:
@@ -755,6 +802,7 @@ components:
                   uuid: {$ref: "#/components/schemas/Uuid"}
                   message: {type: string}
                   timestamp: {type: string, format: date-time}
+                  media: {type: array, minItems: 1, maxItems: 4, items: {$ref: "#/components/schemas/Picture"}}
                   replyTo: {$ref: "#/components/schemas/ChirpRef", description: "Of a reply, the chirp that it answers."}
                   root: {$ref: "#/components/schemas/ChirpRef", description: "Of a reply, the first chirp of its thread."}
     ChirpDeleted:
@@ -772,6 +820,7 @@ components:
                   userId: {$ref: "#/components/schemas/UserId"}
                   uuid: {$ref: "#/components/schemas/Uuid"}
                   timestamp: {type: string, format: date-time, description: The chirp's own.}
+                  pictureIds: {type: array, items: {$ref: "#/components/schemas/Uuid"}, description: Of the pictures that it had.}
                   eraseAt: {type: string, format: date-time, description: "When ChirpErased follows, if a grace period comes first."}
                   replyTo: {$ref: "#/components/schemas/ChirpRef", description: "Of a reply, the chirp that it answers."}
                   root: {$ref: "#/components/schemas/ChirpRef", description: "Of a reply, the first chirp of its thread."}
@@ -869,6 +918,84 @@ components:
                   uuid: {$ref: "#/components/schemas/Uuid"}
                   likerId: {$ref: "#/components/schemas/UserId"}
                   likes: {type: integer, minimum: 0, description: The new total.}
+    PictureUploaded:
+      summary: A picture is stored, and is served.
+      payload:
+        allOf:
+          - $ref: "#/components/schemas/Event"
+          - required: [kind]
+            properties:
+              type: {const: PictureUploaded}
+              data:
+                type: object
+                required: [userId, pictureId, width, height, bytes]
+                properties:
+                  userId: {$ref: "#/components/schemas/UserId"}
+                  pictureId: {$ref: "#/components/schemas/Uuid"}
+                  width: {type: integer}
+                  height: {type: integer}
+                  bytes: {type: integer, description: What it counts for in its user's quota.}
+    PictureAttached:
+      summary: A chirp or a profile shows a picture.
+      payload:
+        allOf:
+          - $ref: "#/components/schemas/Event"
+          - required: [kind]
+            properties:
+              type: {const: PictureAttached}
+              data:
+                type: object
+                required: [userId, pictureId, to]
+                properties:
+                  userId: {$ref: "#/components/schemas/UserId"}
+                  pictureId: {$ref: "#/components/schemas/Uuid"}
+                  to: {type: string, description: "A chirp's uuid, or avatar."}
+    PictureDetached:
+      summary: One no longer does. When none does, the picture is not served.
+      payload:
+        allOf:
+          - $ref: "#/components/schemas/Event"
+          - required: [kind]
+            properties:
+              type: {const: PictureDetached}
+              data:
+                type: object
+                required: [userId, pictureId, from, at]
+                properties:
+                  userId: {$ref: "#/components/schemas/UserId"}
+                  pictureId: {$ref: "#/components/schemas/Uuid"}
+                  from: {type: string}
+                  at: {type: string, format: date-time}
+    PictureExpired:
+      summary: A picture's ticket ran out unused.
+      payload:
+        allOf:
+          - $ref: "#/components/schemas/Event"
+          - required: [kind]
+            properties:
+              type: {const: PictureExpired}
+              data:
+                type: object
+                required: [userId, pictureId, at]
+                properties:
+                  userId: {$ref: "#/components/schemas/UserId"}
+                  pictureId: {$ref: "#/components/schemas/Uuid"}
+                  at: {type: string, format: date-time}
+    PictureDestroyed:
+      summary: A picture's key is gone for good.
+      payload:
+        allOf:
+          - $ref: "#/components/schemas/Event"
+          - required: [kind]
+            properties:
+              type: {const: PictureDestroyed}
+              data:
+                type: object
+                required: [userId, pictureId, bytes]
+                properties:
+                  userId: {$ref: "#/components/schemas/UserId"}
+                  pictureId: {$ref: "#/components/schemas/Uuid"}
+                  bytes: {type: integer, description: What its user's quota gets back.}
     Notified:
       summary: A user was told of someone else's act.
       payload:
@@ -916,6 +1043,7 @@ components:
         mentions: {type: array, items: {$ref: "#/components/schemas/Span"}}
         hashtags: {type: array, items: {$ref: "#/components/schemas/Span"}}
         urls: {type: array, items: {$ref: "#/components/schemas/Span"}}
+        media: {type: array, minItems: 1, maxItems: 4, items: {$ref: "#/components/schemas/Picture"}}
         likes: {type: integer, minimum: 0, description: Only search leaves this out.}
         likesOffset: {type: integer, description: "Of two counts for one chirp, the one with the higher offset is newer."}
         liked: {type: boolean, description: "By the reader, if one is signed in."}
@@ -930,6 +1058,16 @@ components:
         repostedBy: {type: array, items: {$ref: "#/components/schemas/UserId"}, description: "In a feed with reposts: the reader and friends who repost it, the earliest first."}
         repostedByName: {type: string, description: Of the first of them.}
         repostedAt: {type: string, format: date-time, description: "Its place in that feed, if a repost brought it in."}
+    Picture:
+      type: object
+      required: [id, url, thumbnailUrl, width, height, alt]
+      properties:
+        id: {$ref: "#/components/schemas/Uuid"}
+        url: {type: string, description: A path on the gateway.}
+        thumbnailUrl: {type: string}
+        width: {type: integer, minimum: 1, maximum: 2048}
+        height: {type: integer, minimum: 1, maximum: 2048}
+        alt: {type: string, description: What it shows. It may be empty.}
     ChirpRef:
       type: object
       required: [userId, uuid]

@@ -16,6 +16,7 @@ tags:
   - {name: chirps, description: The chirp service answers.}
   - {name: likes, description: The like service answers.}
   - {name: activity, description: Feeds and notifications. The activity service answers.}
+  - {name: pictures, description: "The media service answers, where a deployment has it."}
   - {name: search, description: The search service answers.}
   - {name: presence, description: The presence service answers.}
   - {name: archive, description: "Download my data. Each service streams its own share, for as long as that takes."}
@@ -93,7 +94,7 @@ paths:
     patch:
       operationId: editUser
       tags: [users]
-      summary: Change a name or a bio
+      summary: Change a name, a bio or an avatar
       security: [{session: []}, {cookie: []}]
       parameters:
         - {$ref: "#/components/parameters/Key"}
@@ -108,7 +109,7 @@ paths:
             Idempotency-Key: {$ref: "#/components/headers/Idempotency-Key"}
           content: {application/json: {schema: {$ref: "#/components/schemas/User"}}}
         "401": {$ref: "#/components/responses/Unauthorized"}
-        "403": {$ref: "#/components/responses/Forbidden"}
+        "403": {$ref: "#/components/responses/Problem", description: "forbidden, ticket_invalid or ticket_expired."}
         default: {$ref: "#/components/responses/Problem"}
     delete:
       operationId: deleteUser
@@ -328,7 +329,7 @@ paths:
       responses:
         "201": {$ref: "#/components/responses/Posted"}
         "401": {$ref: "#/components/responses/Unauthorized"}
-        "403": {$ref: "#/components/responses/Problem", description: "forbidden, or blocked for a reply across a block."}
+        "403": {$ref: "#/components/responses/Problem", description: "forbidden, ticket_invalid, ticket_expired, or blocked for a reply across a block."}
         "404": {$ref: "#/components/responses/NotFound", description: The chirp to answer never existed.}
         "409": {$ref: "#/components/responses/Problem", description: "chirp_exists: the uuid has another text."}
         default: {$ref: "#/components/responses/Problem"}
@@ -670,6 +671,111 @@ paths:
             Link: {$ref: "#/components/headers/Link"}
             Chirper-Stale: {$ref: "#/components/headers/Chirper-Stale"}
           content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/Trend"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /api/media/{id}:
+    parameters:
+      - {$ref: "#/components/parameters/Id"}
+    post:
+      operationId: upload
+      tags: [pictures]
+      summary: Upload a picture
+      description: >-
+        The body is a JPEG, PNG, WebP or GIF of up to 20 MiB and 50 megapixels, whatever its Content-Type. It may take
+        15 minutes to arrive, and the response 3 more. Once an upload is gone, a repeat of it gets 410 erased.
+      security: [{session: []}, {cookie: []}]
+      parameters:
+        - {$ref: "#/components/parameters/Key"}
+      requestBody:
+        required: true
+        content: {image/*: {}, application/octet-stream: {}}
+      responses:
+        "201":
+          description: The picture as it is served, and a ticket for it.
+          headers:
+            Chirper-Offset: {$ref: "#/components/headers/Chirper-Offset"}
+            Idempotency-Key: {$ref: "#/components/headers/Idempotency-Key"}
+          content: {application/json: {schema: {$ref: "#/components/schemas/Upload"}}}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Problem", description: "forbidden, or quota_exceeded."}
+        "415": {$ref: "#/components/responses/Problem", description: "unsupported_media: the detail names the format."}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /api/media/{id}/{pictureId}:
+    parameters:
+      - {$ref: "#/components/parameters/Id"}
+      - {$ref: "#/components/parameters/PictureId"}
+    get:
+      operationId: getPicture
+      tags: [pictures]
+      summary: Get a picture, of at most 2,048 pixels on a side
+      parameters:
+        - {$ref: "#/components/parameters/After"}
+        - {name: If-None-Match, in: header, schema: {type: string}}
+      responses:
+        "200": {$ref: "#/components/responses/Picture"}
+        "304": {description: The picture is still there.}
+        "404": {$ref: "#/components/responses/NotFound", description: "It has expired or was deleted, or its account is hidden."}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /api/media/{id}/{pictureId}/thumbnail:
+    parameters:
+      - {$ref: "#/components/parameters/Id"}
+      - {$ref: "#/components/parameters/PictureId"}
+    get:
+      operationId: getThumbnail
+      tags: [pictures]
+      summary: Get a picture, of at most 640 pixels on a side
+      parameters:
+        - {$ref: "#/components/parameters/After"}
+        - {name: If-None-Match, in: header, schema: {type: string}}
+      responses:
+        "200": {$ref: "#/components/responses/Picture"}
+        "304": {description: The picture is still there.}
+        "404": {$ref: "#/components/responses/NotFound", description: "It has expired or was deleted, or its account is hidden."}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /api/media/{id}/{pictureId}/sealed/{size}:
+    parameters:
+      - {$ref: "#/components/parameters/Id"}
+      - {$ref: "#/components/parameters/PictureId"}
+      - {name: size, in: path, required: true, schema: {type: string, enum: [full, thumbnail]}}
+    get:
+      operationId: getSealedPicture
+      tags: [operator]
+      summary: Get a picture as it is stored, for an export
+      security: [{operator: []}]
+      responses:
+        "200":
+          description: The encrypted bytes.
+          content: {application/json: {schema: {type: object, required: [sealed], properties: {sealed: {type: string, contentEncoding: base64}}}}}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /api/avatars:
+    get:
+      operationId: listAvatars
+      tags: [pictures]
+      summary: Get the avatars of some users
+      parameters:
+        - {name: users, in: query, description: "Up to 200 ids, with commas between.", schema: {type: string}}
+        - {$ref: "#/components/parameters/After"}
+      responses:
+        "200":
+          description: One entry for each of them who has an avatar and is not hidden.
+          headers:
+            Chirper-Stale: {$ref: "#/components/headers/Chirper-Stale"}
+          content:
+            application/json:
+              schema:
+                type: array
+                items:
+                  type: object
+                  required: [userId, avatarUrl]
+                  properties:
+                    userId: {$ref: "#/components/schemas/UserId"}
+                    avatarUrl: {type: string}
         default: {$ref: "#/components/responses/Problem"}
 
   /api/presence:
@@ -1335,6 +1441,7 @@ components:
   parameters:
     Id: {name: id, in: path, required: true, schema: {$ref: "#/components/schemas/TypedId"}}
     Uuid: {name: uuid, in: path, required: true, schema: {$ref: "#/components/schemas/Uuid"}}
+    PictureId: {name: pictureId, in: path, required: true, schema: {$ref: "#/components/schemas/Uuid"}}
     Key:
       name: Idempotency-Key
       in: header
@@ -1384,6 +1491,12 @@ components:
         Chirper-Offset: {$ref: "#/components/headers/Chirper-Offset"}
         Idempotency-Key: {$ref: "#/components/headers/Idempotency-Key"}
       content: {application/json: {schema: {$ref: "#/components/schemas/Chirp"}}}
+    Picture:
+      description: The picture, with no metadata. A browser may keep it, but must ask before it shows it again.
+      headers:
+        ETag: {schema: {type: string}}
+        Chirper-Stale: {$ref: "#/components/headers/Chirper-Stale"}
+      content: {image/jpeg: {}, image/png: {}}
     Likes:
       description: The chirp's new total.
       headers:
@@ -1471,6 +1584,7 @@ components:
         mentions: {type: array, items: {$ref: "#/components/schemas/Span"}}
         hashtags: {type: array, items: {$ref: "#/components/schemas/Span"}}
         urls: {type: array, items: {$ref: "#/components/schemas/Span"}}
+        media: {type: array, minItems: 1, maxItems: 4, items: {$ref: "#/components/schemas/Picture"}}
         likes: {type: integer, minimum: 0, description: Only search leaves this out.}
         likesOffset: {type: integer, description: "Of two counts for one chirp, the one with the higher offset is newer."}
         liked: {type: boolean, description: "By the reader, if one is signed in."}
@@ -1493,6 +1607,16 @@ components:
         message: {type: string}
         at: {type: string, format: date-time}
         missed: {type: boolean, description: "Its time came while the account was not active, so it waits until it is scheduled again."}
+    Picture:
+      type: object
+      required: [id, url, thumbnailUrl, width, height, alt]
+      properties:
+        id: {$ref: "#/components/schemas/Uuid"}
+        url: {type: string, description: A path on the gateway.}
+        thumbnailUrl: {type: string}
+        width: {type: integer, minimum: 1, maximum: 2048}
+        height: {type: integer, minimum: 1, maximum: 2048}
+        alt: {type: string, description: What it shows. It may be empty.}
     ChirpRef:
       type: object
       required: [userId, uuid]
@@ -1546,7 +1670,7 @@ components:
           type: string
           enum: [invalid_request, unauthorized, wrong_password, forbidden, cross_origin, friend_token_invalid,
             friend_token_expired, not_found, method_not_allowed, user_exists, chirp_exists, blocked, offset_ahead, epoch_mismatch,
-            account_suspended, account_deactivated, account_erased, erased,
+            account_suspended, account_deactivated, account_erased, erased, unsupported_media, quota_exceeded, ticket_invalid, ticket_expired,
             history_diverged, too_large, idempotency_key_reused, rate_limited, internal, unavailable, overloaded, outcome_unknown]
     SignUp:
       type: object
@@ -1576,6 +1700,7 @@ components:
         userId: {$ref: "#/components/schemas/UserId"}
         name: {type: string}
         bio: {type: string}
+        avatarUrl: {type: string, description: "A path on the gateway, if the user has an avatar."}
         friends: {type: array, items: {$ref: "#/components/schemas/UserId"}}
         followerCount: {type: integer, minimum: 0}
         followed: {type: boolean, description: True if followerCount includes the signed-in reader. Otherwise it is left out.}
@@ -1584,6 +1709,7 @@ components:
       properties:
         name: {type: string, description: 1 to 50 grapheme clusters on one line.}
         bio: {type: string, description: Up to 160 grapheme clusters.}
+        avatar: {type: [string, "null"], description: "The ticket of an upload, or null to have none."}
     Friend:
       type: object
       required: [friendId]
@@ -1597,11 +1723,31 @@ components:
         friendId: {$ref: "#/components/schemas/UserId"}
         token: {type: string}
         expiresAt: {type: string, format: date-time}
+    Upload:
+      type: object
+      required: [id, url, thumbnailUrl, width, height, ticket, expiresAt]
+      properties:
+        id: {$ref: "#/components/schemas/Uuid"}
+        url: {type: string, description: A path on the gateway.}
+        thumbnailUrl: {type: string}
+        width: {type: integer, minimum: 1, maximum: 2048}
+        height: {type: integer, minimum: 1, maximum: 2048}
+        ticket: {type: string, description: "For a chirp or a profile of the same user."}
+        expiresAt: {type: string, format: date-time, description: "When the ticket stops working, and an unused picture goes."}
     Post:
       type: object
-      required: [message]
+      anyOf: [{required: [message]}, {required: [media]}]
       properties:
-        message: {type: string, description: 1 to 280 grapheme clusters and at most 10 KiB.}
+        message: {type: string, description: "1 to 280 grapheme clusters and at most 10 KiB. With pictures, it may be empty."}
+        media:
+          type: array
+          maxItems: 4
+          items:
+            type: object
+            required: [ticket]
+            properties:
+              ticket: {type: string, description: From an upload.}
+              alt: {type: string, description: "Up to 1,500 grapheme clusters and 10 KiB."}
         uuid: {$ref: "#/components/schemas/Uuid"}
         userId: {$ref: "#/components/schemas/TypedId", description: "If given, it must be the path's."}
         replyTo: {$ref: "#/components/schemas/TypedChirpRef", description: The chirp to answer. It may have been deleted.}
@@ -1649,6 +1795,7 @@ components:
             uuid: {$ref: "#/components/schemas/Uuid"}
             message: {type: string}
             timestamp: {type: string, format: date-time}
+            media: {type: array, minItems: 1, maxItems: 4, items: {$ref: "#/components/schemas/Picture"}}
             replyTo: {$ref: "#/components/schemas/ChirpRef"}
             root: {$ref: "#/components/schemas/ChirpRef"}
     ReadUpTo:

@@ -32,13 +32,14 @@ type scene struct {
 }
 
 func TestContracts(t *testing.T) {
-	system := systemtest.Start(t, "--no-seed")
+	system := systemtest.Start(t, "--no-seed", "--media-ttl", "10s")
 	visitor := apitest.New(system.URL)
 	s := scene{
 		openAPI: newOpenAPI(fetch(t, visitor, "/api/openapi.json")), asyncAPI: fetch(t, visitor, "/api/asyncapi.json"),
 		system: system, visitor: visitor, admin: visitor.Bearer(system.Token(t, "operator")),
 		wren: visitor.SignUp(t, "wren"), finch: visitor.SignUp(t, "finch"), streamsToken: system.Token(t, "streams"),
 	}
+	s.wren.Upload(t) // It expires unused.
 	s.wren.Follow(t, "finch")
 	updates := dial(t, s.asyncAPI, "updates", s.wren.Client, "wren", JSON{"oldest": time.Now(), "watch": []string{"finch"}})
 	updates.read(t)
@@ -49,6 +50,7 @@ func TestContracts(t *testing.T) {
 	t.Run("chirps", s.chirps)
 	t.Run("a conversation", func(t *testing.T) { s.conversation(t, updates) })
 	t.Run("scheduled chirps", s.scheduled)
+	t.Run("pictures", s.pictures)
 	t.Run("archives", s.archives)
 	t.Run("deleting an account", s.deletion)
 	t.Run("the operator", s.operate)
@@ -231,7 +233,7 @@ func (s scene) sockets(t *testing.T, updates *channel) {
 	open("presence", s.wren.Client, JSON{"watch": []string{"wren", "finch"}})
 	channels["presence"].read(t) // Wren is online now, so there is a beat.
 	open("beats", s.visitor.Bearer(token.NewKeys(secret).Scoped(token.Member, time.Hour)))
-	for _, log := range []string{"friend", "chirp", "like", "activity"} {
+	for _, log := range []string{"friend", "chirp", "like", "activity", "media"} {
 		open(log+"Log", s.visitor.Bearer(s.streamsToken))
 	}
 

@@ -11,6 +11,7 @@ func (s scene) deletion(t *testing.T) {
 	const account = "/api/operator/users/kite"
 	kite := s.visitor.SignUp(t, "kite")
 	kite.Post(t, "Soon erased.")
+	kite.Upload(t)
 	s.call(t, kite.Client, "DELETE /api/users/kite", JSON{"password": apitest.Password}, 202)
 	s.call(t, s.admin, "POST "+account+"/suspend", nil, 200)
 	s.call(t, s.admin, "POST "+account+"/unsuspend", nil, 200)

@@ -80,6 +80,9 @@ func checkRequest(t *testing.T, operation node, address *url.URL, body any) {
 			t.Errorf("%s: the parameter %s isn't described", address, name)
 		}
 	}
+	if _, isFile := body.(string); isFile && operation.at("requestBody", "content", "image/*").value != nil {
+		return
+	}
 	if schema := operation.at("requestBody", "content", "application/json", "schema"); body != nil || schema.value != nil {
 		if err := schema.validate(encode(body)); err != nil {
 			t.Errorf("%s: the request: %v", address, err)
@@ -101,6 +104,9 @@ func checkAnswer(t *testing.T, response node, answer apitest.Response) {
 
 	contentType, content := answer.Header.Get("Content-Type"), answer.Body
 	if len(content) == 0 && response.at("content").value == nil {
+		return
+	}
+	if strings.HasPrefix(contentType, "image/") && response.at("content", contentType).value != nil {
 		return
 	}
 	if contentType == "application/yaml" {
