@@ -29,6 +29,7 @@ type Consumer struct {
 	feed         feed
 	trustedUntil atomic.Pointer[time.Time]            // when to read the control log again before a query
 	received     atomic.Pointer[func() map[int]int64] // the heads of the subscription
+	reached      atomic.Bool                          // some subscription has started
 	origins      *lru.Cache[rowID, origin]            // of the rows that were written last
 	conflicts    sync.Map                             // the origins of rows that a second partition has tried to write
 	failures     sync.Map                             // of each place that is held up, its Failure

@@ -75,6 +75,14 @@ func (c *Consumer) AwaitReceived(ctx context.Context) error {
 	return nil
 }
 
+// HasReachedSource reports whether the consumer has been connected to its source since this process started.
+func (c *Consumer) HasReachedSource() bool {
+	if heads := c.received.Load(); heads != nil && len((*heads)()) > 0 {
+		c.reached.Store(true)
+	}
+	return c.reached.Load()
+}
+
 // Stored returns the consumer's stored offsets. Its tables hold every event up to there.
 func (c *Consumer) Stored(ctx context.Context) (stored Cursor, err error) {
 	err = c.read(ctx, func(generation int) (err error) {

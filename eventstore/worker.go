@@ -144,6 +144,7 @@ func (s subscribed) Follow(ctx context.Context, from Cursor, receive func([]Even
 	}
 	sub, release := subscriptions.Use(s.Source, func() *subscription.Subscription[Event] { return subscription.New(sourceAdapter{s.Source}) })
 	defer release()
+	s.consumer.HasReachedSource() // It remembers that of the subscription before this one.
 	s.consumer.received.Store(new(sub.Heads))
 	partition := from.Only[0]
 	return sub.Follow(ctx, from.Epoch, partition, subscription.Position{Offset: from.Offsets[partition], ID: from.lastIDs()[partition]}, receive)

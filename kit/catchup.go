@@ -9,16 +9,12 @@ import (
 	"github.com/chirper/chirper/eventstore"
 )
 
-const (
-	// catchUpTimeout is for asking the source, and again for the consumer to get there. An answer is reused as long.
-	catchUpTimeout = 500 * time.Millisecond
-
-	// joinTime is how long a new process may take to learn where the other services are.
-	joinTime = 5 * time.Second
-)
+// catchUpTimeout is for asking the source, and again for the consumer to get there. An answer is reused as long.
+const catchUpTimeout = 500 * time.Millisecond
 
 // ErrSourceAway comes from [CatchUp] when a consumer has handled all that it has received, and its source
-// can't be asked whether there is more.
+// can't be asked whether there is more. A process that has never reached the source doesn't get it, since
+// it may have missed anything.
 var ErrSourceAway = errors.New("its source is away")
 
 // CatchUp is for a timer that must not fire on an old copy of another service's log. The function that it
@@ -29,7 +25,7 @@ var ErrSourceAway = errors.New("its source is away")
 func CatchUp(consumer *eventstore.Consumer) func(ctx context.Context, since time.Time) error {
 	var asked, answered time.Time
 	var answer error
-	started, turn := time.Now(), make(chan struct{}, 1)
+	turn := make(chan struct{}, 1)
 	return func(ctx context.Context, since time.Time) error {
 		select {
 		case turn <- struct{}{}:
@@ -39,14 +35,14 @@ func CatchUp(consumer *eventstore.Consumer) func(ctx context.Context, since time
 		}
 		if asked.Before(since) || time.Since(answered) > catchUpTimeout {
 			asked = time.Now()
-			answer = catchUp(context.WithoutCancel(ctx), consumer, asked.Sub(started) > joinTime)
+			answer = catchUp(context.WithoutCancel(ctx), consumer)
 			answered = time.Now()
 		}
 		return answer
 	}
 }
 
-func catchUp(ctx context.Context, consumer *eventstore.Consumer, joined bool) error {
+func catchUp(ctx context.Context, consumer *eventstore.Consumer) error {
 	asking, cancel := context.WithTimeout(ctx, catchUpTimeout)
 	defer cancel()
 	heads, away := consumer.Heads(asking)
@@ -55,7 +51,7 @@ func catchUp(ctx context.Context, consumer *eventstore.Consumer, joined bool) er
 	var err error
 	if away == nil {
 		err = consumer.Await(waiting, heads.Offsets)
-	} else if err = consumer.AwaitReceived(waiting); err == nil && joined {
+	} else if err = consumer.AwaitReceived(waiting); err == nil && consumer.HasReachedSource() {
 		err = ErrSourceAway
 	} else if err == nil {
 		err = away

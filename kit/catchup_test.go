@@ -39,22 +39,22 @@ func TestCatchUpTellsALaggingConsumerFromASourceThatIsAway(t *testing.T) {
 		if err := consumer.CreateTables(t.Context()); err != nil {
 			t.Fatal(err)
 		}
+		log.away.Store(true)
 		go consumer.Run(t.Context(), nil)
-		synctest.Wait()
 		catchUp := kit.CatchUp(consumer)
 		want := func(when string, notYet, away bool) {
-			time.Sleep(time.Second)
+			time.Sleep(time.Minute)
 			if err := catchUp(t.Context(), time.Now()); errors.Is(err, eventstore.ErrNotYet) != notYet || errors.Is(err, kit.ErrSourceAway) != away {
 				t.Errorf("%s: %v", when, err)
 			}
 		}
 
-		log.away.Store(true)
-		want("a new process may not have found the source yet", true, false)
-		time.Sleep(time.Minute)
-		want("the source is away", true, true)
+		want("the source has never been reached", true, false)
 		log.away.Store(false)
-		want("it is back", false, false)
+		want("it is there", false, false)
+		log.away.Store(true)
+		want("it is away", true, true)
+		log.away.Store(false)
 
 		log.Given("dinghy", moored{})
 		want("the consumer lags", true, false)

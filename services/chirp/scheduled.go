@@ -115,7 +115,7 @@ func missDraft(chirp, eventstore.Firing) []eventstore.Payload {
 }
 
 // missUnlessActive first reads friend's log to its end, since after an outage the directory may not know of
-// a suspension yet. With friend down it goes by what it has, and chirps are posted on time.
+// a suspension yet. If friend goes down while this process runs, chirps are still posted on time.
 func missUnlessActive(directory *accounts.Directory) func(context.Context, eventstore.Firing) (eventstore.Effect[chirp], error) {
 	catchUp := kit.CatchUp(directory.Projection)
 	return func(ctx context.Context, f eventstore.Firing) (eventstore.Effect[chirp], error) {
