@@ -12,6 +12,7 @@ import (
 	"sync/atomic"
 	"testing"
 	"testing/synctest"
+	"time"
 
 	"github.com/chirper/chirper/eventstore"
 	"github.com/chirper/chirper/eventstore/memory"
