@@ -176,7 +176,8 @@ func (b *tab) click(e elements) {
 		})(%s[0])`, e.visible())
 		at := eval[[2]float64](b, `
 			window.guard = (event) => {
-				if (aim.element.contains(event.target)) return delete window.aim;
+				// A click on a label is followed by one on its field.
+				if (!window.aim || aim.element.contains(event.target)) return delete window.aim;
 				event.preventDefault();
 				event.stopPropagation();
 			};

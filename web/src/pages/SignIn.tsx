@@ -59,7 +59,7 @@ export function SignIn({ next }: { next: string }) {
         />
         {offered && <ReactivationOffer />}
       </Form>
-      <p class="muted">
+      <p class="muted other-ways">
         New here? <a href={to.signUp(next)}>Create an account</a>
         <br />
         Locked out? <a href={to.reset}>Reset your password</a>

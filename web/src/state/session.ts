@@ -15,6 +15,9 @@ const longestChange = 25_000;
 /** Why the session ended, if a refusal doesn't say. */
 let unexplained = "expired";
 
+/** The next page is loading, and a reload would cancel that. */
+let leaving = false;
+
 export function outboxPrefix(userId: string): string {
   return `outbox.${userId}.`;
 }
@@ -41,7 +44,7 @@ export function endSession(farewell?: string): void {
 
 /** The server no longer accepts the cookie. Unsent writes and drafts stay, for when the same user signs in again. */
 export function expireSession(reason = unexplained): void {
-  if (!me || read("session") !== me) return;
+  if (!me || read("session") !== me || isResetting()) return;
   // Nobody is coming back for them, and after a restore the id may be somebody else's.
   if (reason === "deleted" || reason === "account_lost") {
     endSession(reason);
@@ -81,22 +84,28 @@ export function racedChange(sentAt: number): boolean {
 
 /** Follows a sign-in or sign-out made in another tab, or while this page sat in the back-forward cache. */
 export function followOtherTabs(): void {
-  const check = () => {
-    const current = read<string>("session") ?? "";
-    if (current === me) return;
-    const ended = !current && read<string>("ended");
-    // This tab may have stored something between the other's leaving and hearing of it.
-    if (ended) {
-      leaveUnsent(ended);
-      return;
-    }
-    if (!current) forget(() => true);
-    forgetThisTab();
-    seal();
-    location.reload();
-  };
-  addEventListener("storage", check);
-  addEventListener("pageshow", check);
+  addEventListener("storage", followSession);
+  addEventListener("pageshow", followSession);
+}
+
+export function followSession(): void {
+  const current = read<string>("session") ?? "";
+  if (current === me || leaving) return;
+  const ended = !current && read<string>("ended");
+  // This tab may have stored something between the other's leaving and hearing of it.
+  if (ended) {
+    if (!isResetting()) leaveUnsent(ended);
+    return;
+  }
+  if (!current) forget(() => true);
+  forgetThisTab();
+  seal();
+  location.reload();
+}
+
+/** Whoever needs a reset link often has an ended session too, and leaving would lose the link's code. */
+function isResetting(): boolean {
+  return location.pathname === to.reset;
 }
 
 function leaveUnsent(reason: string): void {
@@ -117,6 +126,7 @@ function forgetThisTab(): void {
 }
 
 function leaveFor(path: string): void {
+  leaving = true;
   seal();
   location.replace(path);
 }

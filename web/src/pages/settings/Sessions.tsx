@@ -54,7 +54,7 @@ export function Sessions() {
               <bdi class="name" title={userAgent}>
                 {deviceName(userAgent)}
               </bdi>
-              <p class="note">Signed in {fullTime(createdAt)}</p>
+              <p class="note">Since {fullTime(createdAt)}</p>
             </div>
             {current ? (
               <span class="chip">This device</span>
