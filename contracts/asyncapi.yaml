@@ -9,7 +9,7 @@ info:
     Each text frame is one JSON value. Ignore kinds, types and fields that you don't know.
 
     The server pings, and drops a peer that stops answering or reading. It closes with 1001 when it stops,
-    1008 for a bad frame, 1009 for a frame over 256 KiB, and 1013 when the client should connect again.
+    1008 for a bad frame or a session that has ended, 1009 for a frame over 256 KiB, and 1013 when the client should connect again.
 defaultContentType: application/json
 servers:
   gateway:
@@ -102,6 +102,7 @@ channels:
       CaughtUp: {$ref: "#/components/messages/CaughtUp"}
       Heartbeat: {$ref: "#/components/messages/Heartbeat"}
       UserCreated: {$ref: "#/components/messages/UserCreated"}
+      TokensEnded: {$ref: "#/components/messages/TokensEnded"}
       ProfileChanged: {$ref: "#/components/messages/ProfileChanged"}
       AvatarChanged: {$ref: "#/components/messages/AvatarChanged"}
       FriendAdded: {$ref: "#/components/messages/FriendAdded"}
@@ -288,6 +289,7 @@ operations:
       - $ref: "#/channels/friendLog/messages/CaughtUp"
       - $ref: "#/channels/friendLog/messages/Heartbeat"
       - $ref: "#/channels/friendLog/messages/UserCreated"
+      - $ref: "#/channels/friendLog/messages/TokensEnded"
       - $ref: "#/channels/friendLog/messages/ProfileChanged"
       - $ref: "#/channels/friendLog/messages/AvatarChanged"
       - $ref: "#/channels/friendLog/messages/FriendAdded"
@@ -585,6 +587,24 @@ components:
                 properties:
                   userId: {$ref: "#/components/schemas/UserId"}
                   name: {type: string}
+                  account: {type: integer, description: "Tells this account from one that had its id before a restore. Events of the first release have none."}
+    TokensEnded:
+      summary: A revocation of the user's tokens whose serials are from first to last.
+      payload:
+        allOf:
+          - $ref: "#/components/schemas/Event"
+          - required: [kind]
+            properties:
+              type: {const: TokensEnded}
+              data:
+                type: object
+                required: [userId, first, last, reason, until]
+                properties:
+                  userId: {$ref: "#/components/schemas/UserId"}
+                  first: {type: integer}
+                  last: {type: integer}
+                  reason: {type: string, enum: [signed_out, password_changed, suspended, deleted], description: All but signed_out end friend tokens too.}
+                  until: {type: string, format: date-time, description: When they have all expired.}
     ProfileChanged:
       summary: The whole profile after a change.
       payload:

@@ -56,12 +56,9 @@ paths:
         required: true
         content: {application/json: {schema: {$ref: "#/components/schemas/SignIn"}}}
       responses:
-        "200":
-          description: A token for 30 days, which is also set as an HttpOnly cookie.
-          headers:
-            Idempotency-Key: {$ref: "#/components/headers/Idempotency-Key"}
-          content: {application/json: {schema: {$ref: "#/components/schemas/Session"}}}
+        "200": {$ref: "#/components/responses/SignedIn"}
         "401": {$ref: "#/components/responses/Problem", description: "wrong_password: the user id or the password is wrong."}
+        "403": {$ref: "#/components/responses/Problem", description: "account_suspended, or account_deactivated without reactivate."}
         default: {$ref: "#/components/responses/Problem"}
 
   /api/logout:
@@ -71,7 +68,121 @@ paths:
       summary: Sign out
       responses:
         "204":
-          description: The cookie is cleared.
+          description: The cookie is cleared, and the session has ended.
+          headers:
+            Chirper-Session:
+              description: Sent if the friend service could not be told. A copy of the token is then still good.
+              schema: {type: string, const: not-ended}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /api/password-reset:
+    post:
+      operationId: resetPassword
+      tags: [users]
+      summary: Set a password with the code of a reset link
+      description: Every earlier token ends. A code that is wrong, used, replaced or over an hour old gets 400 invalid_reset_code.
+      parameters:
+        - {$ref: "#/components/parameters/Key"}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [code, password]
+              properties:
+                code: {type: string, description: What follows the link's hash sign.}
+                password: {type: string, format: password}
+                reactivate: {type: boolean, description: As for signing in.}
+      responses:
+        "200": {$ref: "#/components/responses/SignedIn"}
+        "403": {$ref: "#/components/responses/Problem", description: "account_suspended, or account_deactivated without reactivate. The code stays good."}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /api/users/{id}/password:
+    parameters:
+      - {$ref: "#/components/parameters/Id"}
+    put:
+      operationId: changePassword
+      tags: [users]
+      summary: Change a password
+      description: >-
+        Every earlier token ends, friend tokens and the request's own included. A repeat after a lost response gets
+        the same new session.
+      security: [{session: []}, {cookie: []}]
+      parameters:
+        - {$ref: "#/components/parameters/Key"}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [current, password]
+              properties:
+                current: {type: string, format: password}
+                password: {type: string, format: password}
+      responses:
+        "200": {$ref: "#/components/responses/SignedIn"}
+        "401": {$ref: "#/components/responses/Problem", description: "unauthorized, or wrong_password, which counts as a failed sign-in."}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /api/users/{id}/sessions:
+    parameters:
+      - {$ref: "#/components/parameters/Id"}
+    get:
+      operationId: listSessions
+      tags: [users]
+      summary: List your sessions
+      security: [{session: []}, {cookie: []}]
+      responses:
+        "200":
+          description: All of them, the newest first. A user has up to 50, and one more sign-in ends the oldest.
+          content:
+            application/json:
+              schema:
+                type: array
+                items:
+                  type: object
+                  required: [id, createdAt, userAgent, current]
+                  properties:
+                    id: {type: string}
+                    createdAt: {type: string, format: date-time}
+                    userAgent: {type: string}
+                    current: {type: boolean, description: Whether it is the request's own.}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        default: {$ref: "#/components/responses/Problem"}
+    delete:
+      operationId: endOtherSessions
+      tags: [users]
+      summary: End all your sessions but this one
+      security: [{session: []}, {cookie: []}]
+      parameters:
+        - {$ref: "#/components/parameters/Key"}
+      responses:
+        "204": {$ref: "#/components/responses/Written"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /api/users/{id}/sessions/{sessionId}:
+    parameters:
+      - {$ref: "#/components/parameters/Id"}
+      - {name: sessionId, in: path, required: true, schema: {type: string}}
+    delete:
+      operationId: endSession
+      tags: [users]
+      summary: End one of your sessions, unless it has ended already
+      security: [{session: []}, {cookie: []}]
+      parameters:
+        - {$ref: "#/components/parameters/Key"}
+      responses:
+        "204": {$ref: "#/components/responses/Written"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotFound"}
         default: {$ref: "#/components/responses/Problem"}
 
   /api/users/{id}:
@@ -1355,6 +1466,31 @@ paths:
         "409": {$ref: "#/components/responses/Problem", description: "account_erased: it is erased, or being erased."}
         default: {$ref: "#/components/responses/Problem"}
 
+  /api/operator/users/{id}/reset:
+    parameters:
+      - {$ref: "#/components/parameters/Id"}
+    post:
+      operationId: createResetLink
+      tags: [operator]
+      summary: Make a link that sets a new password
+      security: [{operator: []}]
+      responses:
+        "200":
+          description: It is good once, and replaces any earlier one. Only a hash of its code is stored.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [link, expiresAt]
+                properties:
+                  link: {type: string}
+                  expiresAt: {type: string, format: date-time}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "409": {$ref: "#/components/responses/Problem", description: "account_erased: it is erased, or being erased."}
+        default: {$ref: "#/components/responses/Problem"}
+
   /api/operator/users/{id}/erase:
     parameters:
       - {$ref: "#/components/parameters/Id"}
@@ -1479,6 +1615,12 @@ components:
       headers:
         Chirper-Offset: {$ref: "#/components/headers/Chirper-Offset"}
         Idempotency-Key: {$ref: "#/components/headers/Idempotency-Key"}
+    SignedIn:
+      description: A new session's token, good for 30 days, which is also set as an HttpOnly cookie.
+      headers:
+        Chirper-Offset: {$ref: "#/components/headers/Chirper-Offset"}
+        Idempotency-Key: {$ref: "#/components/headers/Idempotency-Key"}
+      content: {application/json: {schema: {$ref: "#/components/schemas/Session"}}}
     Followed:
       description: A token with which to like the friend's chirps.
       headers:
@@ -1666,11 +1808,15 @@ components:
         title: {type: string}
         status: {type: integer}
         detail: {type: string, description: For people.}
+        reason:
+          type: string
+          description: With unauthorized, why the session has ended.
+          enum: [signed_out, password_changed, suspended, deleted, account_lost]
         code:
           type: string
           enum: [invalid_request, unauthorized, wrong_password, forbidden, cross_origin, friend_token_invalid,
             friend_token_expired, not_found, method_not_allowed, user_exists, chirp_exists, blocked, offset_ahead, epoch_mismatch,
-            account_suspended, account_deactivated, account_erased, erased, unsupported_media, quota_exceeded, ticket_invalid, ticket_expired,
+            invalid_reset_code, account_suspended, account_deactivated, account_erased, erased, unsupported_media, quota_exceeded, ticket_invalid, ticket_expired,
             history_diverged, too_large, idempotency_key_reused, rate_limited, internal, unavailable, overloaded, outcome_unknown]
     SignUp:
       type: object
@@ -1686,6 +1832,7 @@ components:
       properties:
         userId: {$ref: "#/components/schemas/TypedId"}
         password: {type: string, format: password}
+        reactivate: {type: boolean, description: Undo the account's deletion during its grace period.}
     Session:
       type: object
       required: [userId, token, expiresAt]

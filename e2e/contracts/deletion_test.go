@@ -17,6 +17,7 @@ func (s scene) deletion(t *testing.T) {
 	s.call(t, s.admin, "POST "+account+"/unsuspend", nil, 200)
 	s.call(t, s.admin, "POST "+account+"/erase?force=false", nil, 200)
 	s.call(t, s.admin, "POST "+account+"/suspend", nil, 409)
+	s.call(t, s.admin, "POST "+account+"/reset", nil, 409)
 	s.call(t, s.admin, "POST "+account+"/unsuspend", nil, 409)
 	for _, request := range []string{"GET /api/operator/users/dodo", "POST /api/operator/users/dodo/suspend", "POST /api/operator/users/dodo/unsuspend", "POST /api/operator/users/dodo/erase", "DELETE /api/operator/participants/dodo"} {
 		s.call(t, s.admin, request, nil, 404)

@@ -34,7 +34,7 @@ func (s scene) acts() map[string]act {
 		"upload":         {"media", "POST", "/api/media/" + s.finch.ID, finch, apitest.PNG(), "ticket"},
 		"who is online":  {"presence", "GET", "/api/presence?users=" + s.wren.ID, finch, nil, `"online":false`},
 		"search":         {"search", "GET", "/api/search/chirps?q=hello", s.anyone, nil, s.chirp.UUID},
-		"sign out":       {"gateway", "POST", "/api/logout", finch, nil, ""},
+		"sign out":       {"gateway", "POST", "/api/logout", s.anyone, nil, ""},
 	}
 }
 

@@ -17,7 +17,13 @@ import (
 // buildRelease returns the binary of the first release.
 func buildRelease(t *testing.T) string {
 	testenv.Slow(t)
-	folder := t.TempDir()
+	test, err := os.Executable()
+	check(t, err)
+	folder := filepath.Join(filepath.Dir(test), "release") // Here it lasts for all tests, and "go test" removes it.
+	if _, err := os.Stat(filepath.Join(folder, "chirper")); err == nil {
+		return filepath.Join(folder, "chirper")
+	}
+	check(t, os.MkdirAll(folder, 0o700))
 	unpack := exec.Command("sh", "-c", `git -C ../.. archive 4deede3 | tar -x -C "$0"`, folder)
 	if output, err := unpack.CombinedOutput(); err != nil {
 		t.Skipf("the first release is not in this clone: %s", output)

@@ -86,16 +86,22 @@ func (s *service) show(w http.ResponseWriter, r *http.Request) error {
 }
 
 func (s *service) edit(w http.ResponseWriter, r *http.Request) error {
-	id, err := s.env.Self(r, "id")
+	asker, err := s.ownSession(r)
 	if err != nil {
 		return err
 	}
+	id := asker.User
 	body, err := kit.Decode[struct {
 		Name, Bio *string
 		Avatar    json.RawMessage
+
+		UserID, Friends any // They are ignored in a whole profile that is sent back.
 	}](w, r)
 	if err != nil {
 		return err
+	}
+	if body.Friends != nil && body.UserID == nil {
+		return kit.Invalid.Errorf(`this route does nothing with "friends", so nothing was changed: use PUT or DELETE /api/users/{id}/friends/{friendId} for that`)
 	}
 	avatar, err := s.readAvatar(body.Avatar, id)
 	if err != nil {
@@ -120,6 +126,9 @@ func (s *service) edit(w http.ResponseWriter, r *http.Request) error {
 		write.Request = append(write.Request, avatar.PictureID)
 	}
 	result, err := kit.Execute(w, r, s.users, write, func(u user) (userResponse, []eventstore.Payload, error) {
+		if u.UserID != "" && !u.owns(asker) { // The gateway may still be reading a log that was restored.
+			return userResponse{}, nil, errAccountLost
+		}
 		p, events, err := withAvatar(edit(id, body.Name, body.Bio), avatar)(u)
 		return userResponse{profile: p, FollowerCount: count}, events, err // The count is part of the response that a repeat gets.
 	})
