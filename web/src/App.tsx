@@ -1,10 +1,10 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { ComposeDialog } from "./components/Composer.tsx";
+import { ComposeDialog } from "./components/ComposeDialog.tsx";
 import { Nav } from "./components/Nav.tsx";
 import { Notices } from "./components/Notices.tsx";
 import { ScheduleDialog } from "./components/ScheduleDialog.tsx";
 import { Sidebar } from "./components/Sidebar.tsx";
-import { ChirpPage } from "./pages/ChirpPage.tsx";
+import { ChirpPage } from "./pages/chirp/ChirpPage.tsx";
 import { EditProfile } from "./pages/EditProfile.tsx";
 import { Home } from "./pages/Home.tsx";
 import { Missing } from "./pages/Missing.tsx";
@@ -91,7 +91,7 @@ function Page({ route }: { route: Route }) {
     case "profile":
       return <Profile key={route.userId} userId={route.userId} tab={route.tab} />;
     case "chirp":
-      return <ChirpPage key={to.chirp(route.chirp)} id={route.chirp} />;
+      return <ChirpPage key={to.chirp(route.chirp)} id={route.chirp} tab={route.tab} />;
     case "signIn":
     case "signUp":
       return <Redirect path={route.next} />;

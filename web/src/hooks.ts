@@ -1,6 +1,6 @@
 import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { asProblem, type Problem } from "./api/problem.ts";
-import type { User } from "./api/types.ts";
+import type { ChirpId, User } from "./api/types.ts";
 import { watched } from "./feed/updates.ts";
 import { Job } from "./lib/job.ts";
 import { uuid } from "./lib/uuid.ts";
@@ -31,11 +31,13 @@ export function useUser(userId: string): User | null | undefined {
   return userOf(userId);
 }
 
-/** Asks for live changes to this author's chirps, whether or not the user follows them. */
-export function useWatch(userId: string): void {
+/** Asks for live changes to these authors' chirps, whether or not the user follows them, and for a chirp's new replies. */
+export function useWatch(userIds: string[], thread?: ChirpId): void {
+  const authors = [...new Set(userIds)];
+  const [opened] = useState(thread);
   useEffect(() => {
-    watched.value = userId;
-  }, [userId]);
+    watched.value = { authors, thread: opened };
+  }, [authors.join()]);
 }
 
 /**

@@ -4,8 +4,9 @@ import { keepFeed } from "./feed/feed.ts";
 import { startUpdates } from "./feed/updates.ts";
 import { ignoreSecondClicks } from "./lib/doubleClick.ts";
 import { startOutbox } from "./outbox/outbox.ts";
+import { sweepFiles } from "./pictures/files.ts";
 import { startRouter, visit } from "./router.ts";
-import { keepDraft } from "./state/draft.ts";
+import { draftOf } from "./state/draft.ts";
 import { keepFriends } from "./state/friends.ts";
 import { watchHealth } from "./state/health.ts";
 import { startPresence } from "./state/presence.ts";
@@ -22,6 +23,8 @@ ignoreSecondClicks();
 followOtherTabs();
 watchHealth();
 watchForRestores();
+// For a visitor too: this is how signing out forgets the pictures.
+void sweepFiles();
 // The socket tells only of changes to the people whom the user follows or is looking at.
 visit.subscribe(expireUsers);
 
@@ -31,7 +34,8 @@ if (me) {
   keepScreens();
   keepDeletes();
   keepFeed();
-  keepDraft();
+  // Now, and not when it is first shown: the newest draft may be another one by then.
+  draftOf();
   startOutbox();
   startUpdates();
   startPresence();

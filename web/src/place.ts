@@ -51,11 +51,22 @@ export function returnTo({ scroll, link }: Place): () => void {
 
 /** For a row that is about to go: the focus moves to the next, or the one before, or the heading. */
 export function passFocusOn(inside: Element | null): void {
+  // Not at once: a dialog that closes gives the focus back to the row.
+  setTimeout(focusBeside(inside));
+}
+
+/** The same, for a control whose row may go or stay. */
+export function passFocusOnIfGone(control: Element): void {
+  const move = focusBeside(control);
+  setTimeout(() => control.isConnected || move());
+}
+
+function focusBeside(inside: Element | null): () => void {
   const row = inside?.closest(".row");
   const neighbour = row?.nextElementSibling ?? row?.previousElementSibling;
   const control = neighbour?.querySelector<HTMLElement>("a:not([tabindex]), button");
-  // Not at once: a dialog that closes gives the focus back to the row.
-  setTimeout(() => (control ?? document.querySelector("h1"))?.focus({ preventScroll: true }));
+  return () =>
+    (control?.isConnected ? control : document.querySelector("h1"))?.focus({ preventScroll: true });
 }
 
 function linksTo(path?: string): HTMLElement[] {

@@ -3,6 +3,8 @@ import { parseServiceId, parseUserId } from "./text/userId.ts";
 
 export type ProfileTab = "chirps" | "following" | "followers";
 
+export type ChirpTab = "replies" | "likes";
+
 export const settingsTabs = ["account", "sessions", "blocked", "muted"] as const;
 export type SettingsTab = (typeof settingsTabs)[number];
 
@@ -13,7 +15,7 @@ export type Route =
   | { page: "search" | "people"; query: string }
   | { page: "tag"; tag: string }
   | { page: "profile"; userId: string; tab: ProfileTab }
-  | { page: "chirp"; chirp: ChirpId };
+  | { page: "chirp"; chirp: ChirpId; tab: ChirpTab };
 
 const withNext = (path: string, next = "/") =>
   next === "/" ? path : `${path}?next=${encodeURIComponent(next)}`;
@@ -35,7 +37,8 @@ export const to = {
   people: (query?: string) => withQuery("/people", query),
   tag: (tag: string) => `/tags/${encodeURIComponent(tag)}`,
   profile: (userId: string, tab: ProfileTab = "chirps") => `/@${userId}${tab === "chirps" ? "" : `/${tab}`}`,
-  chirp: ({ userId, uuid }: ChirpId) => `/@${userId}/chirps/${encodeURIComponent(uuid)}`,
+  chirp: ({ userId, uuid }: ChirpId, tab: ChirpTab = "replies") =>
+    `/@${userId}/chirps/${encodeURIComponent(uuid)}${tab === "replies" ? "" : `/${tab}`}`,
 };
 
 export function parseRoute(url: URL): Route {
@@ -75,10 +78,13 @@ export function parseRoute(url: URL): Route {
   }
 }
 
-function parseProfile([handle = "", tab, uuid, extra]: string[]): Route {
+function parseProfile([handle = "", tab, uuid, ...rest]: string[]): Route {
   const userId = parseUserId(handle) ?? parseServiceId(handle);
-  if (!userId || extra) return { page: "missing" };
-  if (tab === "chirps" && uuid) return { page: "chirp", chirp: { userId, uuid: canonicalUuid(uuid) } };
+  const likes = rest.join() === "likes";
+  if (!userId || (rest.length > 0 && !likes)) return { page: "missing" };
+  if (tab === "chirps" && uuid) {
+    return { page: "chirp", chirp: { userId, uuid: canonicalUuid(uuid) }, tab: likes ? "likes" : "replies" };
+  }
   if (!tab) return { page: "profile", userId, tab: "chirps" };
   if (!uuid && (tab === "following" || tab === "followers")) return { page: "profile", userId, tab };
   return { page: "missing" };

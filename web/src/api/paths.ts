@@ -27,6 +27,12 @@ export const api = {
   chirp: (chirp: ChirpId) => `${api.chirps(chirp.userId)}/${escaped(chirp.uuid)}`,
   likers: (chirp: ChirpId) => `${api.chirp(chirp)}/likes?limit=30`,
   like: (chirp: ChirpId, likerId: string) => `${api.chirp(chirp)}/likes/${escaped(likerId)}`,
+  thread: (chirp: ChirpId) => `${api.chirp(chirp)}/thread`,
+  replies: (chirp: ChirpId) => `${api.chirp(chirp)}/replies`,
+  repost: (chirp: ChirpId, userId: string) => `${api.chirp(chirp)}/reposts/${escaped(userId)}`,
+
+  media: (id: string) => `/api/media/${escaped(id)}`,
+  avatars: (ids: string[]) => `/api/avatars?users=${ids.map(escaped).join()}`,
 
   scheduled: (id: string) => `/api/scheduled/${escaped(id)}`,
   scheduledChirp: (chirp: ChirpId) => `${api.scheduled(chirp.userId)}/${escaped(chirp.uuid)}`,

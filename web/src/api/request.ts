@@ -99,11 +99,15 @@ export async function exchange<T>(path: string, init: RequestInit): Promise<Answ
     checkHealth();
     throw unreachable();
   }
-  const problem = problemFrom(response, text);
+  throw heed(problemFrom(response, text), sentAt);
+}
+
+/** Acts on what a failure says of the session and the services, and returns what to throw. */
+export function heed(problem: Problem, sentAt: number): Problem {
   if (problem.code === "unauthorized") {
-    if (racedChange(sentAt)) throw new Problem(503, "signing_in", "your sign-in is being renewed");
+    if (racedChange(sentAt)) return new Problem(503, "signing_in", "your sign-in is being renewed");
     expireSession(problem.reason);
   }
   if (problem.transient) checkHealth();
-  throw problem;
+  return problem;
 }

@@ -11,32 +11,78 @@ export interface ChirpId {
   uuid: string;
 }
 
-/** What a list holds of a chirp: its id, and the time that orders it. */
+/** What a list holds of a chirp: its id, and the time that orders it. In the feed that may be a repost's. */
 export interface ChirpRef extends ChirpId {
   timestamp: string;
+  /** In the feed: who of the user and their friends has reposted it, the earliest first. */
+  repostedBy?: string[];
+}
+
+export interface Picture {
+  id: string;
+  url: string;
+  thumbnailUrl: string;
+  width: number;
+  height: number;
+  alt?: string;
+}
+
+/** A picture that the media service has, with the ticket by which its uploader can use it. */
+export interface Upload extends Picture {
+  ticket: string;
 }
 
 /** A chirp as it was posted. The copy in a notification lacks the links. */
-export interface Chirp extends ChirpRef {
+export interface Chirp extends ChirpId {
+  timestamp: string;
   message: string;
+  replyTo?: ChirpId;
+  media?: Picture[];
   mentions?: Span[];
   hashtags?: Span[];
   urls?: Span[];
 }
 
-/** A chirp as a service sends it, with whatever that service knows of its author and its likes. */
-export interface ServedChirp extends Chirp {
+/** A chirp as a service sends it, with whatever that service knows of its author and its counts. */
+export interface ServedChirp extends Chirp, ServedCounts {
   name?: string;
   likes?: number;
   /** The offset in the like log of the event that set `likes`. */
   likesOffset?: number;
   liked?: boolean;
+  /** Lets the user like a reply or a reposted chirp without following its author. */
+  likeToken?: string;
+  repostedBy?: string[];
+  repostedByName?: string;
+  /** Its place in the feed, if a repost brought it in. */
+  repostedAt?: string;
+}
+
+export interface ServedCounts {
+  replies?: number;
+  reposts?: number;
+  /** It grows with each change of those two. */
+  countsVersion?: number;
+  reposted?: boolean;
+}
+
+/** Why a thread has a placeholder in a chirp's place. */
+export type Absence = "deleted" | "hidden" | "blocked";
+
+/** A chirp with what it answers. */
+export interface Thread<Item> {
+  /** The start of the conversation, if the ancestors don't reach it. */
+  root?: Item;
+  /** The nearest ones, oldest first. */
+  ancestors: Item[];
+  chirp: Item;
 }
 
 export interface User {
   userId: string;
   name: string;
   bio?: string;
+  avatarUrl?: string;
   friends: string[];
   followerCount: number;
   /** Whether `followerCount` includes the reader. */
@@ -53,7 +99,7 @@ export interface FriendToken {
 
 export interface Notification {
   id: number;
-  kind: "like" | "follow" | "mention";
+  kind: "like" | "follow" | "mention" | "reply" | "repost";
   actorId: string;
   actorName?: string;
   time: string;
@@ -88,7 +134,9 @@ export interface Snapshot {
 /** A frame of /api/activity/{id}/updates. */
 export type Update =
   | ({ kind: "feed" } & Snapshot)
-  | { kind: "chirp"; chirp: ServedChirp }
+  | { kind: "chirp" | "reply"; chirp: ServedChirp }
+  | ({ kind: "repost"; chirp: ServedChirp | null } & ChirpId)
+  | ({ kind: "counts" } & ChirpId & ServedCounts)
   | ({ kind: "deleted" } & ChirpId)
   | ({ kind: "likes"; likes: number; likesOffset: number; likerId: string; liked: boolean } & ChirpId)
   | { kind: "name"; userId: string; name: string }

@@ -1,4 +1,9 @@
-// Everyone is a bird. The id alone decides its colours and markings, so it is the same on every device.
+// Whoever has no picture is a bird. The id alone decides its colours and markings, so it is the same on every device.
+
+import { useEffect } from "preact/hooks";
+import { wantAvatar } from "../state/avatars.ts";
+import { avatarOf, expiryOf } from "../store/people.ts";
+import { Photo } from "./Photo.tsx";
 
 const crests = [
   "",
@@ -25,13 +30,39 @@ export function hueOf(userId: string): number {
   return hash(userId) % 360;
 }
 
-export function Avatar({ userId, size = "medium" }: { userId: string; size?: "small" | "medium" | "large" }) {
+interface AvatarProps {
+  userId: string;
+  size?: "small" | "medium" | "large";
+}
+
+export function Avatar({ userId, size }: AvatarProps) {
+  useEffect(() => wantAvatar(userId), [userId, expiryOf(userId)]);
+  return <Likeness userId={userId} size={size} url={avatarOf(userId)} />;
+}
+
+/** The picture at `url`, or the bird while there is none to be had. */
+export function Likeness({ userId, size = "medium", url }: AvatarProps & { url?: string }) {
+  const bird = <Bird userId={userId} />;
+  return (
+    <span class={`avatar ${size}`}>
+      {url ? (
+        <Photo key={url} src={url} alt="">
+          {bird}
+        </Photo>
+      ) : (
+        bird
+      )}
+    </span>
+  );
+}
+
+function Bird({ userId }: { userId: string }) {
   const traits = hash(userId) >>> 12;
   const sky = hueOf(userId);
   const plumage = plumages[(traits >>> 10) % plumages.length] ?? 0;
   const body = `oklch(58% 0.14 ${plumage})`;
   return (
-    <svg class={`avatar ${size}`} viewBox="0 0 40 40" aria-hidden="true">
+    <svg viewBox="0 0 40 40" aria-hidden="true">
       <rect width="40" height="40" fill={`oklch(90% 0.06 ${sky})`} />
       <g transform={traits & 64 ? "matrix(-1 0 0 1 40 0)" : undefined}>
         <path d="M29 17l7.5 3.5L29 24z" fill="#f0a030" />

@@ -1,58 +1,108 @@
-import { useId, useLayoutEffect, useRef } from "preact/hooks";
+import { useId, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { uuid } from "../lib/uuid.ts";
 import { submit } from "../outbox/outbox.ts";
-import { composing, draft, editDraft, endDraft } from "../state/draft.ts";
+import { attach, pastedFiles } from "../pictures/attach.ts";
+import { refusals } from "../pictures/uploads.ts";
+import type { Draft } from "../state/draft.ts";
+import { hasMedia } from "../state/health.ts";
 import { me } from "../state/session.ts";
-import { showToast } from "../state/toast.ts";
-import { characterError, clean, limits, type Measure, measureMessage } from "../text/message.ts";
+import { altError, characterError, clean, type Measure, measureMessage } from "../text/message.ts";
+import { Attachments } from "./Attachments.tsx";
 import { Avatar } from "./Avatar.tsx";
-import { Dialog } from "./Dialog.tsx";
+import { Counter } from "./Counter.tsx";
+import { Icon } from "./Icon.tsx";
+import { PictureChooser } from "./PictureChooser.tsx";
 import { ScheduleButton } from "./ScheduleDialog.tsx";
 
-export function Composer({ autofocus, onPosted }: { autofocus?: boolean; onPosted?(): void }) {
+interface ComposerProps {
+  draft: Draft;
+  autofocus?: boolean;
+  onPosted?(): void;
+}
+
+export function Composer({ draft, autofocus, onPosted }: ComposerProps) {
   const box = useRef<HTMLTextAreaElement>(null);
   const counterId = useId();
-  const text = draft.value;
+  const [dropping, setDropping] = useState(false);
+  const [leftOut, setLeftOut] = useState<string>();
+  const { replyTo } = draft;
+  const { text, pictures } = draft.contents.value;
   const measure = measureMessage(text);
 
   useLayoutEffect(() => {
     if (box.current?.value === text) fitToText(box.current);
   }, [text]);
 
+  useLayoutEffect(() => setLeftOut(undefined), [text, pictures.length === 0]);
+
   function post(event: Event) {
     event.preventDefault();
-    const typed = draft.peek();
-    if (!measureMessage(typed).acceptable) return;
-    if (!submit({ kind: "post", chirp: { userId: me, uuid: uuid() }, message: clean(typed) })) return;
-    endDraft();
+    if (!isReady(draft)) return;
+    const { text, pictures } = draft.contents.peek();
+    if (
+      !submit({ kind: "post", chirp: { userId: me, uuid: uuid() }, message: clean(text), replyTo, pictures })
+    )
+      return;
+    draft.end();
     onPosted?.();
   }
 
+  const add = (files: File[]) => attach(draft, files).then(setLeftOut);
+
+  function take(event: Event, files: File[]) {
+    setDropping(false);
+    if (files.length === 0 || !hasMedia.peek()) return;
+    event.preventDefault();
+    void add(files);
+  }
+
+  function onDragOver(event: DragEvent) {
+    if (!event.dataTransfer?.types.includes("Files") || !hasMedia.peek()) return;
+    event.preventDefault();
+    setDropping(true);
+  }
+
   return (
-    <form class="composer row" onSubmit={post}>
+    <form
+      class={`composer row${dropping ? " dropping" : ""}`}
+      onSubmit={post}
+      onKeyDown={(event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && post(event)}
+      onPaste={(event) => take(event, pastedFiles(event.clipboardData))}
+      onDrop={(event) => take(event, [...(event.dataTransfer?.files ?? [])])}
+      onDragOver={onDragOver}
+      onDragLeave={() => setDropping(false)}
+    >
       <Avatar userId={me} />
       <div class="row-body">
         <textarea
           ref={box}
           name="message"
           dir="auto"
-          rows={2}
+          rows={replyTo ? 1 : 2}
           autofocus={autofocus}
-          placeholder="What’s the word?"
-          aria-label="Your chirp"
+          placeholder={replyTo ? `Reply to @${replyTo.userId}` : "What’s the word?"}
+          aria-label={replyTo ? "Your reply" : "Your chirp"}
           aria-describedby={counterId}
           value={text}
-          onInput={(event) => editDraft(event.currentTarget.value)}
-          onKeyDown={(event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && post(event)}
+          onInput={(event) => draft.edit({ text: event.currentTarget.value })}
         />
+        <Attachments draft={draft} />
+        <p class="error complaint" role="status">
+          {characterError(text) ?? complaint(measure) ?? leftOut}
+        </p>
         <div class="composer-foot">
-          <ScheduleButton />
-          <span class="error" role="status">
-            {characterError(text) ?? complaint(measure)}
-          </span>
+          <div class="tools">
+            {hasMedia.value && (
+              <PictureChooser class="icon-button" title="Add pictures" multiple onChoose={add}>
+                <Icon name="picture" />
+              </PictureChooser>
+            )}
+            {/* A scheduled chirp is text alone. */}
+            {!replyTo && pictures.length === 0 && <ScheduleButton />}
+          </div>
           <Counter id={counterId} left={measure.left} />
-          <button type="submit" class="button primary" aria-disabled={!measure.acceptable}>
-            Chirp
+          <button type="submit" class="button primary" aria-disabled={!isReady(draft)}>
+            {replyTo ? "Reply" : "Chirp"}
           </button>
         </div>
       </div>
@@ -60,45 +110,15 @@ export function Composer({ autofocus, onPosted }: { autofocus?: boolean; onPoste
   );
 }
 
-export function ComposeDialog() {
-  const close = () => {
-    composing.value = false;
-  };
-  const onPosted = () => {
-    close();
-    showToast("Your chirp is on its way.");
-  };
-  if (!composing.value) return null;
-  return (
-    <Dialog title="New chirp" onClose={close}>
-      <Composer autofocus onPosted={onPosted} />
-    </Dialog>
-  );
+function isReady(draft: Draft): boolean {
+  const { text, pictures } = draft.contents.value;
+  const picturesFit = pictures.every(({ id, alt }) => !refusals.get(id) && !altError(alt));
+  return picturesFit && measureMessage(text, pictures.length > 0).acceptable;
 }
 
-function Counter({ id, left }: { id: string; left: number }) {
-  const level = left < 0 ? "over" : left <= 20 ? "near" : "";
-  return (
-    <span id={id} class={`counter ${level}`}>
-      <span class="left">{left}</span>
-      <span class="visually-hidden"> characters left</span>
-      <svg viewBox="0 0 24 24" aria-hidden="true">
-        <circle cx="12" cy="12" r="10" />
-        <circle
-          cx="12"
-          cy="12"
-          r="10"
-          pathLength={limits.message}
-          stroke-dasharray={`${limits.message - left} 999`}
-        />
-      </svg>
-    </span>
-  );
-}
-
-function complaint({ left, tooManyBytes }: Measure): string {
+function complaint({ left, tooManyBytes }: Measure): string | undefined {
   if (left < 0) return "That’s too long.";
-  return tooManyBytes ? "That’s over 10 KB: some of these characters are very large." : "";
+  return tooManyBytes ? "That’s over 10 KB: some of these characters are very large." : undefined;
 }
 
 function fitToText(box: HTMLTextAreaElement): void {

@@ -1,8 +1,9 @@
 import { outbox, submit } from "../outbox/outbox.ts";
-import { following, lastPending } from "../outbox/view.ts";
+import { following, isBlocked, lastPending } from "../outbox/view.ts";
 import { to } from "../routes.ts";
 import { me } from "../state/session.ts";
 import { Icon } from "./Icon.tsx";
+import { UndoButton } from "./Screened.tsx";
 
 export function FollowButton({ userId }: { userId: string }) {
   if (userId === me) return null;
@@ -13,6 +14,7 @@ export function FollowButton({ userId }: { userId: string }) {
       </a>
     );
   }
+  if (isBlocked(userId)) return <UndoButton kind="block" userId={userId} />;
   const follows = following.value.has(userId);
   const wish = lastPending(userId, "follow", "unfollow");
   const waiting = wish && outbox.delay(wish);

@@ -4,6 +4,7 @@ import { type Part, splitMessage, urlLabel } from "../text/parts.ts";
 import { Folded } from "./Folded.tsx";
 
 export function Message({ chirp }: { chirp: Chirp }) {
+  if (!chirp.message) return null;
   return (
     <Folded>
       <p class="message prose" dir="auto">

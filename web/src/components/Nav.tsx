@@ -1,7 +1,7 @@
 import { useUser } from "../hooks.ts";
 import { troubled } from "../outbox/outbox.ts";
 import { type Route, to } from "../routes.ts";
-import { composing } from "../state/draft.ts";
+import { composing, draftOf } from "../state/draft.ts";
 import { unreadBadge } from "../state/notifications.ts";
 import { me } from "../state/session.ts";
 import { Avatar } from "./Avatar.tsx";
@@ -23,7 +23,7 @@ export function Nav({ route }: { route: Route }) {
             type="button"
             class="button primary compose"
             onClick={() => {
-              composing.value = true;
+              composing.value = draftOf();
             }}
           >
             <Icon name="quill" />

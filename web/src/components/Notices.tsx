@@ -14,6 +14,7 @@ const unavailable: Record<Service, string> = {
   activity: "Notifications are unavailable.",
   presence: "Chirper can’t show who is online.",
   search: "Search is unavailable.",
+  media: "Pictures are unavailable.",
 };
 
 /** Floats over the foot of the page, so that its coming and going moves nothing. */
@@ -48,7 +49,8 @@ export function Notices() {
 
 function reassurance(all: readonly Service[], waiting: number): string {
   if (!me) return "";
-  const services = all.filter((service) => service !== "presence" && service !== "search");
+  const harmless: Service[] = waiting > 0 ? ["presence", "search"] : ["presence", "search", "media"];
+  const services = all.filter((service) => !harmless.includes(service));
   if (services.length === 0) return waiting > 0 ? "Sending is slow just now. Chirper keeps trying." : "";
   if (services.join() !== "activity") return "What you do is kept, and sent later.";
   return feedSource.value === "chirp" ? "This page is putting your feed together itself." : "";

@@ -1,4 +1,4 @@
-import { followedBy, followerCount } from "../outbox/view.ts";
+import { followedBy, followerCount, screened } from "../outbox/view.ts";
 import { type ProfileTab, to } from "../routes.ts";
 import { me } from "../state/session.ts";
 import { userOf } from "../store/people.ts";
@@ -6,6 +6,7 @@ import { Avatar, hueOf } from "./Avatar.tsx";
 import { Folded } from "./Folded.tsx";
 import { FollowButton } from "./FollowButton.tsx";
 import { Handle, Name } from "./Name.tsx";
+import { PersonMenu } from "./PersonMenu.tsx";
 import { LastSeen, OnlineDot } from "./Presence.tsx";
 
 interface ProfileHeaderProps {
@@ -36,7 +37,10 @@ export function ProfileHeader({ userId, tab, unavailable }: ProfileHeaderProps) 
             Edit profile
           </a>
         ) : (
-          <FollowButton userId={userId} />
+          <div class="profile-actions">
+            <PersonMenu userId={userId} />
+            <FollowButton userId={userId} />
+          </div>
         )}
       </div>
       <div class="profile-text">
@@ -45,7 +49,7 @@ export function ProfileHeader({ userId, tab, unavailable }: ProfileHeaderProps) 
         </h2>
         <p>
           <Handle userId={userId} /> {user?.friends.includes(me) && <span class="chip">Follows you</span>}{" "}
-          <LastSeen userId={userId} />
+          {screened.value.mute.has(userId) && <span class="chip">Muted</span>} <LastSeen userId={userId} />
         </p>
         {user?.bio && (
           <Folded>

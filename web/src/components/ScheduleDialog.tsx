@@ -3,7 +3,7 @@ import { uuid } from "../lib/uuid.ts";
 import { submit } from "../outbox/outbox.ts";
 import { navigate } from "../router.ts";
 import { to } from "../routes.ts";
-import { composing, draft, editDraft, endDraft } from "../state/draft.ts";
+import { composing, draftOf } from "../state/draft.ts";
 import { type ScheduledChirp, scheduling } from "../state/scheduled.ts";
 import { me } from "../state/session.ts";
 import { clockAt, momentsAt, scheduleError, suggestedTime, timeZone, zonedTime } from "../text/localTime.ts";
@@ -16,7 +16,7 @@ import { Icon } from "./Icon.tsx";
 /** For the composer: it takes the draft to the dialog. */
 export function ScheduleButton() {
   const open = () => {
-    composing.value = false;
+    composing.value = undefined;
     scheduling.value = "draft";
   };
   return (
@@ -45,7 +45,7 @@ function ScheduleForm({ old }: { old?: ScheduledChirp }) {
     return { clock: clockAt(moment), moment };
   });
   const [tries, setTries] = useState(0);
-  const text = edited ?? draft.value;
+  const text = edited ?? draftOf().contents.value.text;
   const { clock, moment } = time;
   const moments = momentsAt(clock);
 
@@ -62,7 +62,7 @@ function ScheduleForm({ old }: { old?: ScheduledChirp }) {
       return;
     close();
     if (old) return;
-    endDraft();
+    draftOf().end();
     navigate(to.scheduled);
   }
 
@@ -74,7 +74,7 @@ function ScheduleForm({ old }: { old?: ScheduledChirp }) {
         kind="paragraph"
         autofocus
         value={text}
-        onChange={old ? setEdited : editDraft}
+        onChange={old ? setEdited : (text) => draftOf().edit({ text })}
         hint={`${plural(measureMessage(text).left, "character")} left`}
         error={(tries > 0 || text !== "") && textError(text)}
       />

@@ -1,6 +1,6 @@
 import { useEffect } from "preact/hooks";
 import { type Route, to } from "../routes.ts";
-import { allServices, down } from "../state/health.ts";
+import { deployed, down } from "../state/health.ts";
 import { loadSuggestions, suggestions } from "../state/suggestions.ts";
 import { Person } from "./Person.tsx";
 import { Trends } from "./Trends.tsx";
@@ -41,7 +41,7 @@ function Services() {
     <section class="card">
       <h2>Services</h2>
       <ul class="services">
-        {(["gateway", ...allServices] as const).map((name) => {
+        {(["gateway", ...deployed()] as const).map((name) => {
           const state = services.includes(name) ? "down" : services.includes("gateway") ? "unknown" : "up";
           return (
             <li key={name} class={state}>

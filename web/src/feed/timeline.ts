@@ -1,23 +1,32 @@
-import type { ChirpRef } from "../api/types.ts";
+import type { ChirpId, ChirpRef } from "../api/types.ts";
 import { type Page, PagedList } from "../lib/pagedList.ts";
 import { chirpKey, newestFirst } from "./order.ts";
 
 /** How long a read model gets to catch up with a chirp that the page already has. */
 const grace = 30_000;
 
-/** A list of chirps that also grows at its start, as they are posted. */
+/** A list of chirps that also grows as they are posted. */
 export class Timeline extends PagedList<ChirpRef> {
   private readonly early = new Map<string, { chirp: ChirpRef; until: number }>();
 
   /** `onMissing` hears of each chirp that the list had, and that a reload lacks. */
-  constructor(private readonly onMissing?: (chirp: ChirpRef) => void) {
-    super(newestFirst);
+  constructor(
+    private readonly onMissing?: (chirp: ChirpRef) => void,
+    order = newestFirst,
+  ) {
+    super(order);
   }
 
   /** Adds a chirp that came from the list's own source, whose next reload will have it too. */
   add(chirp: ChirpRef): void {
     this.early.delete(chirpKey(chirp));
     this.insert(chirp);
+  }
+
+  /** Takes a chirp out, and puts it in its new place if it has one. */
+  move(id: ChirpId, to?: ChirpRef): void {
+    const others = this.items.peek()?.filter((chirp) => chirpKey(chirp) !== chirpKey(id));
+    this.items.value = others && to && this.reaches(to) ? this.union(others, [to]) : others;
   }
 
   /** Adds a chirp heard of elsewhere. It outlasts a reload that lacks it, as that source may lag. */

@@ -1,33 +1,48 @@
 // The page's socket. Every connection starts with a snapshot of the feed and goes on with changes,
 // so there is no position to resume from. Nothing can be missed, and a repeat changes nothing.
 
-import { batch, signal } from "@preact/signals";
+import { batch, computed, signal } from "@preact/signals";
 import { api } from "../api/paths.ts";
 import { readAfter } from "../api/request.ts";
 import { Socket } from "../api/socket.ts";
-import type { Snapshot, Update } from "../api/types.ts";
+import type { ChirpId, Snapshot, Update } from "../api/types.ts";
 import { deepestReload } from "../lib/pagedList.ts";
-import { getChirps, takeChirps } from "../state/chirps.ts";
-import { compareFriends } from "../state/friends.ts";
+import { getChirps, takeChirp, takeChirps } from "../state/chirps.ts";
+import { compareFriends, friends as followed } from "../state/friends.ts";
 import { checkHealth, down, resume, resumed } from "../state/health.ts";
 import { loadNotifications, mentioners } from "../state/notifications.ts";
+import { screens } from "../state/screens.ts";
 import { me, noteSocketClosed } from "../state/session.ts";
-import { markDeleted, updateTally } from "../store/chirps.ts";
+import { markDeleted, updateCounts, updateTally } from "../store/chirps.ts";
+import { withServed } from "../store/counts.ts";
 import { expireUsers, markChanged, putName } from "../store/people.ts";
 import { withCount, withOwnLike } from "../store/tally.ts";
 import { startFallback } from "./fallback.ts";
-import { addFromActivity, feed, replaceFeed } from "./feed.ts";
+import { addFromActivity, addReply, feed, replaceFeed } from "./feed.ts";
 
 /** Two heartbeats missed, and a little more. */
 const silenceLimit = 35_000;
 
-/** The author whose chirps are on screen, whom the user may not follow. */
-export const watched = signal<string | undefined>(undefined);
+const mostWatched = 500;
+
+/** What is on the screen besides the feed: whose chirps, and the replies to which. */
+export const watched = signal<{ authors: string[]; thread?: ChirpId } | undefined>(undefined);
+
+/** Those whose chirps the page shows, though the user may not follow them. It hears of changes only if it asks to. */
+const otherAuthors = computed(() => {
+  const reposted = feed.items.value?.flatMap(({ userId, repostedBy }) => (repostedBy ? userId : [])) ?? [];
+  const strangers = reposted.filter((id) => id !== me && !followed.value?.includes(id));
+  return [...new Set([...(watched.value?.authors ?? []), ...strangers, ...mentioners.value])].slice(
+    0,
+    mostWatched,
+  );
+});
 
 let socket: Socket<Update> | undefined;
 let stopFallback: (() => void) | undefined;
 let askedOldest: string | undefined;
 let askedAuthors: string[] = [];
+let askedThread: ChirpId | undefined;
 let chirpsSinceSnapshot = 0;
 
 /** Snapshots asked for on a running connection. Any other may stand for frames that never came. */
@@ -60,8 +75,8 @@ export function startUpdates(): void {
     if (services.includes("activity")) stopFallback ??= startFallback();
     else if (stopFallback) askForSnapshot();
   });
-  watched.subscribe((userId) => userId && askForSnapshot());
-  mentioners.subscribe(() => otherAuthors().every((id) => askedAuthors.includes(id)) || askForSnapshot());
+  watched.subscribe((screen) => !screen?.thread || screen.thread === askedThread || askForSnapshot());
+  otherAuthors.subscribe((ids) => ids.every((id) => askedAuthors.includes(id)) || askForSnapshot());
   resumed.subscribe(() => socket?.wake());
 }
 
@@ -69,14 +84,9 @@ export function askForSnapshot(): void {
   askedOldest = feed.last?.timestamp;
   chirpsSinceSnapshot = 0;
   expected++;
-  askedAuthors = otherAuthors();
-  socket?.send({ oldest: askedOldest, watch: askedAuthors });
-}
-
-/** Those whose chirps the page shows outside the feed. It hears of their deletes only if it asks to. */
-function otherAuthors(): string[] {
-  const author = watched.peek();
-  return author ? [author, ...mentioners.peek()] : mentioners.peek();
+  askedAuthors = otherAuthors.peek();
+  askedThread = watched.peek()?.thread;
+  socket?.send({ include: "reposts", oldest: askedOldest, watch: askedAuthors, thread: askedThread });
 }
 
 export function applyUpdate(update: Update): void {
@@ -88,6 +98,15 @@ export function applyUpdate(update: Update): void {
       addFromActivity(update.chirp);
       // A snapshot has a limit, so taking one now and then bounds a feed that is left open for weeks.
       if (++chirpsSinceSnapshot >= deepestReload) askForSnapshot();
+      break;
+    case "reply":
+      addReply(update.chirp);
+      break;
+    case "repost":
+      feed.move(update, update.chirp ? takeChirp(update.chirp) : undefined);
+      break;
+    case "counts":
+      updateCounts(update, (counts) => withServed(counts, update));
       break;
     case "deleted":
       markDeleted(update);
@@ -127,7 +146,8 @@ function applySnapshot({ friends, chirps, next }: Snapshot): void {
     askForSnapshot();
     return;
   }
-  replaceFeed("activity", [me, ...friends], page);
+  const muted = screens.peek()?.mute ?? [];
+  replaceFeed("activity", [me, ...friends.filter((id) => !muted.includes(id))], page);
   loadNotifications.run();
   resume();
 }

@@ -6,6 +6,7 @@ import type { WriteResult } from "../api/request.ts";
 import type { FriendToken, ServedChirp } from "../api/types.ts";
 import { addPosted } from "../feed/feed.ts";
 import * as storage from "../lib/storage.ts";
+import { sweepFiles } from "../pictures/files.ts";
 import { doubtChirp } from "../state/chirps.ts";
 import { followed, unfollowed } from "../state/friends.ts";
 import { resumed } from "../state/health.ts";
@@ -14,7 +15,8 @@ import { scheduleLanded } from "../state/scheduled.ts";
 import { setScreen } from "../state/screens.ts";
 import { me, outboxPrefix } from "../state/session.ts";
 import { showToast } from "../state/toast.ts";
-import { markDeleted, updateTally } from "../store/chirps.ts";
+import { markDeleted, updateCounts, updateTally } from "../store/chirps.ts";
+import { withOwnRepost } from "../store/counts.ts";
 import { withOwnLike } from "../store/tally.ts";
 import { Outbox } from "./queue.ts";
 import { sendEntry } from "./send.ts";
@@ -73,6 +75,11 @@ function landed(write: Write, { body, position }: WriteResult, time: number): vo
       addPosted(body as ServedChirp);
       // The response to a retry is the first response, even if the chirp has been deleted since.
       if (Date.now() - time > promptly) doubtChirp(write.chirp);
+      if (write.pictures?.length) void sweepFiles();
+      break;
+    case "repost":
+    case "unrepost":
+      updateCounts(write.chirp, (counts) => withOwnRepost(counts, write.kind === "repost"));
       break;
     case "delete":
       markDeleted(write.chirp);

@@ -19,8 +19,8 @@ const courtesy = 2000;
 
 /** Thrown by `send` for a write that waits on another service. Writes about other things may pass it. */
 export class Held extends Problem {
-  constructor(detail: string) {
-    super(503, "held", detail);
+  constructor(detail: string, retryAfter?: number) {
+    super(503, "held", detail, retryAfter);
   }
 }
 

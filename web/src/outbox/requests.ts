@@ -1,4 +1,4 @@
-// The requests of all writes but likes, which are in send.ts.
+// The requests of all writes but likes, which are in send.ts, and posts, in post.ts.
 
 import { api } from "../api/paths.ts";
 import { asProblem } from "../api/problem.ts";
@@ -6,14 +6,19 @@ import { send, type WriteResult } from "../api/request.ts";
 import type { ChirpId } from "../api/types.ts";
 import { sendSchedule } from "../state/scheduled.ts";
 import { me } from "../state/session.ts";
+import { sendPost } from "./post.ts";
 import { type Like, screenOf, type Write } from "./write.ts";
 
 export function sendOther(write: Exclude<Write, Like>, key: string): Promise<WriteResult> {
   switch (write.kind) {
     case "post":
-      return send("POST", api.chirps(me), { key, body: { uuid: write.chirp.uuid, message: write.message } });
+      return sendPost(write, key);
     case "delete":
       return sendDelete(write.chirp, key);
+    case "repost":
+      return send("PUT", api.repost(write.chirp, me), { key });
+    case "unrepost":
+      return send("DELETE", api.repost(write.chirp, me), { key });
     case "schedule":
     case "unschedule":
       return sendSchedule(write, key);

@@ -2,14 +2,15 @@
 // so a refused write needs no undoing.
 
 import { computed } from "@preact/signals";
-import type { Chirp, ChirpId, Screen } from "../api/types.ts";
+import type { Chirp, ChirpId, ChirpRef, Screen } from "../api/types.ts";
 import { feed } from "../feed/feed.ts";
 import { chirpKey } from "../feed/order.ts";
 import type { PagedList } from "../lib/pagedList.ts";
 import { friends } from "../state/friends.ts";
 import { screens } from "../state/screens.ts";
 import { me } from "../state/session.ts";
-import { chirpOf, tallyOf, wasDeleted } from "../store/chirps.ts";
+import { chirpOf, countsOf, tallyOf, wasDeleted } from "../store/chirps.ts";
+import { type Counts, withOwnRepost } from "../store/counts.ts";
 import { userOf } from "../store/people.ts";
 import { withWish } from "../store/tally.ts";
 import { pending } from "./outbox.ts";
@@ -75,28 +76,51 @@ export function likesOf(chirp: ChirpId): { likes: number; liked: boolean } {
   return withWish(tallyOf(chirp), wish && wish.write.kind === "like");
 }
 
+export function repostsOf(chirp: ChirpId): Counts {
+  const wish = lastPending(chirpKey(chirp), "repost", "unrepost");
+  return withOwnRepost(countsOf(chirp), wish && wish.write.kind === "repost");
+}
+
 export function isGone(chirp: ChirpId): boolean {
   return wasDeleted(chirp) || lastPending(chirpKey(chirp), "delete") !== undefined;
 }
 
-/** The chirps that a list names, less those that are gone. */
+/** The chirps that a list names, less those that are gone or by someone blocked. */
 export function visible(ids: readonly ChirpId[]): Chirp[] {
-  return ids.flatMap((id) => (isGone(id) ? [] : (chirpOf(id) ?? [])));
+  return ids.flatMap((id) => (isGone(id) || isBlocked(id.userId) ? [] : (chirpOf(id) ?? [])));
 }
 
 /** The list with the user's unsent chirps on top. One that has arrived ahead of its response shows once. */
 export function withUnsent(chirps: readonly Chirp[]): Chirp[] {
-  const arrived = new Set(chirps.map(chirpKey));
-  const unsent = pending.value.flatMap(({ write, time }) =>
-    write.kind === "post" && !arrived.has(chirpKey(write.chirp)) && !isGone(write.chirp)
-      ? { ...write.chirp, message: write.message, timestamp: new Date(time).toISOString() }
-      : [],
-  );
-  return [...unsent.reverse(), ...chirps];
+  return [...unsentBesides(chirps).reverse(), ...chirps];
 }
 
-/** The feed less what the user has deleted or unfollowed, without waiting for the server to agree. */
-export const visibleFeed = computed(() => {
-  const belongs = ({ userId }: ChirpId) => userId === me || following.value.has(userId) || !friends.value;
-  return visible(feed.items.value?.filter(belongs) ?? []);
+/** The user's unsent chirps, oldest first, less any that are among these. */
+export function unsentBesides(chirps: readonly Chirp[]): Chirp[] {
+  const arrived = new Set(chirps.map(chirpKey));
+  return pending.value.flatMap(({ write, time }) =>
+    write.kind === "post" && !arrived.has(chirpKey(write.chirp)) && !isGone(write.chirp)
+      ? {
+          ...write.chirp,
+          message: write.message,
+          replyTo: write.replyTo,
+          timestamp: new Date(time).toISOString(),
+        }
+      : [],
+  );
+}
+
+/** By key, the feed's entries less what the user has unfollowed, muted or taken back, without waiting for the server to agree. */
+export const feedEntries = computed(() => {
+  const heard = (id: string) => !isSilenced(id) && (id === me || following.value.has(id) || !friends.value);
+  const entries = new Map<string, ChirpRef>();
+  for (const entry of feed.items.value ?? []) {
+    const repostedBy = entry.repostedBy?.filter((id) => (id === me ? repostsOf(entry).reposted : heard(id)));
+    const belongs = heard(entry.userId) || (repostedBy?.length && !isSilenced(entry.userId));
+    // A chirp that was reposted anew between two pages is in both.
+    if (belongs && !entries.has(chirpKey(entry))) entries.set(chirpKey(entry), { ...entry, repostedBy });
+  }
+  return entries;
 });
+
+export const visibleFeed = computed(() => visible([...feedEntries.value.values()]));

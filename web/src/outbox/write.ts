@@ -1,20 +1,31 @@
 import type { ChirpId, Screen, Service } from "../api/types.ts";
 import { chirpKey } from "../feed/order.ts";
+import type { Attachment } from "../pictures/uploads.ts";
 import type { ScheduleWrite } from "../state/scheduled.ts";
 
 /** Something that the user did, which the server must hear of. */
 export type Write =
-  | { kind: "post"; chirp: ChirpId; message: string }
-  | { kind: "delete"; chirp: ChirpId; message: string }
+  | Post
+  | { kind: "delete" | "repost" | "unrepost"; chirp: ChirpId; message: string }
   | ScheduleWrite
   | Like
   | { kind: "follow" | "unfollow"; friendId: string }
   | { kind: Screen | `un${Screen}`; otherId: string };
 
+export interface Post {
+  kind: "post";
+  chirp: ChirpId;
+  message: string;
+  replyTo?: ChirpId;
+  pictures?: readonly Attachment[];
+}
+
 export interface Like {
   kind: "like" | "unlike";
   chirp: ChirpId;
   message: string;
+  /** The chirp's own proof, if it came with one. */
+  likeToken?: string;
 }
 
 export interface Entry {
@@ -30,6 +41,8 @@ export interface Entry {
 const serviceByKind = {
   post: "chirp",
   delete: "chirp",
+  repost: "chirp",
+  unrepost: "chirp",
   schedule: "chirp",
   unschedule: "chirp",
   like: "like",

@@ -1,6 +1,7 @@
 import { useState } from "preact/hooks";
 import type { Problem } from "../api/problem.ts";
 import type { User } from "../api/types.ts";
+import { AvatarField } from "../components/AvatarField.tsx";
 import { Field, Form } from "../components/Form.tsx";
 import { PageHeader } from "../components/PageHeader.tsx";
 import { Awaiting } from "../components/States.tsx";
@@ -8,6 +9,7 @@ import { useLoad, useSubmit } from "../hooks.ts";
 import { goBack } from "../router.ts";
 import { to } from "../routes.ts";
 import { saveProfile } from "../state/account.ts";
+import { hasMedia } from "../state/health.ts";
 import { loadUser } from "../state/people.ts";
 import { me } from "../state/session.ts";
 import { showToast } from "../state/toast.ts";
@@ -31,6 +33,7 @@ function ProfileForm({ user }: { user: User }) {
   // A field follows the server until it is typed in.
   const [name = user.name, setName] = useState<string>();
   const [bio = user.bio ?? "", setBio] = useState<string>();
+  const [avatar, setAvatar] = useState<File | null>();
   // A field that is left out stays as it is, even if another browser has just changed it.
   const edited = {
     name: name === user.name ? undefined : name,
@@ -40,16 +43,23 @@ function ProfileForm({ user }: { user: User }) {
     name: edited.name !== undefined && nameError(name),
     bio: edited.bio !== undefined && bioError(bio),
   };
-  const { submit, busy, problem } = useSubmit(edited, async (key) => {
+  const contents = { ...edited, avatar: avatar && [avatar.name, avatar.size, avatar.lastModified] };
+  const { submit, busy, problem } = useSubmit(contents, async (key) => {
     if (errors.name || errors.bio) return;
-    await saveProfile(edited, key);
+    await saveProfile({ ...edited, avatar }, key);
     showToast("Profile saved.");
     goBack(to.profile(me));
   });
 
   return (
     <div class="padded">
-      <Form action="Save" busy={busy} error={problem && explain(problem)} onSubmit={submit}>
+      <Form
+        action={busy ? "Saving…" : "Save"}
+        busy={busy}
+        error={problem && explain(problem)}
+        onSubmit={submit}
+      >
+        {hasMedia.value && <AvatarField saved={user.avatarUrl} chosen={avatar} onChange={setAvatar} />}
         <Field
           label="Name"
           name="name"

@@ -1,30 +1,32 @@
 import { signal, useSignal } from "@preact/signals";
 import { useEffect, useLayoutEffect } from "preact/hooks";
-import type { Chirp } from "../api/types.ts";
-import { ChirpList } from "../components/ChirpCard.tsx";
+import type { Chirp, ChirpRef } from "../api/types.ts";
+import { ChirpCard } from "../components/ChirpCard.tsx";
 import { Composer } from "../components/Composer.tsx";
 import { Icon } from "../components/Icon.tsx";
 import { More } from "../components/More.tsx";
 import { PageHeader } from "../components/PageHeader.tsx";
 import { Empty, Skeleton, Unavailable } from "../components/States.tsx";
 import { feed, feedSource } from "../feed/feed.ts";
-import { newestFirst } from "../feed/order.ts";
-import { visibleFeed, withUnsent } from "../outbox/view.ts";
+import { chirpKey, newestFirst } from "../feed/order.ts";
+import { feedEntries, visibleFeed, withUnsent } from "../outbox/view.ts";
 import { visit } from "../router.ts";
 import { to } from "../routes.ts";
+import { draftOf } from "../state/draft.ts";
 import { down } from "../state/health.ts";
 import { me } from "../state/session.ts";
 import { plural } from "../text/plural.ts";
 
 /** The newest chirp on the page. Newer ones wait behind the pill, also while the reader is elsewhere. */
-const newestShown = signal<Chirp | undefined>(undefined);
+const newestShown = signal<ChirpRef | undefined>(undefined);
 
 export function Home() {
   const atTop = useAtTop();
   const all = visibleFeed.value;
-  const newest = all[0];
+  const entryOf = (chirp: Chirp): ChirpRef => feedEntries.value.get(chirpKey(chirp)) ?? chirp;
+  const newest = all[0] && entryOf(all[0]);
   const line = atTop ? undefined : newestShown.value;
-  const isHeld = (chirp: Chirp) => line && chirp.userId !== me && newestFirst(chirp, line) < 0;
+  const isHeld = (chirp: Chirp) => line && chirp.userId !== me && newestFirst(entryOf(chirp), line) < 0;
   const shown = withUnsent(all.filter((chirp) => !isHeld(chirp)));
   const held = all.filter(isHeld).length;
 
@@ -44,8 +46,12 @@ export function Home() {
           )}
         </div>
       </PageHeader>
-      <Composer />
-      <ChirpList chirps={shown} />
+      <Composer draft={draftOf()} />
+      <div>
+        {shown.map((chirp) => (
+          <ChirpCard key={chirpKey(chirp)} chirp={chirp} repostedBy={entryOf(chirp).repostedBy} />
+        ))}
+      </div>
       <Foot empty={shown.length === 0} />
     </>
   );

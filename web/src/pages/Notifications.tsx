@@ -19,11 +19,14 @@ import {
   notifications,
   unread,
 } from "../state/notifications.ts";
+import { summary } from "../text/summary.ts";
 
 const kinds = {
   like: { icon: "heart", did: "liked your chirp" },
   follow: { icon: "follow", did: "followed you" },
   mention: { icon: "at", did: "mentioned you" },
+  reply: { icon: "reply", did: "replied to you" },
+  repost: { icon: "repost", did: "reposted your chirp" },
 } as const;
 
 export function Notifications() {
@@ -52,7 +55,7 @@ export function Notifications() {
       {!list && <Awaiting job={loadNotifications} what="notifications" />}
       {list?.length === 0 && !notificationList.more.value && (
         <Empty icon="bell" title="Nothing yet">
-          <p>When someone follows you, mentions you or likes a chirp of yours, you’ll hear of it here.</p>
+          <p>Follows, mentions, and the replies, reposts and likes that your chirps get will show here.</p>
         </Empty>
       )}
       <ul>
@@ -87,7 +90,7 @@ function Row({ item: { kind, actorId, time, chirp }, isNew }: { item: Notificati
         <p>{kinds[kind].did}</p>
         {chirp && (
           <a class="quote prose" dir="auto" href={to.chirp(chirp)}>
-            {chirp.message}
+            {summary(chirp)}
           </a>
         )}
       </div>

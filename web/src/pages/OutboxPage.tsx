@@ -1,11 +1,14 @@
+import { Previews } from "../components/Attachments.tsx";
 import { Icon, type IconName } from "../components/Icon.tsx";
 import { PageHeader } from "../components/PageHeader.tsx";
 import { Empty } from "../components/States.tsx";
 import { outbox, pending } from "../outbox/outbox.ts";
-import type { Entry, Write } from "../outbox/write.ts";
+import type { Entry, Post, Write } from "../outbox/write.ts";
 import { passFocusOn } from "../place.ts";
-import { composing, draft, editDraft } from "../state/draft.ts";
+import { composing, draftOf } from "../state/draft.ts";
+import { showToast } from "../state/toast.ts";
 import { zonedTime } from "../text/localTime.ts";
+import { limits } from "../text/message.ts";
 
 export function OutboxPage() {
   const entries = outbox.entries.value;
@@ -38,9 +41,17 @@ function Row({ entry }: { entry: Entry }) {
   const { id, write, refusal } = entry;
   const { icon, title } = describe(write);
 
-  function edit(message: string) {
-    editDraft([draft.peek(), message].filter(Boolean).join("\n\n"));
-    composing.value = true;
+  function edit({ message, replyTo, pictures = [] }: Omit<Post, "kind">) {
+    const draft = draftOf(replyTo);
+    const begun = draft.contents.peek();
+    composing.value = draft;
+    if (begun.pictures.length + pictures.length > limits.pictures) {
+      return showToast("First post this draft, or remove some of its pictures.");
+    }
+    draft.edit({
+      text: [begun.text, message].filter(Boolean).join("\n\n"),
+      pictures: [...begun.pictures, ...pictures],
+    });
     outbox.discard(id);
   }
 
@@ -52,14 +63,15 @@ function Row({ entry }: { entry: Entry }) {
       <div class="row-body">
         <strong>{title}</strong>
         <p class={refusal ? "error" : "muted"}>{refusal ? `Not sent. ${refusal}` : waitingFor(entry)}</p>
-        {"message" in write && (
+        {"message" in write && write.message && (
           <p class="quote prose" dir="auto">
             {write.message}
           </p>
         )}
+        {write.kind === "post" && <Previews pictures={write.pictures} />}
       </div>
       {refusal && (write.kind === "post" || write.kind === "schedule") && (
-        <button type="button" class="button edit" onClick={() => edit(write.message)}>
+        <button type="button" class="button edit" onClick={() => edit(write)}>
           Edit
         </button>
       )}
@@ -87,7 +99,12 @@ function waitingFor(entry: Entry): string {
 function describe(write: Write): { icon: IconName; title: string } {
   switch (write.kind) {
     case "post":
+      if (write.replyTo) return { icon: "reply", title: `Reply to @${write.replyTo.userId}` };
       return { icon: "quill", title: "Post a chirp" };
+    case "repost":
+      return { icon: "repost", title: `Repost @${write.chirp.userId}’s chirp` };
+    case "unrepost":
+      return { icon: "repost", title: `Undo your repost of @${write.chirp.userId}’s chirp` };
     case "delete":
       return { icon: "trash", title: "Delete your chirp" };
     case "schedule":

@@ -12,7 +12,7 @@ import { timelineOf } from "../feed/feed.ts";
 import { useLoad, useWatch } from "../hooks.ts";
 import type { Job } from "../lib/job.ts";
 import { compareText, PagedList, pagesOf } from "../lib/pagedList.ts";
-import { followedBy, following, visible, withMe, withUnsent } from "../outbox/view.ts";
+import { followedBy, following, isBlocked, visible, withMe, withUnsent } from "../outbox/view.ts";
 import { type ProfileTab, to } from "../routes.ts";
 import { getChirps } from "../state/chirps.ts";
 import { friends } from "../state/friends.ts";
@@ -22,7 +22,7 @@ import { me } from "../state/session.ts";
 import { expiryOf, userOf } from "../store/people.ts";
 
 export function Profile({ userId, tab }: { userId: string; tab: ProfileTab }) {
-  useWatch(userId);
+  useWatch([userId]);
   // The counts move when the user follows someone, and when someone follows the user.
   const job = useLoad(
     () => loadUser(userId),
@@ -45,12 +45,20 @@ export function Profile({ userId, tab }: { userId: string; tab: ProfileTab }) {
       ) : (
         <>
           <ProfileHeader userId={userId} tab={tab} unavailable={job.problem.value !== undefined} />
-          {tab === "chirps" && <Chirps userId={userId} />}
+          {tab === "chirps" && (isBlocked(userId) ? <Blocked userId={userId} /> : <Chirps userId={userId} />)}
           {tab === "followers" && <Followers userId={userId} count={user?.followerCount} />}
           {tab === "following" && <Following ids={followedBy(userId)} job={job} />}
         </>
       )}
     </>
+  );
+}
+
+function Blocked({ userId }: { userId: string }) {
+  return (
+    <Empty icon="block" title={`You’ve blocked @${userId}`}>
+      <p>Neither of you sees the other’s chirps while signed in.</p>
+    </Empty>
   );
 }
 

@@ -1,6 +1,7 @@
 import { api } from "../api/paths.ts";
 import { exchange, send } from "../api/request.ts";
 import type { User } from "../api/types.ts";
+import { upload } from "../api/upload.ts";
 import { to } from "../routes.ts";
 import { loadUser } from "./people.ts";
 import { beginSession, changeSession, endSession, me } from "./session.ts";
@@ -52,7 +53,12 @@ export async function deleteAccount(password: string, key: string): Promise<void
   endSession(`deleted=${body.eraseAt}`);
 }
 
-export async function saveProfile(edited: Partial<Pick<User, "name" | "bio">>, key: string): Promise<void> {
-  await send("PATCH", api.user(me), { key, body: edited });
+/** `avatar` is a new picture, or null to have none. */
+export async function saveProfile(
+  { avatar, ...edited }: Partial<Pick<User, "name" | "bio">> & { avatar?: Blob | null },
+  key: string,
+): Promise<void> {
+  const ticket = avatar && (await upload(avatar, key)).ticket;
+  await send("PATCH", api.user(me), { key, body: { ...edited, avatar: ticket } });
   await loadUser(me);
 }

@@ -3,14 +3,21 @@ import { api } from "../api/paths.ts";
 import { services } from "../api/types.ts";
 import { Job } from "../lib/job.ts";
 
-export const allServices = [...services, "presence", "search"] as const;
+const allServices = [...services, "presence", "search", "media"] as const;
 export type Service = (typeof allServices)[number] | "gateway";
 
 /** What is unavailable. With the gateway down, nothing is known of the services behind it. */
 export const down = signal<readonly Service[]>([]);
 
+/** A deployment may leave the media service out. The page then offers no pictures, and reports no outage. */
+export const hasMedia = signal(true);
+
 /** Counts the moments at which the page may have missed something, or may now succeed where it failed. */
 export const resumed = signal(0);
+
+export function deployed(): Service[] {
+  return allServices.filter((name) => name !== "media" || hasMedia.value);
+}
 
 export function resume(): void {
   resumed.value = resumed.peek() + 1;
@@ -45,7 +52,8 @@ async function askGateway(): Promise<Service[]> {
   try {
     const response = await fetch(api.status, { cache: "no-store", signal: AbortSignal.timeout(8000) });
     const status: { services: { name: string; ready: boolean }[] } = await response.json();
-    return allServices.filter(
+    hasMedia.value = status.services.some(({ name }) => name === "media");
+    return deployed().filter(
       (name) => !status.services.some((service) => service.name === name && service.ready),
     );
   } catch {

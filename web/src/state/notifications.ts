@@ -4,14 +4,14 @@ import { getPage, send } from "../api/request.ts";
 import type { ChirpId, Notification } from "../api/types.ts";
 import { Job } from "../lib/job.ts";
 import { PagedList } from "../lib/pagedList.ts";
-import { visible } from "../outbox/view.ts";
+import { isSilenced, visible } from "../outbox/view.ts";
 import { putName } from "../store/people.ts";
 import { takeChirp } from "./chirps.ts";
 import { doubt } from "./doubts.ts";
 import { friends } from "./friends.ts";
 import { me } from "./session.ts";
 
-const knownKinds = ["like", "follow", "mention"];
+const knownKinds = ["like", "follow", "mention", "reply", "repost"];
 
 /** A notification as its list holds it. The name and the chirp are in the store. */
 type Listed = Omit<Notification, "actorName" | "chirp"> & { chirpId?: ChirpId };
@@ -21,13 +21,14 @@ export const notificationList = new PagedList<Listed>((a, b) => b.id - a.id);
 export const notifications = computed(() =>
   notificationList.items.value?.flatMap(({ chirpId, ...item }): Notification | [] => {
     const [chirp] = chirpId ? visible([chirpId]) : [];
-    return knownKinds.includes(item.kind) && (chirp || !chirpId) ? { ...item, chirp } : [];
+    const wanted = knownKinds.includes(item.kind) && !isSilenced(item.actorId);
+    return wanted && (chirp || !chirpId) ? { ...item, chirp } : [];
   }),
 );
 
-/** The authors of the mentions in the list, less those whom the user follows. */
+/** The authors of the mentions and replies in the list, less those whom the user follows. */
 export const mentioners = computed(() => {
-  const mentions = notificationList.items.value?.filter(({ kind }) => kind === "mention");
+  const mentions = notificationList.items.value?.filter(({ kind }) => kind === "mention" || kind === "reply");
   return [...new Set(mentions?.map(({ actorId }) => actorId))].filter((id) => !friends.value?.includes(id));
 });
 

@@ -14,6 +14,8 @@ interface Person {
   user?: User | null;
   /** The name, while there is no `user`. It is `kept` if it is from an earlier visit. */
   standIn?: { name: string; kept: boolean };
+  /** From the profile or from the media service, whichever was asked for last. */
+  avatar?: { url?: string; askedAt: number };
   /** The moments at which `user` was asked for, and at which there was last a sign of a change. */
   askedAt: number;
   changedAt: number;
@@ -38,6 +40,14 @@ export function userOf(userId: string): User | null | undefined {
 /** The id stands in for a name that the page hasn't heard. */
 export function nameOf(userId: string): string {
   return nameIn(personOf(userId)) ?? userId;
+}
+
+export function avatarOf(userId: string): string | undefined {
+  return personOf(userId).avatar?.url;
+}
+
+export function hasCurrentAvatar(userId: string): boolean {
+  return (personOf(userId).avatar?.askedAt ?? 0) > expiryOf(userId);
 }
 
 export function allNames(): [userId: string, name: string][] {
@@ -66,6 +76,11 @@ export function isCurrent(userId: string): boolean {
 
 export function putUser(userId: string, user: User | null, askedAt: number): void {
   if (askedAt > personOf(userId).askedAt) update(userId, { user, askedAt, standIn: undefined });
+  putAvatar(userId, user?.avatarUrl, askedAt);
+}
+
+export function putAvatar(userId: string, url: string | undefined, askedAt: number): void {
+  if (askedAt > (personOf(userId).avatar?.askedAt ?? 0)) update(userId, { avatar: { url, askedAt } });
 }
 
 /** Takes a name from another service's copy. */

@@ -1,6 +1,16 @@
 // The server's rules for text, so that a form can say no before the server does.
 
-export const limits = { message: 280, messageBytes: 10_240, name: 50, bio: 160 };
+import { plural } from "./plural.ts";
+
+export const limits = {
+  message: 280,
+  messageBytes: 10_240,
+  name: 50,
+  bio: 160,
+  alt: 1500,
+  pictures: 4,
+  pictureBytes: 20 << 20,
+};
 
 const graphemes = new Intl.Segmenter("en", { granularity: "grapheme" });
 
@@ -34,6 +44,11 @@ export function characterError(typed: string): string | undefined {
   return trim(typed) && !clean(typed) ? "That has nothing visible in it." : undefined;
 }
 
+export function altError(typed: string): string | undefined {
+  const over = countCharacters(typed) - limits.alt;
+  return over > 0 ? `That’s ${plural(over, "character")} too long.` : characterError(typed);
+}
+
 export function splitGraphemes(text: string): string[] {
   return Array.from(graphemes.segment(text), ({ segment }) => segment);
 }
@@ -54,13 +69,14 @@ export interface Measure {
   acceptable: boolean;
 }
 
-export function measureMessage(typed: string): Measure {
+/** A chirp with pictures needs no words. */
+export function measureMessage(typed: string, mayBeEmpty = false): Measure {
   const count = countCharacters(typed);
   const tooManyBytes = countBytes(clean(typed)) > limits.messageBytes;
   const left = limits.message - count;
   return {
     left,
     tooManyBytes,
-    acceptable: count > 0 && left >= 0 && !tooManyBytes && !characterError(typed),
+    acceptable: (count > 0 || mayBeEmpty) && left >= 0 && !tooManyBytes && !characterError(typed),
   };
 }
