@@ -88,7 +88,7 @@ func TestEveryPageIsAccessibleInBothThemes(t *testing.T) {
 	visit("following", "/@"+heron.ID+"/following", css("main .person").saying(lark.ID))
 	visit("last-seen", "/@"+swift.ID+"/following", css(".last-seen time"))
 	visit("edit-profile", "/settings/profile", field("bio"))
-	visit("chirp", "/@"+lark.ID+"/chirps/"+posted.UUID, css(".likers .person"))
+	visit("chirp", "/@"+lark.ID+"/chirps/"+posted.UUID+"/likes", css(".likers .person"))
 	visit("people", "/people", css("main .reason"))
 	visit("trends", "/search", css("main .trends"))
 	visit("search", "/search?q="+lark.ID, css("main").having(".person .online-dot").having(".chirp"))

@@ -85,7 +85,7 @@ func TestTheFeedScrollsOnAndNewChirpsWaitBehindThePill(t *testing.T) {
 	}
 
 	b.click(reading.find(".when"))
-	b.see(heading("No likes yet"))
+	b.see(heading("No replies yet"))
 	b.back()
 	b.see(css(".pill").saying("3 new chirps"))
 	if now := b.topOf(reading); now != place {
@@ -114,9 +114,10 @@ func TestLikeLeaveAndReturnCountsOnce(t *testing.T) {
 	leaveAndReturn := func() {
 		t.Helper()
 		b.click(chirp("Count me once").find(".when"))
+		b.click(navLink("Likes"))
 		b.count(css(".likers .person"), 2)
 		b.seeLikes("Count me once", 2, true)
-		b.back()
+		b.click(navLink("Home"))
 		b.awaitFeed()
 		b.seeLikes("Count me once", 2, true)
 		b.reload()

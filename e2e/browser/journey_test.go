@@ -63,6 +63,7 @@ func journey(t *testing.T, site string) {
 
 	// Heron watches the chirp's own page while lark likes and unlikes it.
 	heron.click(chirp("Fishing").find(".when"))
+	heron.click(navLink("Likes"))
 	heron.see(heading("No likes yet"))
 	lark.toggleLike("Fishing")
 	heron.seeLikes("Fishing", 1, false)
@@ -150,7 +151,7 @@ func TestAVisitorCanReadAndIsBroughtBackAfterSigningIn(t *testing.T) {
 	b.at(path)
 
 	// Heron doesn't follow lark, and still sees this chirp change.
-	b.see(heading("No likes yet"))
+	b.see(heading("No replies yet"))
 	lark.Like(t, posted)
 	b.seeLikes("Open to all", 1, false)
 }

@@ -118,7 +118,7 @@ func TestAReaderKeepsTheirPlace(t *testing.T) {
 		place := b.topOf(reading)
 		isThere := func() { b.await("Math.abs(%s[0].getBoundingClientRect().top - %v) < 2", reading, place) }
 		b.click(reading.find(".when"))
-		b.see(heading("No likes yet"))
+		b.see(heading("No replies yet"))
 		b.back()
 		isThere()
 		b.see(reading.find(".when:focus"))

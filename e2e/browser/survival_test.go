@@ -39,6 +39,7 @@ func TestLikeKilled(t *testing.T) {
 
 	restart()
 	s.awaitRecovery()
+	s.one.click(navLink("Likes"))
 	s.one.count(css(".likers .person"), 2)
 	s.two.seeLikes(song, 2, true)
 	wantEvents(t, s.heron, "like", "ChirpLiked", "ChirpUnliked", "ChirpLiked")

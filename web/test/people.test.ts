@@ -1,12 +1,15 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import {
+  avatarOf,
   doubtOnName,
   expireUsers,
+  hasCurrentAvatar,
   isCurrent,
   markChanged,
   moment,
   nameOf,
+  putAvatar,
   putName,
   putUser,
 } from "../src/store/people.ts";
@@ -35,4 +38,14 @@ test("a profile that was asked for before a change or a gap is not current", () 
     putUser("cat", user("cat", "Cat"), moment());
     assert.ok(isCurrent("cat"));
   }
+});
+
+test("of a profile's avatar and the media service's, the one that was asked for last wins", () => {
+  const [first, second, third] = [moment(), moment(), moment()];
+  putUser("dove", { ...user("dove", "Dove"), avatarUrl: "/new" }, second);
+  putAvatar("dove", "/old", first);
+  assert.deepEqual([avatarOf("dove"), hasCurrentAvatar("dove")], ["/new", true]);
+  putAvatar("dove", undefined, third);
+  expireUsers();
+  assert.deepEqual([avatarOf("dove"), hasCurrentAvatar("dove")], [undefined, false]);
 });

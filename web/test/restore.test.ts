@@ -9,7 +9,7 @@ import { takeChirps } from "../src/state/chirps.ts";
 import { resumed } from "../src/state/health.ts";
 import { loadNotifications, markRead, unreadBadge } from "../src/state/notifications.ts";
 import { watchForRestores } from "../src/state/restore.ts";
-import { markDeleted, tallyOf, updateTally, wasDeleted } from "../src/store/chirps.ts";
+import { countsOf, markDeleted, tallyOf, updateTally, wasDeleted } from "../src/store/chirps.ts";
 import { withCount, withOwnLike } from "../src/store/tally.ts";
 import { chirpAt } from "./chirps.ts";
 import { settle } from "./settle.ts";
@@ -145,4 +145,15 @@ test("a new notification with the id of one that was read is unread", async () =
   assert.equal(unreadBadge.value, "");
   await answer(list);
   assert.equal(unreadBadge.value, "1");
+});
+
+test("a count of replies goes down to an older one only if the chirp service agrees", async () => {
+  const replied = (replies: number, countsVersion: number) => ({ ...chirp, replies, countsVersion });
+  takeChirps([replied(3, 30), replied(2, 20)]);
+  await answer(() => Response.json(replied(3, 30)));
+  assert.equal(countsOf(chirp).replies, 3);
+  takeChirps([replied(2, 20)]);
+  await answer(() => Response.json(replied(2, 20)));
+  takeChirps([replied(2, 20)]);
+  assert.equal(countsOf(chirp).replies, 2);
 });

@@ -7,7 +7,8 @@ const parse = (path: string) => parseRoute(new URL(path, "http://chirper.test"))
 test("every address leads back to its page", () => {
   const chirp = { userId: "reed-warbler", uuid: "0c0ffee0" };
   assert.deepEqual(parse(to.home), { page: "home" });
-  assert.deepEqual(parse(to.chirp(chirp)), { page: "chirp", chirp });
+  assert.deepEqual(parse(to.chirp(chirp)), { page: "chirp", chirp, tab: "replies" });
+  assert.deepEqual(parse(to.chirp(chirp, "likes")), { page: "chirp", chirp, tab: "likes" });
   assert.deepEqual(parse(to.tag("ไก่")), { page: "tag", tag: "ไก่" });
   assert.deepEqual(parse(to.search("#東京 &")), { page: "search", query: "#東京 &" });
   assert.deepEqual(parse(to.people("a&b #c")), { page: "people", query: "a&b #c" });

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { nameError, passwordError } from "../src/text/account.ts";
-import { clean, cleanName, measureMessage } from "../src/text/message.ts";
+import { altError, clean, cleanName, measureMessage } from "../src/text/message.ts";
 import { parseUserId } from "../src/text/userId.ts";
 
 type Cleaned = { why?: string; typed: string; stored: string | null };
@@ -55,4 +55,10 @@ test("a name is measured in characters", () => {
   assert.equal(nameError("🐦‍⬛".repeat(50)), undefined);
   assert.equal(nameError("🐦‍⬛".repeat(51)), "That’s 1 character too long.");
   assert.equal(nameError("  "), "Enter a name.");
+});
+
+test("a chirp with pictures needs no words, and a description has a limit of its own", () => {
+  assert.deepEqual([measureMessage(" \n", true).acceptable, measureMessage(" \n").acceptable], [true, false]);
+  assert.equal(altError(` ${"🐦".repeat(1500)}\r\n`), undefined);
+  assert.equal(altError("a".repeat(1501)), "That’s 1 character too long.");
 });

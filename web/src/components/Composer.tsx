@@ -80,7 +80,7 @@ export function Composer({ draft, autofocus, onPosted }: ComposerProps) {
           dir="auto"
           rows={replyTo ? 1 : 2}
           autofocus={autofocus}
-          placeholder={replyTo ? `Reply to @${replyTo.userId}` : "What’s the word?"}
+          placeholder={replyTo ? "Write a reply" : "What’s the word?"}
           aria-label={replyTo ? "Your reply" : "Your chirp"}
           aria-describedby={counterId}
           value={text}
