@@ -30,7 +30,8 @@ func landscape(width, height, hue int) string {
 
 func (b *tab) bytesOf(file string) []byte {
 	b.t.Helper()
-	return eval[[]byte](b, file+`.then(file => file.arrayBuffer()).then(bytes => btoa(String.fromCharCode(...new Uint8Array(bytes))))`)
+	return eval[struct{ Base64 []byte }](b, file+`.then(file => file.arrayBuffer())
+		.then(bytes => ({base64: btoa(String.fromCharCode(...new Uint8Array(bytes)))}))`).Base64
 }
 
 // chooseFile picks a file from the disk, and waits for the page to show that it has taken it.

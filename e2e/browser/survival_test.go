@@ -21,6 +21,7 @@ func TestLikeKilled(t *testing.T) {
 		s.one.visit(s.lark)
 		s.one.seeLikes(song, 1, false)
 		s.one.click(chirp(song).find(".when"))
+		s.one.click(navLink("Likes"))
 		s.one.see(heading("Can’t load who liked this"))
 	})
 	newcomer := newBrowser(t, system.URL)
@@ -39,7 +40,6 @@ func TestLikeKilled(t *testing.T) {
 
 	restart()
 	s.awaitRecovery()
-	s.one.click(navLink("Likes"))
 	s.one.count(css(".likers .person"), 2)
 	s.two.seeLikes(song, 2, true)
 	wantEvents(t, s.heron, "like", "ChirpLiked", "ChirpUnliked", "ChirpLiked")

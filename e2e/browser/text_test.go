@@ -120,13 +120,13 @@ func TestHostileTextStaysTextAndDisturbsNothing(t *testing.T) {
 
 	profile := "/@" + cuckoo.ID
 	for path, texts := range map[string][]string{
-		"/":                                {name, message},
-		"/notifications":                   {name, message},
-		"/search?q=" + cuckoo.ID:           {name, bio},
-		"/people?q=" + cuckoo.ID:           {name, bio},
-		"/@" + heron.ID + "/followers":     {name, bio},
-		profile:                            {name, bio, message},
-		profile + "/chirps/" + posted.UUID: {name, bio, message},
+		"/":                            {name, message},
+		"/notifications":               {name, message},
+		"/search?q=" + cuckoo.ID:       {name, bio},
+		"/people?q=" + cuckoo.ID:       {name, bio},
+		"/@" + heron.ID + "/followers": {name, bio},
+		profile:                        {name, bio, message},
+		profile + "/chirps/" + posted.UUID + "/likes": {name, bio, message},
 	} {
 		b.open(path)
 		for _, text := range texts {
