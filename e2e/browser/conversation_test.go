@@ -3,12 +3,14 @@ package browser
 import (
 	"fmt"
 	"net/http"
+	"sync/atomic"
 	"testing"
 
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
 	"github.com/chirper/chirper/internal/testing/apitest"
+	"github.com/chirper/chirper/internal/testing/testenv"
 )
 
 func answer(t *testing.T, u apitest.User, parent apitest.Chirp, message string) apitest.Chirp {
@@ -28,6 +30,14 @@ func pageOf(c apitest.Chirp) string { return "/@" + c.UserID + "/chirps/" + c.UU
 func (b *tab) seeAction(text, label string) {
 	b.t.Helper()
 	b.see(chirp(text).find(fmt.Sprintf(".action[aria-label=%q]", label)))
+}
+
+// photograph inspects a view only under -screenshots. It is for views whose parts are inspected elsewhere.
+func (b *tab) photograph(view string) {
+	b.t.Helper()
+	if *screenshots != "" {
+		b.inspect(view)
+	}
 }
 
 // pressOn gives an element the focus, and presses Enter.
@@ -55,7 +65,7 @@ func TestAThreadIsLivePagedAndOutlivesItsParents(t *testing.T) {
 	// A reply from the feed, by keyboard. Closing the dialog loses none of it.
 	b.pressOn(chirp("wintering").find(".reply"))
 	b.fill(css("dialog textarea"), "Same bend of the river.")
-	b.inspect("reply")
+	b.photograph("reply")
 	b.press(kb.Escape)
 	b.see(chirp("wintering").find(".reply:focus"))
 	b.seeDraft("")
@@ -74,7 +84,7 @@ func TestAThreadIsLivePagedAndOutlivesItsParents(t *testing.T) {
 	awaitLikes(t, passing, 1)
 	swift.Like(t, passing)
 	b.seeLikes("Congo", 2, true)
-	b.inspect("thread")
+	b.photograph("thread")
 	swift.Delete(t, passing)
 	b.gone(chirp("Congo"))
 
@@ -132,6 +142,13 @@ func TestRepostsMutesAndBlocks(t *testing.T) {
 	setRepost(t, lark, http.MethodPut, far)
 	b.seeMessages([]string{far.Message, near.Message, own.Message})
 	b.see(chirp("Ten months").find(".reposted-by").saying("Test " + lark.ID + " reposted"))
+	var spoiled atomic.Bool // The chirp's token is no good the first time, as after an hour.
+	line.through(func(w http.ResponseWriter, r *http.Request, gateway http.Handler) {
+		if r.Method == http.MethodPut && !spoiled.Swap(true) {
+			r.Header.Del("Friend-Token")
+		}
+		gateway.ServeHTTP(w, r)
+	})
 	b.toggleLike("Ten months")
 	awaitLikes(t, far, 1)
 	swift.Like(t, far)
@@ -154,9 +171,10 @@ func TestRepostsMutesAndBlocks(t *testing.T) {
 	b.click(navLink("Notifications"))
 	b.see(css(".notification.repost").saying("Caught one."))
 	b.see(css(".notification.reply").saying("How big"))
-	b.inspect("notified")
+	b.photograph("notified")
 
-	// Each of these shows at once, and waits out an outage.
+	// On a phone, each of these shows at once, and waits out an outage.
+	b.resize(sizes[0])
 	b.click(navLink("Home"))
 	line.sever()
 	b.click(chirp("Up before dawn").find(".repost"))
@@ -184,7 +202,7 @@ func TestRepostsMutesAndBlocks(t *testing.T) {
 	b.choose(css(".profile"), "Unmute")
 	b.click(navLink("Home"))
 	b.choose(chirp("How big"), "Block")
-	b.inspect("block")
+	b.photograph("block")
 	b.confirm()
 	b.seeMessages([]string{"Enormous.", own.Message})
 	b.awaitSent()
@@ -192,8 +210,23 @@ func TestRepostsMutesAndBlocks(t *testing.T) {
 	b.see(css(".placeholder").saying("block"))
 	b.open("/@" + lark.ID)
 	b.see(heading("You’ve blocked"))
-	b.inspect("blocked-profile")
+	b.photograph("blocked-profile")
 	b.click(css(".profile .undo"))
 	b.see(chirp("Up before dawn"))
 	b.see(css(".profile .follow.strong"))
+
+	// A reply that meets the other's block on its way is refused, and its text is kept.
+	b.open(pageOf(far))
+	b.see(css(".detail"))
+	line.sever()
+	b.post("Do you sleep up there?")
+	swift.Retry(t, http.MethodPut, "/api/users/"+swift.ID+"/blocks/"+heron.ID, nil).Want(t, http.StatusNoContent)
+	testenv.Eventually(t, "the chirp service to know of the block", func() bool {
+		return heron.Do(http.MethodGet, far.Path(), nil).Status == http.StatusNotFound
+	})
+	line.restore()
+	b.see(css(".placeholder").saying("block"))
+	b.click(css(".notice.refused a"))
+	b.click(css(".entry.refused").saying("block").find(".edit"))
+	b.await("%s[0].value === 'Do you sleep up there?'", css("dialog").saying("Reply to @"+swift.ID).find("textarea"))
 }

@@ -84,7 +84,7 @@ func TestPicturesAreChosenDescribedPostedAndViewed(t *testing.T) {
 	b.handOver("drop", `new File(['<svg xmlns="http://www.w3.org/2000/svg"/>'], "drawing.png")`)
 	b.see(css(".attachment.refused").saying("SVG"))
 	b.see(css("main .composer [aria-disabled=true]"))
-	b.inspect("picture-refused")
+	b.photograph("picture-refused")
 	b.click(attachments.find(".remove"))
 	b.handOver("drop", `new File([new Uint8Array(21 << 20)], "huge.jpg")`)
 	b.see(css(".complaint").saying("huge.jpg is over 20 MB"))
@@ -143,7 +143,7 @@ func TestPicturesAreChosenDescribedPostedAndViewed(t *testing.T) {
 	b.click(send)
 	b.seePictures(css(".chirp .pictures.of-1 .photo"), 1)
 	b.seePictures(css(".chirp .avatar img"), 2)
-	b.inspect("pictures")
+	b.photograph("pictures")
 
 	first := chirp("Four mornings").find(".picture")
 	b.pressOn(first)
@@ -202,7 +202,7 @@ func TestWithMediaKilledPicturesKeepTheirBoxesAndPostsWait(t *testing.T) {
 	b.inspect("media-down")
 	b.click(navLink("Outbox"))
 	b.seePictures(css(".entry").saying("can’t be uploaded yet").find("img"), 1)
-	b.inspect("outbox-pictures")
+	b.photograph("outbox-pictures")
 	b.click(navLink("Home"))
 
 	restart()

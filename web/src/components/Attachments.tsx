@@ -50,7 +50,7 @@ function Row({ picture, name, onDescribe, onRemove }: RowProps) {
             name="alt"
             dir="auto"
             rows={2}
-            placeholder="Describe it for people who can’t see it"
+            placeholder="Describe this picture"
             aria-label={`Description of ${name}`}
             value={picture.alt}
             onInput={(event) => onDescribe(event.currentTarget.value)}

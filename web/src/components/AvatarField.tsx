@@ -27,8 +27,8 @@ export function AvatarField({ saved, chosen, onChange }: AvatarFieldProps) {
   return (
     <div class="avatar-editor">
       <Likeness userId={me} size="large" url={url} />
-      <PictureChooser class="button" onChoose={choose}>
-        {url ? "Change picture" : "Choose a picture"}
+      <PictureChooser class="button" title={url && "Change picture"} onChoose={choose}>
+        {url ? "Change" : "Choose a picture"}
       </PictureChooser>
       {url && (
         <button

@@ -8,13 +8,15 @@ const quickTries = 4;
 
 interface PhotoProps {
   src: string;
+  /** A larger copy, for a screen with small pixels. */
+  sharp?: string;
   alt: string;
   /** What shows while the picture can't be had. */
   children?: ComponentChildren;
 }
 
 /** A picture from the media service, which fills the box that it is in. Give it `src` as its key. */
-export function Photo({ src, alt, children }: PhotoProps) {
+export function Photo({ src, sharp, alt, children }: PhotoProps) {
   const [failures, setFailures] = useState(0);
   const [attempt, setAttempt] = useState(0);
 
@@ -41,6 +43,7 @@ export function Photo({ src, alt, children }: PhotoProps) {
       <img
         key={attempt}
         class={failures > 0 ? "photo failed" : "photo"}
+        srcset={sharp && `${sharp} 2x`}
         src={src}
         alt={alt}
         loading="lazy"

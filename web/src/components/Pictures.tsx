@@ -20,7 +20,7 @@ export function Pictures({ pictures = [] }: { pictures?: readonly Picture[] }) {
             aria-label={`View picture: ${altOf(picture)}`}
             onClick={() => setViewed(i)}
           >
-            <Shown picture={picture} src={picture.thumbnailUrl} />
+            <Shown picture={picture} src={picture.thumbnailUrl} sharp={second ? undefined : picture.url} />
           </button>
         ))}
       </div>
@@ -78,9 +78,9 @@ function Step({ icon, label, onClick }: { icon: "back" | "next"; label: string; 
   );
 }
 
-function Shown({ picture, src }: { picture: Picture; src: string }) {
+function Shown({ picture, ...sources }: { picture: Picture; src: string; sharp?: string }) {
   return (
-    <Photo src={src} alt={altOf(picture)}>
+    <Photo {...sources} alt={altOf(picture)}>
       <span class="alt-text" aria-hidden="true">
         <Icon name="picture" />
         <span dir="auto">{altOf(picture)}</span>

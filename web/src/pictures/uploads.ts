@@ -6,6 +6,7 @@ import type { Upload } from "../api/types.ts";
 import { upload } from "../api/upload.ts";
 import { Cache } from "../lib/cache.ts";
 import { uuid } from "../lib/uuid.ts";
+import { down } from "../state/health.ts";
 import { readFile, writeFile } from "./files.ts";
 
 /** A picture in a draft or in the outbox. Its bytes are in files.ts, under `id`. */
@@ -40,6 +41,8 @@ async function findOrUpload(id: string, expired?: Upload): Promise<Upload> {
   if (kept && kept.ticket !== expired?.ticket) return kept;
   const refusal = refusals.get(id);
   if (refusal) throw refusal;
+  // A try may cost a phone 20 MB, so none is made that is sure to fail.
+  if (down.peek().includes("media")) throw new Problem(503, "unavailable", "pictures are unavailable");
   try {
     // Every tab and every try comes to the same Idempotency-Key, so the service stores one copy.
     const done = await sendFile(id, `${id}.${kept?.id ?? "first"}`);
