@@ -18,7 +18,7 @@ func TestAChirpOnTheWire(t *testing.T) {
 		timestamp, _ := posted.Timestamp.MarshalJSON()
 		want := fmt.Sprintf(`{"userId":%q,"uuid":%q,"message":"🐦 @Robin #Dawn https://example.org","timestamp":%s,`+
 			`"mentions":[{"value":"robin","start":5,"end":11}],"hashtags":[{"value":"dawn","start":12,"end":17}],`+
-			`"urls":[{"value":"https://example.org","start":18,"end":37}],"likes":0}`, s.wren.ID, posted.UUID, timestamp)
+			`"urls":[{"value":"https://example.org","start":18,"end":37}],"likes":0,"replies":0,"reposts":0}`, s.wren.ID, posted.UUID, timestamp)
 		equal(t, "the chirp", strings.TrimSpace(string(s.anyone.Retry(t, "GET", posted.Path(), nil).Body)), want)
 		equal(t, "the list", strings.TrimSpace(string(s.anyone.Retry(t, "GET", "/api/chirps/"+s.wren.ID, nil).Body)), "["+want+"]")
 		equal(t, "an empty list", strings.TrimSpace(string(s.anyone.Retry(t, "GET", "/api/chirps/"+s.finch.ID, nil).Body)), "[]")
@@ -135,7 +135,7 @@ func TestLikesReachBothCopies(t *testing.T) {
 
 func TestAReadThatWaitsInVainIsMarkedStale(t *testing.T) {
 	play(t, func(t *testing.T, s scene) {
-		for after, stale := range map[string]string{"like:0:999999, chirp:1:0": "true", "friend:0:999999": "", "chirp:0:0": ""} {
+		for after, stale := range map[string]string{"like:0:999999, chirp:1:0": "true", "friend:0:999999": "true", "activity:0:999999": "", "chirp:0:0": ""} {
 			answer := s.anyone.With("Chirper-After", after).Do("GET", "/api/chirps/"+s.wren.ID, nil).Want(t, 200)
 			equal(t, after, answer.Header.Get("Chirper-Stale"), stale)
 		}

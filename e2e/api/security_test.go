@@ -33,8 +33,9 @@ func TestNobodyActsAsAnother(t *testing.T) {
 		keysOf(t, s).Session(wren, time.Now().Add(-31*24*time.Hour)).Token,
 		keysOf(t, s).Scoped(token.Scope(wren), time.Hour),
 		s.finch.FriendToken(wren),
-		s.Token(t, "operator"),
+		s.Token(t, "streams"),
 	}
+	operator := s.anyone.Bearer(s.Token(t, "operator"))
 	for _, route := range []string{
 		"PATCH /api/users/" + wren, "GET /api/users/" + wren + "/friend-tokens", "POST /api/users/" + wren + "/friends",
 		"PUT /api/users/" + wren + "/friends/" + s.finch.ID, "DELETE /api/users/" + wren + "/friends/" + s.finch.ID,
@@ -48,6 +49,9 @@ func TestNobodyActsAsAnother(t *testing.T) {
 		s.finch.Retry(t, method, path, body).WantProblem(t, 403, "forbidden")
 		for _, bad := range badTokens {
 			s.anyone.Bearer(bad).Retry(t, method, path, body).WantProblem(t, 401, "unauthorized")
+		}
+		if route != "DELETE "+chirp.Path() { // An operator may delete any chirp.
+			operator.Retry(t, method, path, body).WantProblem(t, 401, "unauthorized")
 		}
 	}
 }

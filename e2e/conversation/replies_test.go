@@ -104,7 +104,7 @@ func TestAnOperatorMayDeleteAnyChirp(t *testing.T) {
 	}
 	s.chirp.Do("DELETE", reply.path(), nil).WantProblem(http.StatusUnauthorized, "unauthorized")
 	s.chirp.As("wren").Do("DELETE", reply.path(), nil).WantProblem(http.StatusForbidden, "forbidden")
-	with(token.Streams).Do("DELETE", reply.path(), nil).WantProblem(http.StatusForbidden, "forbidden")
+	with(token.Streams).Do("DELETE", reply.path(), nil).WantProblem(http.StatusUnauthorized, "unauthorized")
 	with(token.Operator).Do("POST", "/api/chirps/wren", JSON{"message": "not mine"}).WantProblem(http.StatusUnauthorized, "unauthorized")
 	with(token.Operator).Do("DELETE", reply.path(), nil).Want(http.StatusOK)
 	want(t, "the count", []int{get[Chirp](as(s.chirp, ""), root.path()).Replies}, 0)

@@ -76,7 +76,7 @@ func (s *service) markRead(w http.ResponseWriter, r *http.Request, user string) 
 	}
 	upTo, err := body.UpTo.Int64()
 	if err != nil || upTo < 0 {
-		return kit.Invalid.Errorf("upTo must be the id of a notification")
+		return kit.Invalid.Errorf("upTo must be a whole number, the id of a notification")
 	}
 	write := kit.Write{Actor: user, Entity: user, Request: []any{"read", upTo}}
 	if _, err := kit.Execute(w, r, s.inboxes, write, markRead(user, upTo)); err != nil {

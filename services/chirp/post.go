@@ -101,10 +101,10 @@ func (s *service) remove(w http.ResponseWriter, r *http.Request) error {
 }
 
 func (s *service) authorOrOperator(r *http.Request) (actor string, err error) {
-	if err = s.env.Keys.CheckScope(r, "operator"); kit.Unauthorized.Is(err) {
-		return s.env.Self(r, "id") // It is not a program's token.
+	if s.env.Keys.CheckScope(r, "operator") == nil {
+		return "(operator)", nil
 	}
-	return "(operator)", err
+	return s.env.Self(r, "id")
 }
 
 // respondWith shows the chirp as it was posted, with no counts, so that a repeat gets the same chirp.
