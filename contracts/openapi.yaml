@@ -1659,6 +1659,8 @@ components:
       content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/UserId"}}}}
     Account:
       description: The account as it is now.
+      headers:
+        Chirper-Offset: {description: "After a write, its place as LOG:PARTITION:OFFSET.", schema: {type: string}}
       content:
         application/json:
           schema:
