@@ -35,6 +35,11 @@
 // first two are only copies. The partition's writer encodes a snapshot between two commits; it is stored
 // in the background, as the index is.
 //
+// # Timers
+//
+// A [Timer] says from an entity's state when something is due. The partition's owner then runs it as a
+// command whose id comes from that time, so it takes effect once, whichever processes die.
+//
 // # Projections
 //
 // A projection ([NewProjection]) hands each event of a [Source] to handlers that write to a [Table], and

@@ -49,7 +49,7 @@ func TestAnArchiveIsPassedOnAsItComesAndOutlastsItsRequestsDeadline(t *testing.T
 
 	ctx, cancel := context.WithTimeout(t.Context(), testenv.Patience)
 	defer cancel()
-	req, _ := http.NewRequestWithContext(ctx, "GET", c.URL+"/api/archive/echo/wren", nil)
+	req, _ := http.NewRequestWithContext(ctx, http.MethodGet, c.URL+"/api/archive/echo/wren", nil)
 	req.Header.Set("Chirper-Timeout", strconv.FormatInt(timeout.Milliseconds(), 10))
 	lines <- "first\n"
 	res, err := http.DefaultClient.Do(req)

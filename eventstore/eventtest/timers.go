@@ -56,9 +56,11 @@ func checkTimers[S any](entity eventstore.Entity[S], c TimerCase) error {
 		timer, due := firstDue(entity, state)
 		if due.IsZero() || due.After(c.When) {
 			break
-		} else if firings == maxFirings {
+		}
+		if firings == maxFirings {
 			return fmt.Errorf("the timer %q is still due after %d firings", timer.Name, firings)
-		} else if due.After(now) {
+		}
+		if due.After(now) {
 			now = due.UTC()
 		}
 		fire := func(s S) (bool, Events, error) {

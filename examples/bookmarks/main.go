@@ -9,6 +9,7 @@ import (
 	"github.com/chirper/chirper/eventstore"
 	"github.com/chirper/chirper/kit"
 	"github.com/chirper/chirper/kit/accounts"
+	"github.com/chirper/chirper/kit/archive"
 	"github.com/chirper/chirper/kit/erasure"
 	"github.com/chirper/chirper/kit/run"
 	"github.com/chirper/chirper/services/chirp/chirpapi"
@@ -36,6 +37,9 @@ func open(ctx context.Context, env *kit.Env) (*kit.Service, error) {
 	routes := kit.NewRouter().With(s.accounts.After(consumer))
 	routes.Put("/api/bookmarks/{id}/{author}/{uuid}", s.save)
 	routes.Get("/api/bookmarks/{id}", s.list)
+	archive.Serve(env, routes, nil, archive.Value("bookmarks", func(ctx context.Context, user string) (shelf, error) {
+		return eventstore.Read(ctx, s.shelves, user, func(saved shelf) shelf { return append(shelf{}, saved...) })
+	}))
 	opened := &kit.Service{Routes: routes, Log: log, Consumers: []*eventstore.Consumer{consumer, s.accounts.Projection}}
 
 	// The copies of a deleted account's chirps go by themselves, with each ChirpDeleted.

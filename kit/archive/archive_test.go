@@ -92,7 +92,7 @@ func TestAShareIsStreamedAndALateErrorBreaksIt(t *testing.T) {
 		}
 		return nil, "", eventstore.ErrUnavailable
 	}))
-	req, _ := http.NewRequestWithContext(t.Context(), "GET", s.URL+"/api/archive/notes/wren", nil)
+	req, _ := http.NewRequestWithContext(t.Context(), http.MethodGet, s.URL+"/api/archive/notes/wren", nil)
 	req.Header.Set("Authorization", "Bearer "+s.Env.Keys.Session("wren", time.Now()).Token)
 	res, err := http.DefaultClient.Do(req)
 	if err != nil {
