@@ -68,6 +68,12 @@
 // is the other end. Both are a Source, so a consumer doesn't care whose log it reads. The server keeps
 // nothing about its readers: each stores its own [Cursor], and one that was away gets what it missed.
 //
+// # Erasure
+//
+// The one change that a log allows is to forget. An event declares its [Personal] fields, and an [Erasure]
+// empties them in all earlier events of its entity, in place. Offsets, ids and types stay, so no reader
+// has to start again. [AwaitErasure] tells when the store has no copy left.
+//
 // # Reading the source
 //
 // Start with store.go, which is all that a database must do. The write side is entity.go, and behind it

@@ -3,6 +3,7 @@ package eventstore_test
 import (
 	"context"
 	"fmt"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -18,9 +19,15 @@ func TestAnErasureGoesOnAfterACrashAtAnyWrite(t *testing.T) {
 		synctest.Test(t, func(t *testing.T) {
 			store, config := memory.New(), newConfig(1)
 			s := openShelf(t, store, config).idle()
-			s.fill(t, 0, longDiary, "wren")
-			s.fill(t, 0, 2, "finch", "robin")
+			for n, key := range []string{"wren", "finch", "wren", "robin", "wren"} { // One at a time, so that each run makes the same writes.
+				text := strings.Repeat(strings.ToUpper(key), 1000)
+				_, err := eventstore.Execute(t.Context(), s.diaries, eventstore.Command{Key: key, ID: fmt.Sprint(n)}, write(text))
+				check(t, err)
+			}
 			settle()
+			if copies := copiesIn(t, store, config.Name, "WREN"); copies["state"] == 0 || copies["receipt"] == 0 {
+				t.Fatalf("the text is only in %v", copies)
+			}
 			s.burn(t, "wren")
 			s.burn(t, "robin")
 			openShelf(t, store, config).Close() // This completes the index.

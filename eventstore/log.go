@@ -31,7 +31,7 @@ type LogConfig struct {
 	Partitions int
 
 	// Upgrades are upcasters, by event type. Each rewrites a payload whenever that is read, for entities
-	// and streams alike, so that code knows only the newest shape. What is stored never changes.
+	// and streams alike, so that code knows only the newest shape. Only an [Erasure] changes what is stored.
 	Upgrades map[string]func(old json.RawMessage) (Payload, error)
 }
 

@@ -12,7 +12,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/gocql/gocql"
 	_ "modernc.org/sqlite"
 
 	"github.com/chirper/chirper/internal/testing/apitest"
@@ -50,7 +49,10 @@ func TestWhatAReleaseStoredOpensWhole(t *testing.T) {
 			for _, log := range logs {
 				copyToCassandra(t, filepath.Join(sample, log+".db"), filepath.Base(store)+"_"+log)
 			}
-			wantWhole(t, sample, systemtest.Start(t, "--no-seed", "--store", store))
+			system := systemtest.Start(t, append(erasureFlags, "--store", store)...)
+			system.Store = store
+			wantWhole(t, sample, system)
+			t.Run("and erasure leaves no row of it", func(t *testing.T) { eraseSample(t, system) }) // Starting a system on Cassandra is costly.
 		})
 	}
 }
@@ -103,11 +105,7 @@ func includes(now, then any) bool {
 
 // copyToCassandra lays a sample's rows out as format 1 does, with none of the driver's code.
 func copyToCassandra(t *testing.T, file, keyspace string) {
-	cluster := gocql.NewCluster(testenv.CassandraNode(t))
-	cluster.ProtoVersion, cluster.DisableInitialHostLookup, cluster.Timeout, cluster.ConnectTimeout = 4, true, testenv.Patience, testenv.Patience
-	session, err := cluster.CreateSession()
-	check(t, err)
-	defer session.Close()
+	session := connect(t)
 	db, err := sql.Open("sqlite", file)
 	check(t, err)
 	defer db.Close()
