@@ -229,11 +229,11 @@ func TestTheErrorOfASkippedEventIsErasedWithIt(t *testing.T) {
 			}
 		}
 		commands, err := store.Commits(t.Context(), eventstore.Slot{Log: "orders:quoting", Number: 1}, 10)
-		var stored string
+		var all []byte
 		for _, command := range commands {
-			stored += string(command.Data)
+			all = append(all, command.Data...)
 		}
-		if err != nil || strings.Contains(stored, "WREN") || !strings.Contains(stored, "FINCH") {
+		if stored := string(all); err != nil || strings.Contains(stored, "WREN") || !strings.Contains(stored, "FINCH") {
 			t.Errorf("the control log has %s (%v)", stored, err)
 		}
 	})

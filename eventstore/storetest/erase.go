@@ -44,7 +44,7 @@ func testReplace(t *testing.T, plain eventstore.Store) {
 	if len(page) != 1 || string(page[0].Data) == `"old"` {
 		t.Fatalf("after Replace the log has %+v", page)
 	}
-	for _, got := range append(held, again) {
+	for _, got := range append([][]byte{again}, held...) {
 		if string(got) != string(page[0].Data) {
 			t.Errorf("a caller was told that the slot holds %s, and it holds %s", got, page[0].Data)
 		}
