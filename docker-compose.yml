@@ -9,7 +9,7 @@ x-part: &part
     CHIRPER_GATEWAY: http://gateway:9000
     CHIRPER_STORE: cassandra://cassandra:9042/chirper
     CHIRPER_DATA: /data
-  # The first part to start puts a random secret here, and the others read it. A large "verify" writes to /tmp.
+  # The first part to start puts a random secret here, and the others read it. Uploads and a large "verify" write to /tmp.
   volumes: [secret:/data, /tmp]
   read_only: true
   restart: unless-stopped
@@ -32,8 +32,6 @@ services:
   gateway:
     <<: *part
     command: serve gateway --internal-addr :9100 --advertise gateway:9100 --expect media
-    # An upload waits in /tmp until all of it has arrived.
-    volumes: [secret:/data, /tmp]
     environment:
       CHIRPER_ADDR: ":9000"
       CHIRPER_DATA: /data

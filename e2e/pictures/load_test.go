@@ -68,7 +68,7 @@ func BenchmarkFiftyUploads(b *testing.B) {
 }
 
 // largeFiles are 40 photos of 12 megapixels, 6 of 50, and 4 PNGs of 50 megapixels with 16 bits to a channel.
-func largeFiles(b *testing.B) [][]byte {
+func largeFiles(b testing.TB) [][]byte {
 	photo := func(width, height, noise int) []byte {
 		img := image.NewYCbCr(image.Rect(0, 0, width, height), image.YCbCrSubsampleRatio420)
 		for _, plane := range [][]byte{img.Y, img.Cb, img.Cr} {

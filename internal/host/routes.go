@@ -36,11 +36,12 @@ func (h *Host) routes(budget *server.Budget) http.Handler {
 		return nil
 	})))
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if h.state.Load().isUpload(r) {
+		switch {
+		case h.state.Load().isUpload(r):
 			api.ServeHTTP(w, server.AsUpload(r))
-		} else if strings.HasPrefix(r.URL.Path, "/api/") {
+		case strings.HasPrefix(r.URL.Path, "/api/"):
 			api.ServeHTTP(w, r)
-		} else {
+		default:
 			own.ServeHTTP(w, r)
 		}
 	})

@@ -3,6 +3,7 @@ package media_test
 import (
 	"bytes"
 	"encoding/base64"
+	"fmt"
 	"image"
 	"net/http"
 	"os"
@@ -124,11 +125,11 @@ func TestAHiddenAccountsPicturesAreHidden(t *testing.T) {
 		f.people.Given("wren", friendapi.AccountStateChanged{UserID: "wren", State: state})
 		var avatars []struct{ UserID, AvatarURL string }
 		f.Get("/api/avatars?users=%40Wren,+finch,", &avatars)
-		if state != friendapi.Active && len(avatars) == 0 {
-			f.want(u, 404)
-		} else if state == friendapi.Active && len(avatars) == 1 && avatars[0].AvatarURL == u.ThumbnailURL {
-			f.want(u, 200)
-		} else {
+		status, want := 404, "[]"
+		if state == friendapi.Active {
+			status, want = 200, "[{wren "+u.ThumbnailURL+"}]"
+		}
+		if f.want(u, status); fmt.Sprint(avatars) != want {
 			t.Errorf("%s: the avatars are %v", state, avatars)
 		}
 	}
