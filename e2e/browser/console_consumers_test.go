@@ -23,6 +23,9 @@ func (l lab) pauses() {
 	lag := fmt.Sprintf(`Number(%s[0].textContent.replace(/\D/g, ""))`, row.find(".lag strong"))
 
 	l.click(navLink("Consumers"))
+	l.see(control("Pause like/likers"))
+	l.click(navLink("chirp"))
+	l.gone(control("Pause like/likers"))
 	l.click(control("Pause " + name))
 	l.see(row.find(".is-paused"))
 	l.await("%s > 0", lag)

@@ -35,6 +35,7 @@ func TestTheConsole(t *testing.T) {
 		{"the headline tells of slowness, its spread and a paused consumer", lab.slows},
 		{"history has the trace and each past state", lab.remembers},
 		{"history finds by user, reaches the first event and outlasts a reload", lab.searches},
+		{"a user is found, suspended, given a reset link and erased", lab.administers},
 		{"a fault is set and reset", lab.injects},
 		{"cards grow with large text", lab.enlarges},
 		{"it outlives the gateway and a frozen instance", lab.outlives},

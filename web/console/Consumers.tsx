@@ -2,9 +2,10 @@ import { useState } from "preact/hooks";
 import { Confirm } from "../src/components/Dialog.tsx";
 import { plural } from "../src/text/plural.ts";
 import { command, operator, pending } from "./api.ts";
-import { CommandButton, Heading, Named, Status } from "./controls.tsx";
+import { CommandButton, Heading, Named, ServiceTabs, Status } from "./controls.tsx";
 import { amount, dayAndTime, timeOfDay } from "./format.ts";
 import { latest, rate, samples } from "./live.ts";
+import { route } from "./route.ts";
 import { hue, lagOf, notableLag, serviceOf } from "./system.ts";
 import type { Consumer, Failure, Offsets, State, Verdict } from "./types.ts";
 import { Verified } from "./Verified.tsx";
@@ -13,6 +14,9 @@ import { type Verification, verificationOf } from "./verification.ts";
 export function Consumers({ now }: { now: State }) {
   const [verification, setVerification] = useState<Verification>();
   const verifying = pending.value.has(operator`verify`);
+  const of = (service: string) => now.consumers.filter((consumer) => serviceOf(consumer) === service);
+  const services = now.services.map(({ name }) => name).filter((name) => of(name).length > 0);
+  const chosen = services.find((name) => name === route.value[1]) ?? "";
   const verify = async () => {
     if (verifying) return;
     setVerification(undefined);
@@ -30,6 +34,7 @@ export function Consumers({ now }: { now: State }) {
         </button>
       </Heading>
       <div role="status">{verification && <Verified {...verification} />}</div>
+      <ServiceTabs label="Services" view="consumers" names={["", ...services]} current={chosen} />
       <ul class="panel consumers">
         <li class="consumer columns" aria-hidden="true">
           <span>Consumer</span>
@@ -37,11 +42,9 @@ export function Consumers({ now }: { now: State }) {
           <span>Lag</span>
           <span>Stored offset of each partition, and its owner</span>
         </li>
-        {now.services
-          .flatMap(({ name }) => now.consumers.filter((consumer) => serviceOf(consumer) === name))
-          .map((consumer) => (
-            <Row key={consumer.name} now={now} consumer={consumer} />
-          ))}
+        {(chosen ? of(chosen) : services.flatMap(of)).map((consumer) => (
+          <Row key={consumer.name} now={now} consumer={consumer} />
+        ))}
       </ul>
     </>
   );

@@ -55,6 +55,27 @@ export function Named({ name, children }: { name: string; children?: ComponentCh
   return <span class={`named ${hue(name)}`}>{children ?? name}</span>;
 }
 
+interface TabsProps {
+  label: string;
+  view: string;
+  /** An empty name stands for all the services. */
+  names: string[];
+  current?: string;
+}
+
+/** Links to one view of each service. */
+export function ServiceTabs({ label, view, names, current }: TabsProps) {
+  return (
+    <nav class="segments" aria-label={label}>
+      {names.map((name) => (
+        <a key={name} href={`#/${view}/${name}`} aria-current={name === current ? "page" : undefined}>
+          {name ? <Named name={name} /> : "all"}
+        </a>
+      ))}
+    </nav>
+  );
+}
+
 export function Heading({
   title,
   lead,

@@ -115,6 +115,8 @@ export interface LogEvent {
   key: string;
   time: string;
   data: unknown;
+  /** Its personal fields have been emptied. */
+  erased?: boolean;
   traceparent?: string;
 }
 

@@ -114,9 +114,9 @@ function note(now: State, process: Process): string {
   if (lost.length) return `fine without ${list(lost.map(({ log }) => log))}`;
   const called = calls(now).filter(({ from }) => from === process.name);
   if (called.length) return `calls ${called.map(({ to }) => to).join(", ")}`;
-  return sources.length > 2
+  return sources.length > 1
     ? `reads ${sources.length} logs`
     : sources.length
-      ? `reads ${sources.map(({ log }) => log).join(", ")}`
+      ? `reads ${sources[0]?.log}`
       : "needs no other";
 }

@@ -16,7 +16,7 @@ export interface Box {
 }
 
 const barHeight = 42;
-const gap = 14;
+const gap = 10;
 const bend = 9;
 const leastCard = 112;
 const turnBelow = 600;
@@ -55,8 +55,9 @@ export class Layout {
     const count = this.columns.length + (this.columns.some(bare) ? 0 : 1);
     this.turned = room < turnBelow;
     this.cardWidth = this.turned ? 116 : Math.max(leastCard, (room + gap) / count - gap);
-    this.cardTop = this.turned ? 48 : 120;
-    this.cardBottom = this.cardTop + (this.turned ? Math.max(128, room - 124 - 19 * this.logs.length) : 118);
+    this.cardTop = this.turned ? 44 : 120;
+    this.cardBottom =
+      this.cardTop + (this.turned ? Math.max(leastCard, room - 120 - 18 * this.logs.length) : 118);
     this.start = this.turned ? barHeight + gap : 0;
     this.end = this.start + count * (this.cardWidth + gap) - gap;
     const across = this.lane(this.logs.at(-1) ?? "") + (this.turned ? 10 : 14);
@@ -83,7 +84,7 @@ export class Layout {
 
   lane(log: string): number {
     return (
-      this.cardBottom + (this.turned ? 84 + 19 * this.logs.indexOf(log) : 78 + 27 * this.logs.indexOf(log))
+      this.cardBottom + (this.turned ? 84 + 18 * this.logs.indexOf(log) : 78 + 27 * this.logs.indexOf(log))
     );
   }
 

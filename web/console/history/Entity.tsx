@@ -64,6 +64,7 @@ export function Entity({ now, log, entity, at, onShow, onSlide }: Props) {
             <div>
               <h3>
                 {event.type} at {event.partition}:{event.offset}
+                {event.erased && ", with its personal fields erased"}
               </h3>
               <pre class="prose data">{JSON.stringify(event.data, null, 2)}</pre>
             </div>

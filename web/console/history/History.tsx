@@ -1,5 +1,5 @@
 import { useState } from "preact/hooks";
-import { Heading, Named } from "../controls.tsx";
+import { Heading, ServiceTabs } from "../controls.tsx";
 import { query, route, setQuery } from "../route.ts";
 import { hue, logs } from "../system.ts";
 import type { State } from "../types.ts";
@@ -12,14 +12,11 @@ export function History({ now }: { now: State }) {
   const log = names.find((name) => name === route.value[1]) ?? names[0];
   return (
     <>
-      <Heading title="History" lead="Nothing in a log ever changes, so every past state can be had again.">
-        <nav class="segments" aria-label="Logs">
-          {names.map((name) => (
-            <a key={name} href={`#/history/${name}`} aria-current={name === log ? "page" : undefined}>
-              <Named name={name} />
-            </a>
-          ))}
-        </nav>
+      <Heading
+        title="History"
+        lead="A log only grows, so every past state can be had again, less what was erased."
+      >
+        <ServiceTabs label="Logs" view="history" names={names} current={log} />
       </Heading>
       {log ? (
         <Log key={log} now={now} log={log} />
