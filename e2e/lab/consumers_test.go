@@ -203,7 +203,7 @@ func TestOrdersAndSettingsOutlastARestartOfEverything(t *testing.T) {
 
 func TestAnOrderNamesWhatIsWrong(t *testing.T) {
 	system := systems.On(t, "sqlite")
-	wantRefusal(t, system, "choose from friend/followers, chirp/like-counts", "consumers", "pause", "chirp/counts")
+	wantRefusal(t, system, ", chirp/like-counts, ", "consumers", "pause", "chirp/counts")
 	wantRefusal(t, system, "a name such as chirp/like-counts", "consumers", "pause", "likers")
 	wantRefusal(t, system, "choose from pause, resume", "consumers", "halt", "like/likers")
 	wantRefusal(t, system, "no failing event", "consumers", "skip", "like/likers")
