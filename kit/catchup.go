@@ -45,16 +45,16 @@ func CatchUp(consumer *eventstore.Consumer) func(ctx context.Context, since time
 func catchUp(ctx context.Context, consumer *eventstore.Consumer) error {
 	asking, cancel := context.WithTimeout(ctx, catchUpTimeout)
 	defer cancel()
-	heads, away := consumer.Heads(asking)
+	_, err := consumer.Source().Heads(asking) // The consumer's own Heads also fails while events are only slow.
 	waiting, cancel := context.WithTimeout(ctx, catchUpTimeout)
 	defer cancel()
-	var err error
-	if away == nil {
-		err = consumer.Await(waiting, heads.Offsets)
-	} else if err = consumer.AwaitReceived(waiting); err == nil && consumer.HasReachedSource() {
+	if err == nil {
+		var heads eventstore.Cursor
+		if heads, err = consumer.Heads(waiting); err == nil {
+			err = consumer.Await(waiting, heads.Offsets)
+		}
+	} else if consumer.HasReachedSource() && consumer.AwaitReceived(waiting) == nil {
 		err = ErrSourceAway
-	} else if err == nil {
-		err = away
 	}
 	if err != nil {
 		return fmt.Errorf("%w: consumer %s: %w", eventstore.ErrNotYet, consumer.Name(), err)

@@ -18,10 +18,10 @@ type moored struct{}
 
 func (moored) EventType() string { return "Moored" }
 
-// A distantLog may be away, and then doesn't say where it ends.
+// A distantLog may be away, and then doesn't say where it ends. Or its events may be held up on the way.
 type distantLog struct {
 	*eventtest.Log
-	away atomic.Bool
+	away, heldUp atomic.Bool
 }
 
 func (l *distantLog) Heads(ctx context.Context) (eventstore.Cursor, error) {
@@ -29,6 +29,16 @@ func (l *distantLog) Heads(ctx context.Context) (eventstore.Cursor, error) {
 		return eventstore.Cursor{}, eventstore.ErrUnavailable
 	}
 	return l.Log.Heads(ctx)
+}
+
+func (l *distantLog) Follow(ctx context.Context, from eventstore.Cursor, receive func([]eventstore.Event) error) error {
+	return l.Log.Follow(ctx, from, func(events []eventstore.Event) error {
+		if l.heldUp.Load() {
+			<-ctx.Done()
+			return ctx.Err()
+		}
+		return receive(events)
+	})
 }
 
 func TestCatchUpTellsALaggingConsumerFromASourceThatIsAway(t *testing.T) {
@@ -63,5 +73,9 @@ func TestCatchUpTellsALaggingConsumerFromASourceThatIsAway(t *testing.T) {
 		log.away.Store(false)
 		close(stuck)
 		want("it has caught up", false, false)
+
+		log.heldUp.Store(true)
+		log.Given("dinghy", moored{})
+		want("the source answers, and its events don't come", true, false)
 	})
 }
