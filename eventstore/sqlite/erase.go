@@ -2,10 +2,10 @@ package sqlite
 
 import (
 	"context"
-	"database/sql"
 	"fmt"
 
 	"github.com/chirper/chirper/eventstore"
+	"github.com/chirper/chirper/eventstore/sqlite/scrub"
 )
 
 var _ eventstore.ErasingStore = (*Store)(nil)
@@ -34,7 +34,7 @@ func (s *Store) Scrub(ctx context.Context) error {
 	if err := s.vacuumOnce(ctx); err != nil {
 		return unavailable(err)
 	}
-	return unavailable(Scrub(ctx, s.write, s.read))
+	return unavailable(scrub.Run(ctx, s.write, s.read))
 }
 
 // markSecure marks a file whose free space has been zeroed ever since it was freed.
@@ -56,9 +56,9 @@ func (s *Store) vacuumOnce(ctx context.Context) error {
 	if err := s.read.QueryRowContext(ctx, `PRAGMA user_version`).Scan(&secure); err != nil || secure {
 		return err
 	}
-	// The copy is as large as the file, so it must not be kept in memory.
-	return withPragma(ctx, s.write, "temp_store", "FILE", func(conn *sql.Conn) error {
-		_, err := conn.ExecContext(ctx, `VACUUM; `+markSecure)
+	if err := scrub.Vacuum(ctx, s.write); err != nil {
 		return err
-	})
+	}
+	_, err := s.write.ExecContext(ctx, markSecure)
+	return err
 }

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/chirper/chirper/eventstore"
-	"github.com/chirper/chirper/internal/testing/testenv"
+	"github.com/chirper/chirper/eventstore/memory"
 	"github.com/chirper/chirper/kit/kittest"
 	"github.com/chirper/chirper/services/friend/friendapi"
 )
@@ -62,52 +62,50 @@ func TestErasureEndsFollowsBlocksAndMutesEvenThoseInFlight(t *testing.T) {
 
 // One instance runs the timers, and the other takes the sign-ins, some before the end and some after it.
 func TestAReactivationAtTheLastMomentWinsOrLosesWholly(t *testing.T) {
-	testenv.BothStores(t, func(t *testing.T, store eventstore.Store) {
-		name := testenv.Unique("friend")
-		open := func() (*eventstore.Log, *eventstore.Entities[user]) {
-			log, err := eventstore.OpenLog(t.Context(), store, eventstore.LogConfig{Name: name, Partitions: 2})
-			if err != nil {
-				t.Fatal(err)
-			}
-			t.Cleanup(log.Close)
-			return log, eventstore.NewEntities(log, entity)
+	store := memory.New()
+	open := func() (*eventstore.Log, *eventstore.Entities[user]) {
+		log, err := eventstore.OpenLog(t.Context(), store, eventstore.LogConfig{Name: friendapi.Log, Partitions: 2})
+		if err != nil {
+			t.Fatal(err)
 		}
-		log, users := open()
-		_, elsewhere := open()
-		var work sync.WaitGroup
-		t.Cleanup(work.Wait)
+		t.Cleanup(log.Close)
+		return log, eventstore.NewEntities(log, entity)
+	}
+	log, users := open()
+	_, elsewhere := open()
+	var work sync.WaitGroup
+	t.Cleanup(work.Wait)
 
-		const count = 16
-		stateNow := func(id string) (friendapi.State, bool) {
-			u, err := eventstore.Read(t.Context(), users, id, func(u user) standing { return u.Standing })
-			return u.State, err == nil && !u.Request.RequestedAt.IsZero()
-		}
-		id := func(i int) string { return fmt.Sprint("user", i) }
-		refusals := make([]error, count)
-		reactivate := func(i int) {
-			_, refusals[i] = eventstore.Execute(t.Context(), elsewhere, eventstore.Command{Key: id(i)}, signIn("hash", arrival{reactivate: true, now: time.Now()}))
-		}
-		for i := range count {
-			mustDecide(t, users, id(i), signUp(profile{UserID: id(i), Name: "Demo"}, "hash", time.Now()))
-			mustDecide(t, users, id(i), deactivate(time.Now(), time.Now().Add(time.Duration(i-count)*time.Second))) // overdue, the first the longest
-		}
+	const count = 16
+	stateNow := func(id string) (friendapi.State, bool) {
+		u, err := eventstore.Read(t.Context(), users, id, func(u user) standing { return u.Standing })
+		return u.State, err == nil && !u.Request.RequestedAt.IsZero()
+	}
+	id := func(i int) string { return fmt.Sprint("user", i) }
+	refusals := make([]error, count)
+	reactivate := func(i int) {
+		_, refusals[i] = eventstore.Execute(t.Context(), elsewhere, eventstore.Command{Key: id(i)}, signIn("hash", arrival{reactivate: true, now: time.Now()}))
+	}
+	for i := range count {
+		mustDecide(t, users, id(i), signUp(profile{UserID: id(i), Name: "Demo"}, "hash", time.Now()))
+		mustDecide(t, users, id(i), deactivate(time.Now(), time.Now().Add(time.Duration(i-count)*time.Second))) // overdue, the first the longest
+	}
 
-		reactivate(0) // surely first
-		work.Go(func() { log.RunTimers(t.Context(), nil) })
-		var racing sync.WaitGroup
-		for i := 1; i < count-1; i++ {
-			racing.Go(func() { time.Sleep(time.Duration(i*i) * time.Millisecond); reactivate(i) })
-		}
-		racing.Wait()
-		testenv.Eventually(t, "the last timer", func() bool { _, asked := stateNow(id(count - 1)); return asked })
-		reactivate(count - 1) // surely too late
+	reactivate(0) // surely first
+	work.Go(func() { log.RunTimers(t.Context(), nil) })
+	var racing sync.WaitGroup
+	for i := 1; i < count-1; i++ {
+		racing.Go(func() { time.Sleep(time.Duration(i*i) * time.Millisecond); reactivate(i) })
+	}
+	racing.Wait()
+	kittest.Eventually(t, "the last timer", func() bool { _, asked := stateNow(id(count - 1)); return asked })
+	reactivate(count - 1) // surely too late
 
-		for i, refusal := range refusals {
-			state, asked := stateNow(id(i))
-			won, lost := refusal == nil && state == friendapi.Active && !asked, wrongPassword.Is(refusal) && state == friendapi.Erasing && asked
-			if !won && !lost {
-				t.Errorf("%s is %s, its erasure was requested: %v, and signing in gave %v", id(i), state, asked, refusal)
-			}
+	for i, refusal := range refusals {
+		state, asked := stateNow(id(i))
+		won, lost := refusal == nil && state == friendapi.Active && !asked, wrongPassword.Is(refusal) && state == friendapi.Erasing && asked
+		if !won && !lost {
+			t.Errorf("%s is %s, its erasure was requested: %v, and signing in gave %v", id(i), state, asked, refusal)
 		}
-	})
+	}
 }

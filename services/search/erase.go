@@ -7,7 +7,7 @@ import (
 	"log/slog"
 	"time"
 
-	"github.com/chirper/chirper/eventstore/sqlite"
+	"github.com/chirper/chirper/eventstore/sqlite/scrub"
 	"github.com/chirper/chirper/kit"
 	"github.com/chirper/chirper/services/friend/friendapi"
 )
@@ -74,7 +74,7 @@ func (f *file) scrub(ctx context.Context, upTo int64) error {
 	const merge = `INSERT INTO {table}_terms ({table}_terms) VALUES ('optimize');`
 	_, err := f.writing.ExecContext(ctx, forTable(chirpsTable, merge)+forTable(peopleTable, merge))
 	if err == nil {
-		err = sqlite.Scrub(ctx, f.writing, f.reading)
+		err = scrub.Run(ctx, f.writing, f.reading)
 	}
 	if err == nil {
 		_, err = f.writing.ExecContext(ctx, `DELETE FROM scrubs WHERE id <= ?`, upTo)

@@ -1,4 +1,4 @@
-package services_test
+package saga_test
 
 import (
 	"context"

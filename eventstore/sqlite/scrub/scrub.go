@@ -1,4 +1,5 @@
-package sqlite
+// Package scrub removes deleted values from the files of a SQLite database.
+package scrub
 
 import (
 	"context"
@@ -25,12 +26,12 @@ const (
 	checkpointPause    = 200 * time.Millisecond
 )
 
-// Scrub removes deleted values from a database's files, while it is in use. It is for a database of your own in
-// WAL mode, which has always had secure_delete on and has no auto_vacuum. Write and read may be the same.
+// Run scrubs a database while it is in use. It is for one in WAL mode, which has always had secure_delete on
+// and has no auto_vacuum. Write and read may be the same.
 //
 // That pragma zeroes a value where it is deleted. It misses the copy in the write-ahead log, and those that
-// were left behind when the value moved between pages. Scrub reads the whole file to find them.
-func Scrub(ctx context.Context, write, read *sql.DB) error {
+// were left behind when the value moved between pages. Run reads the whole file to find them.
+func Run(ctx context.Context, write, read *sql.DB) error {
 	pages, err := pagesWithLeftovers(ctx, read)
 	if err != nil {
 		return err
@@ -41,6 +42,15 @@ func Scrub(ctx context.Context, write, read *sql.DB) error {
 		}
 	}
 	return truncateWAL(ctx, write)
+}
+
+// Vacuum copies a database that has been written without secure_delete, after which [Run] finds all. Writers wait meanwhile.
+func Vacuum(ctx context.Context, db *sql.DB) error {
+	// The copy is as large as the file, so it must not be kept in memory.
+	return withPragma(ctx, db, "temp_store", "FILE", func(conn *sql.Conn) error {
+		_, err := conn.ExecContext(ctx, `VACUUM`)
+		return err
+	})
 }
 
 func pagesWithLeftovers(ctx context.Context, db *sql.DB) (pages []int64, _ error) {
