@@ -1,5 +1,6 @@
 // Package eventstore is event sourcing on Cassandra or SQLite: a gapless log, aggregates that write to it,
-// and projections, reactors and streams that read from it. It knows nothing of Chirper.
+// and projections, reactors and streams that read from it. It also has timers and erasure, and knows
+// nothing of Chirper.
 //
 // Commands and queries take separate paths (CQRS), and data flows one way:
 //
@@ -58,6 +59,7 @@
 // # Reactors
 //
 // A reactor ([NewReactor]) has side effects in place of tables. Most often it sends commands, with [Tell].
+// A saga needs nothing more: it is an entity with timers, to which reactors bring other logs' events.
 //
 // Projections and reactors are both a [Consumer], and those of one process share one subscription to each
 // Source. An operator can [Consumer.Pause] one, [Consumer.Skip] an event that it fails on, or [Consumer.Rebuild] it.

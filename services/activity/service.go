@@ -1,7 +1,7 @@
 // Package activity is the service that shows each user their feed and their notifications.
 //
-// It reads the other three logs and keeps its own copy of all that a feed needs: follows, names,
-// blocks, chirps and counts. So the feed can be read while every other service is down.
+// It reads the logs of friend, chirp and like, and keeps its own copy of all that a feed needs: follows,
+// names, blocks, chirps and counts. So the feed can be read while every other service is down.
 package activity
 
 import (

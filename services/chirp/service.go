@@ -1,4 +1,4 @@
-// Package chirp is the service that knows what everyone has posted.
+// Package chirp is the service that knows what everyone has posted, reposted or scheduled.
 //
 // It shows each chirp with its number of likes, yet never asks the like service: it reads that
 // service's log and keeps the counts itself. With like down, it shows the last that it heard. It

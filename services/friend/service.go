@@ -1,4 +1,5 @@
-// Package friend is the service that knows users: their passwords, their profiles and whom they follow.
+// Package friend is the service that knows users: their passwords and sessions, their profiles, and whom they
+// follow, block or mute. It also runs the saga that deletes an account.
 //
 // What other services need to know while they handle a request, it signs and gives to the client to
 // carry: who is signed in, and who follows whom. It reads their logs for one thing only: to hear that
