@@ -122,6 +122,7 @@ func (l lab) restores() {
 	l.system.MustRun(l.t, "verify")
 
 	l.click(navLink("Consumers"))
+	l.click(navLink("chirp"))
 	l.click(control("Pause " + name))
 	l.see(row.find(".is-paused"))
 	restore("like")

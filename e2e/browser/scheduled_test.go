@@ -96,6 +96,18 @@ func TestChirpsAreScheduledChangedAndCancelledInTheUsersTimeZone(t *testing.T) {
 	b.see(heading("Nothing is scheduled"))
 	b.click(navLink("Home"))
 	b.seeDraft("")
+
+	// A scheduled chirp is text alone, so it must not use up a draft that has a picture.
+	b.handOver("paste", landscape(60, 40, 200))
+	b.fill(composer, "With a picture")
+	b.seePictures(css(".composer .attachment img"), 1)
+	b.click(navLink("Scheduled"))
+	b.click(css("main .schedule"))
+	b.fill(field("message"), "Without one")
+	b.click(save)
+	b.see(scheduledRow("Without one"))
+	b.click(navLink("Home"))
+	b.seeDraft("With a picture")
 }
 
 func TestACancelThatLosesToTheTimerSaysSo(t *testing.T) {

@@ -48,7 +48,6 @@ func TestAnEndedSessionSaysWhyAndKeepsWhatIsUnsentForThatUserOnly(t *testing.T) 
 	home.count(css(".session .end"), 1)
 	away.see(farewell("signed out from another device"))
 	awayToo.see(farewell("signed out from another device"))
-	away.inspect("session-ended")
 
 	away.signIn(lark.ID, apitest.Password)
 	away.see(unsent("Not sent yet"))

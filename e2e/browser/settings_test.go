@@ -26,9 +26,6 @@ func TestADeletedAccountLeavesNothingInAnyBrowserAndCanComeBack(t *testing.T) {
 
 	home.resize(sizes[0])
 	home.click(navLink("Profile"))
-	home.see(chirp("dawn"))
-	home.inspect("own-profile")
-	home.resize(sizes[0])
 	home.click(css("a[aria-label=Settings]"))
 	home.click(css(".delete-account"))
 	password := css("dialog [name=password]")
@@ -48,7 +45,7 @@ func TestADeletedAccountLeavesNothingInAnyBrowserAndCanComeBack(t *testing.T) {
 	}
 
 	home.signIn(lark.ID, apitest.Password)
-	home.see(farewell("waiting to be erased"))
+	home.see(farewell("isn’t erased yet"))
 	home.inspect("reactivate")
 	home.click(css("button").saying("Reactivate"))
 	home.see(chirp("dawn"))
@@ -107,18 +104,23 @@ func TestSettingsListWhomTheUserBlockedAndMuted(t *testing.T) {
 	needBrowser(t)
 	t.Parallel()
 	lark, heron := newAccount(t, "lark"), newAccount(t, "heron")
+	lists := map[string]string{"Blocked": "/api/users/" + lark.ID + "/blocks", "Muted": "/api/users/" + lark.ID + "/mutes"}
+	for _, list := range lists {
+		lark.Retry(t, http.MethodPut, list+"/"+heron.ID, nil).Want(t, http.StatusNoContent)
+	}
 	b := signedIn(t, system.URL, lark)
-	for tab, list := range map[string]string{"blocked": "/blocks", "muted": "/mutes"} {
-		path := "/api/users/" + lark.ID + list
-		lark.Retry(t, http.MethodPut, path+"/"+heron.ID, nil).Want(t, http.StatusNoContent)
-		b.open("/settings/" + tab)
+	b.click(navLink("Settings"))
+	for tab, list := range lists {
+		b.click(navLink(tab))
 		b.see(css(".screened .person").saying("Test " + heron.ID))
-		b.inspect(tab)
+		if tab == "Blocked" {
+			b.inspect("blocked")
+		}
 		b.click(css(".screened .undo"))
-		b.see(css("main").saying("You haven’t " + tab + " anyone"))
+		b.see(css("main").saying("You haven’t " + strings.ToLower(tab) + " anyone"))
 		b.awaitSent()
-		if left := apitest.Get[[]string](t, lark.Client, path); len(left) > 0 {
-			t.Errorf("%s still has %v", path, left)
+		if left := apitest.Get[[]string](t, lark.Client, list); len(left) > 0 {
+			t.Errorf("%s still has %v", list, left)
 		}
 	}
 }

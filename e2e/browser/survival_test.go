@@ -1,6 +1,7 @@
 package browser
 
 import (
+	"net/http"
 	"testing"
 
 	"github.com/chromedp/chromedp/kb"
@@ -72,7 +73,7 @@ func TestFriendKilled(t *testing.T) {
 	s.one.see(chirp(song))
 
 	leaver.click(css(".sign-out"))
-	leaver.see(heading("Sign in"))
+	leaver.see(farewell("couldn’t be ended elsewhere"))
 	leaver.signIn(s.lark.ID, apitest.Password)
 	leaver.see(css("[role=alert]").saying("Signing in is unavailable"))
 
@@ -119,7 +120,11 @@ func TestChirpKilled(t *testing.T) {
 
 func TestActivityKilled(t *testing.T) {
 	s := newScene(t)
+	leaver := signedIn(t, system.URL, s.swift)
 	restart := kill(t, "activity")
+	leaver.see(notice)
+	s.swift.Retry(t, http.MethodDelete, "/api/users/"+s.swift.ID+"/sessions", nil).Want(t, http.StatusNoContent)
+	leaver.see(farewell("signed out from another device"))
 	s.beforeAndAfterReload(func(round string) {
 		// A chirp from after the kill can have come only from the chirp service.
 		s.lark.Post(t, "Unaided "+round)

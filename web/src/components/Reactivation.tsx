@@ -28,8 +28,8 @@ export function ReactivationOffer() {
     <p class="callout" role="alert">
       <Icon name="clock" />
       <span>
-        <strong>This account is waiting to be erased.</strong> Reactivate it, and its chirps, follows and
-        likes all come back.
+        <strong>This account was deleted.</strong> It isn’t erased yet. Reactivate it, and its chirps, follows
+        and likes all come back.
       </span>
     </p>
   );

@@ -37,15 +37,21 @@ export function ScheduleDialog() {
   );
 }
 
-/** A new chirp's text is the draft, so closing the dialog loses none of it. */
+/**
+ * A new chirp's text is the draft, so closing the dialog loses none of it. A draft with pictures is left
+ * alone, because a scheduled chirp is text alone.
+ */
 function ScheduleForm({ old }: { old?: ScheduledChirp }) {
-  const [edited, setEdited] = useState(old?.message);
+  const draft = draftOf();
+  const [ownText, setOwnText] = useState(
+    old?.message ?? (draft.contents.peek().pictures.length > 0 ? "" : undefined),
+  );
   const [time, setTime] = useState<{ clock: string; moment?: number }>(() => {
     const moment = old ? Date.parse(old.at) : suggestedTime(Date.now());
     return { clock: clockAt(moment), moment };
   });
   const [tries, setTries] = useState(0);
-  const text = edited ?? draftOf().contents.value.text;
+  const text = ownText ?? draft.contents.value.text;
   const { clock, moment } = time;
   const moments = momentsAt(clock);
 
@@ -61,8 +67,8 @@ function ScheduleForm({ old }: { old?: ScheduledChirp }) {
     if (!submit({ kind: "schedule", chirp, message: clean(text), at: new Date(moment).toISOString() }))
       return;
     close();
-    if (old) return;
-    draftOf().end();
+    if (ownText !== undefined) return;
+    draft.end();
     navigate(to.scheduled);
   }
 
@@ -74,7 +80,7 @@ function ScheduleForm({ old }: { old?: ScheduledChirp }) {
         kind="paragraph"
         autofocus
         value={text}
-        onChange={old ? setEdited : (text) => draftOf().edit({ text })}
+        onChange={ownText === undefined ? (text) => draft.edit({ text }) : setOwnText}
         hint={`${plural(measureMessage(text).left, "character")} left`}
         error={(tries > 0 || text !== "") && textError(text)}
       />

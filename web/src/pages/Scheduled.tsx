@@ -47,7 +47,7 @@ export function Scheduled() {
     <>
       <PageHeader title="Scheduled">
         <button type="button" class="button schedule" onClick={compose}>
-          Schedule a chirp
+          Add a chirp
         </button>
       </PageHeader>
       {chirps.length > 0 && (
