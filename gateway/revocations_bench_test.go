@@ -15,10 +15,10 @@ import (
 	"github.com/chirper/chirper/eventstore"
 	"github.com/chirper/chirper/eventstore/eventtest"
 	"github.com/chirper/chirper/internal/host"
-	"github.com/chirper/chirper/internal/retry"
 	"github.com/chirper/chirper/internal/revocation"
 	"github.com/chirper/chirper/internal/token"
 	"github.com/chirper/chirper/kit"
+	"github.com/chirper/chirper/kit/kittest"
 	"github.com/chirper/chirper/services/friend/friendapi"
 )
 
@@ -78,8 +78,7 @@ func BenchmarkRevocationCheck(b *testing.B) {
 			_, _ = io.Copy(io.Discard, res.Body)
 			return res.StatusCode == http.StatusOK
 		}
-		for !send(0) && retry.Pause(b.Context(), 10*time.Millisecond) { //nolint:revive // It waits for the service to join.
-		}
+		kittest.Eventually(b, "the service joins", func() bool { return send(0) })
 		for i := 0; b.Loop(); i++ {
 			if !send(i) {
 				b.Fatal("a request failed")

@@ -121,14 +121,14 @@ func TestNoPasswordOrHashShows(t *testing.T) {
 	play(t, func(t *testing.T, s scene) {
 		s.anyone.Retry(t, "POST", "/api/login", JSON{"userId": s.wren.ID, "password": apitest.Password + "?"})
 		stream := s.MustRun(t, "tail", "friend", "--no-follow")
-		if !strings.Contains(stream, `"data":{"userId":"`+s.wren.ID+`","name":"Test `+s.wren.ID+`"}`) {
+		if !strings.Contains(stream, `"data":{"userId":"`+s.wren.ID+`","name":"Test `+s.wren.ID+`","account":`) {
 			t.Fatalf("the stream lacks the sign-up: %.500s", stream)
 		}
 		stored, _ := os.ReadFile(filepath.Join(s.Data, "friend.db-wal"))
 		if strings.Contains(string(stored), apitest.Password) {
 			t.Error("the password is stored")
 		}
-		for _, hidden := range []string{"argon2", "PasswordSet", apitest.Password, s.wren.Token} {
+		for _, hidden := range []string{"argon2", "PasswordSet", "SessionStarted", apitest.Password, s.wren.Token} {
 			if strings.Contains(stream, hidden) || strings.Contains(s.Log(), hidden) {
 				t.Errorf("%q is in the stream or the log", hidden)
 			}

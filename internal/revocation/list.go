@@ -64,7 +64,8 @@ func listOf(after eventstore.Cursor, events []eventstore.Event) (*list, error) {
 // whose event is still on its way, and passes.
 func (l *list) check(s token.Session) friendapi.Reason {
 	account, exists := l.Accounts[s.User]
-	if s.Account != token.AnyAccount && !(exists && s.Belongs(account)) && (s.Account < account || s.Began().Before(l.AsOf)) {
+	belongs := s.Account == token.AnyAccount || exists && s.Belongs(account)
+	if !belongs && (s.Account < account || s.Began().Before(l.AsOf)) {
 		return friendapi.AccountLost
 	}
 	return l.reason(s.User, s.Serial)

@@ -76,8 +76,8 @@ func (c credentials) liveSessions(now time.Time) []sessionStarted {
 	})
 }
 
-// copy returns credentials that are safe to keep.
-func (c credentials) copy() credentials {
+// copyOfCredentials returns credentials that are safe to keep.
+func (c credentials) copyOfCredentials() credentials {
 	c.Sessions = slices.Clone(c.Sessions)
 	return c
 }

@@ -61,7 +61,7 @@ func (s *service) issue(w http.ResponseWriter, r *http.Request, session kit.Sess
 }
 
 func (s *service) credentialsOf(ctx context.Context, id string) (credentials, error) {
-	return eventstore.Read(ctx, s.users, id, func(u user) credentials { return u.credentials.copy() })
+	return eventstore.Read(ctx, s.users, id, user.copyOfCredentials)
 }
 
 func (s *service) checkPassword(r *http.Request, id, typed string) error {
