@@ -16,7 +16,10 @@ func (g *gateway) signInByPath(r *http.Request) {
 	}
 	id, noID := kit.UserID(r, "id")
 	liker, noLiker := kit.UserID(r, "likerId")
+	reposter, noReposter := kit.UserID(r, "userId")
 	switch {
+	case noReposter == nil:
+		r.Header.Set("Authorization", "Bearer "+g.Keys.Session(reposter, time.Now()).Token)
 	case noLiker == nil:
 		r.Header.Set("Authorization", "Bearer "+g.Keys.Session(liker, time.Now()).Token)
 		r.Header.Set("Friend-Token", g.Keys.Friend(liker, id, time.Now()).Token)

@@ -20,6 +20,8 @@ func TestLagomsClientsNeedNoPasswordWithClassic(t *testing.T) {
 	seen := apitest.Next[Chirp](t, c.Dial(t, "/api/activity/finch/live", nil), 1)[0]
 	equal(t, "the feed", []any{seen.Message, seen.Likes}, []any{"hello", 1})
 
+	c.Retry(t, "PUT", chirp.Path()+"/reposts/finch", nil).Want(t, 204)
+
 	for _, password := range []string{"", apitest.Password} {
 		c.Retry(t, "POST", "/api/login", JSON{"userId": "wren", "password": password}).WantProblem(t, 401, "wrong_password")
 	}

@@ -114,7 +114,7 @@ var blocked = kit.NewProblem("blocked", http.StatusForbidden)
 func unlessBlocked(other string, otherBlocks bool, follow eventstore.Decision[user, bool]) eventstore.Decision[user, bool] {
 	return func(u user) (bool, []eventstore.Payload, error) {
 		if otherBlocks || slices.Contains(u.Blocks, other) {
-			return false, nil, blocked.Reject("you have blocked %s, or they have blocked you", other)
+			return false, nil, blocked.Errorf("you have blocked %s, or they have blocked you", other) // Like any 403, it is not stored.
 		}
 		return follow(u)
 	}

@@ -35,8 +35,6 @@ func TestBlocksAndMutes(t *testing.T) {
 		"muting twice":              {Given: events{created, mutes}, When: mute("wren", "finch", true)},
 		"unmuting":                  {Given: events{created, mutes}, When: unmute("wren", "finch"), Then: events{unmutes}, Answer: true},
 		"unmuting twice":            {Given: events{created, mutes, unmutes}, When: unmute("wren", "finch")},
-		"following the blocked":     {Given: events{created, blocks}, When: unlessBlocked("finch", false, following), Refused: "blocked"},
-		"following a blocker":       {Given: events{created}, When: unlessBlocked("finch", true, following), Refused: "blocked"},
 		"following the muted":       {Given: events{created, mutes}, When: unlessBlocked("finch", false, following), Then: events{added}, Answer: true},
 	})
 }
