@@ -25,3 +25,12 @@ var (
 func compose(friend string) string {
 	return strings.NewReplacer("PLACE", pick(places), "FRIEND", "@"+friend).Replace(pick(sayings)) + " #" + pick(tags)
 }
+
+// answers fit any of the sayings.
+var answers = []string{
+	"Same here.",
+	"I was there an hour ago, and missed it.",
+	"Good to know. I'll tell the others.",
+	"Wait for me, I'm on my way.",
+	"That's what you said last spring.",
+}

@@ -83,6 +83,9 @@ func TestProber(t *testing.T) {
 		go func() { prober.Traffic(ctx); close(ended) }()
 		defer func() { stop(); <-ended }()
 		testenv.Eventually(t, "a like", func() bool { return events("like", `"likerId":"demo-`) > 0 })
+		testenv.Eventually(t, "a reply and a repost", func() bool {
+			return events("chirp", `"replyTo":{"userId":"demo-`) > 0 && events("chirp", `"reposterId":"demo-`) > 0
+		})
 
 		system.MustRun(t, "kill", "friend")
 		awaitFailures(t, probe.Profile, probe.Follow, probe.SignIn)

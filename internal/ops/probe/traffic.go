@@ -4,6 +4,7 @@ import (
 	"context"
 	"math/rand/v2"
 	"net/http"
+	"slices"
 	"sync"
 	"time"
 
@@ -14,7 +15,7 @@ import (
 
 const (
 	pace       = 400 * time.Millisecond // between one bird's acts, on average
-	remembered = 12                     // chirps that the birds may still like
+	remembered = 12                     // chirps that the birds may still like, answer or repost
 )
 
 var birds = []string{"demo-swift", "demo-plover", "demo-dunlin", "demo-linnet", "demo-avocet"}
@@ -30,10 +31,13 @@ type trafficState struct {
 	recent       []chirp
 }
 
-type chirp struct{ UserID, UUID string }
+type chirp struct {
+	UserID string `json:"userId"`
+	UUID   string `json:"uuid"`
+}
 
-// Traffic has a few demo accounts read, post, like and follow until ctx ends, a dozen times a second
-// in all. What fails is dropped, as the failure is what someone came to see.
+// Traffic has a few demo accounts read, post, reply, repost, like and follow until ctx ends, a dozen
+// times a second in all. What fails is dropped, as the failure is what someone came to see.
 func (p *Prober) Traffic(ctx context.Context) {
 	var all sync.WaitGroup
 	for i, u := range p.trafficState.signInAll(ctx, p.visitor) {
@@ -77,8 +81,12 @@ func (f *trafficState) signInAll(ctx context.Context, visitor client.Client) []c
 func (f *trafficState) act(ctx context.Context, u client.User) error {
 	friend := pick(f.others(u))
 	switch roll := rand.N(100); {
-	case roll < 10:
-		return f.post(ctx, u, compose(friend))
+	case roll < 8:
+		return f.post(ctx, u, map[string]any{"message": compose(friend)})
+	case roll < 12:
+		return f.reply(ctx, u)
+	case roll < 16:
+		return f.repost(ctx, u)
 	case roll < 40:
 		return f.like(ctx, u)
 	case roll < 45:
@@ -108,15 +116,39 @@ func (f *trafficState) follow(ctx context.Context, u client.User, friend string)
 	return err
 }
 
-func (f *trafficState) post(ctx context.Context, u client.User, message string) error {
+func (f *trafficState) post(ctx context.Context, u client.User, body map[string]any) error {
 	var posted chirp
-	err := u.Do(ctx, http.MethodPost, "/api/chirps/"+u.ID, client.Fields{"message": message}, &posted)
+	err := u.Do(ctx, http.MethodPost, "/api/chirps/"+u.ID, body, &posted)
 	if err == nil {
 		f.mu.Lock()
 		defer f.mu.Unlock()
 		f.recent = append(f.recent[max(0, len(f.recent)+1-remembered):], posted)
 	}
 	return err
+}
+
+// someChirp returns a recent one by another bird, if there is any.
+func (f *trafficState) someChirp(u client.User) (_ chirp, found bool) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	one := pick(slices.DeleteFunc(slices.Clone(f.recent), func(c chirp) bool { return c.UserID == u.ID }))
+	return one, one.UUID != ""
+}
+
+func (f *trafficState) reply(ctx context.Context, u client.User) error {
+	parent, found := f.someChirp(u)
+	if !found {
+		return nil
+	}
+	return f.post(ctx, u, map[string]any{"message": pick(answers), "replyTo": parent})
+}
+
+func (f *trafficState) repost(ctx context.Context, u client.User) error {
+	reposted, found := f.someChirp(u)
+	if !found {
+		return nil
+	}
+	return u.Do(ctx, http.MethodPut, "/api/chirps/"+reposted.UserID+"/"+reposted.UUID+"/reposts/"+u.ID, nil, nil)
 }
 
 func (f *trafficState) like(ctx context.Context, u client.User) error {
