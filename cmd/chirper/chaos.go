@@ -15,7 +15,7 @@ import (
 )
 
 func chaosCommand() *cobra.Command {
-	config := chaos.Config{Logs: required(logNames), Own: chaos.Own{Services: required(serviceNames), Command: itself}, Say: func(line string) { fmt.Fprintln(os.Stderr, line) }}
+	config := chaos.Config{Logs: logNames, Own: chaos.Own{Services: serviceNames, Flags: chaos.ShortTimers, Command: itself}, Say: func(line string) { fmt.Fprintln(os.Stderr, line) }}
 	cmd := &cobra.Command{
 		Use:   "chaos",
 		Short: "Break a system at random while users write, then check that nothing was lost or doubled",

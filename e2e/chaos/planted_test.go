@@ -33,7 +33,7 @@ func run(t *testing.T, command func(args ...string) *exec.Cmd, replicas int, dur
 	t.Helper()
 	testenv.Slow(t)
 	result, err := chaos.Run(t.Context(), chaos.Config{
-		Seed: 7, Duration: duration, Logs: logs, Out: t.TempDir(), Say: func(line string) { t.Log(line) }, Plan: faults,
+		Seed: 7, Duration: duration, Logs: logs, Basic: true, Out: t.TempDir(), Say: func(line string) { t.Log(line) }, Plan: faults,
 		Own: chaos.Own{Services: append(slices.Clone(logs), "presence", "search"), Replicas: replicas, Store: "sqlite", Command: command},
 	})
 	if err != nil {

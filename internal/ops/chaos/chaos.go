@@ -14,12 +14,16 @@ import (
 	"path/filepath"
 	"time"
 
+	"github.com/chirper/chirper/internal/ops/chaos/clients"
 	"github.com/chirper/chirper/internal/ops/chaos/report"
 	"github.com/chirper/chirper/internal/ops/chaos/schedule"
 )
 
 // MaxDuration bounds the history, which is kept in memory. It is also well within a friend token's life.
 const MaxDuration = 30 * time.Minute
+
+// ShortTimers are the flags with which a run sees accounts erased and uploads expire.
+var ShortTimers = []string{"--erase-after", clients.Grace.String(), "--media-ttl", "6s"}
 
 // Config describes a run.
 type Config struct {
@@ -32,6 +36,9 @@ type Config struct {
 	// Plan, if set, takes the place of the seed's schedule.
 	Plan func(schedule.Shape) []schedule.Fault
 
+	// Basic keeps the users to what a service can do that was opened with its released Open.
+	Basic bool
+
 	// Running, if set, is the system to use. Otherwise the run starts Own.
 	Running *Running
 	Own     Own
@@ -43,6 +50,9 @@ type Own struct {
 	Replicas int
 	Store    string // "sqlite", "cassandra" or a URL
 	Nodes    int    // for "cassandra"
+
+	// Flags are added to each "chirper serve" of a service.
+	Flags []string
 
 	// Command returns the command "chirper ARGS…".
 	Command func(args ...string) *exec.Cmd

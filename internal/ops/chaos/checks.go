@@ -38,6 +38,11 @@ func (r *run) runChecks(ctx context.Context, unrepaired []error, stopListeners f
 	step(r.flush)
 	settled := step(r.operator.settle)
 	r.settledIn = time.Since(repaired)
+	if settled && !r.Basic {
+		step(r.eraseAgain)
+		step(r.awaitTimers)
+		settled = step(r.operator.settle)
+	}
 
 	var ofViews []check.Result
 	if step(r.readLogs) {
@@ -51,12 +56,16 @@ func (r *run) runChecks(ctx context.Context, unrepaired []error, stopListeners f
 	if r.system.crash != nil && step(r.system.crash) {
 		step(r.readLogs)
 	}
+	if !r.Basic {
+		step(r.lookAgain)
+	}
 	if r.logs != nil {
 		r.results = []check.Result{check.Once(&r.history, r.logs)}
 		if r.history.Restores != nil {
 			r.results = append(r.results, check.Restores(&r.history, r.logs))
 		}
 		r.results = append(r.results, check.Streams(&r.history, r.logs))
+		r.results = append(r.results, r.checkFeatures()...)
 	}
 	r.results = slices.Concat(r.results, []check.Result{check.Linearizable(&r.history, r.checkTimeout()), check.Responses(&r.history)}, ofViews, []check.Result{recovery})
 	if r.system.log != nil {
@@ -71,7 +80,7 @@ func (r *run) flush(ctx context.Context) error {
 	r.crowd.Flush(ctx)
 	r.history.Ops = r.crowd.Ops()
 	for _, op := range r.history.Writes() {
-		if op.Result().Outcome == history.Unknown {
+		if clients.InDoubt(op) {
 			return fmt.Errorf("%s never got a response: %s", op, op.Tries[len(op.Tries)-1].Error)
 		}
 	}
@@ -111,7 +120,8 @@ func until(ctx context.Context, waitingFor func() error) error {
 func (r *run) awaitReaders(ctx context.Context) error {
 	return until(ctx, func() error {
 		for _, reader := range r.readers {
-			if log := r.logs[slices.Index(r.Logs, reader.Record.Log)]; !reader.Finished(log) {
+			log := r.logs[slices.Index(r.Logs, reader.Record.Log)]
+			if reader.Record.Until = log.Heads; !reader.Finished(log) {
 				return fmt.Errorf("%s does not catch up", reader.Record.Name)
 			}
 		}
@@ -157,15 +167,20 @@ func (r *run) checkViews(ctx context.Context) []check.Result {
 
 var nextPage = regexp.MustCompile(`<([^>]+)>; rel="next"`)
 
-// get is a [check.Getter].
-func (r *run) get(ctx context.Context, user, path string) (items []json.RawMessage, err error) {
+// ends returns those of the logs, for the header Chirper-After.
+func (r *run) ends() string {
 	var ends []string
 	for _, log := range r.logs {
 		for partition, head := range log.Heads {
 			ends = append(ends, history.Event{Log: log.Name, Partition: partition, Offset: head}.Place())
 		}
 	}
-	request := clients.Request{Method: http.MethodGet, Path: path, Token: r.crowd.Token(user), Header: map[string]string{"Chirper-After": strings.Join(ends, ",")}}
+	return strings.Join(ends, ",")
+}
+
+// get is a [check.Getter].
+func (r *run) get(ctx context.Context, user, path string) (items []json.RawMessage, err error) {
+	request := clients.Request{Method: http.MethodGet, Path: path, Token: r.crowd.Token(user), Header: map[string]string{"Chirper-After": r.ends()}}
 	for {
 		var body json.RawMessage
 		var page []json.RawMessage

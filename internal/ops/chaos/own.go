@@ -166,7 +166,7 @@ func (s *ownSystem) addService(name string, store store) error {
 	s.processes.Add(supervisor.Program{
 		Name: name, Instances: s.Replicas, Port: supervisor.FreePorts{}, ReadyTimeout: stepTimeout, Ready: ready,
 		Command: func(instance int) *exec.Cmd {
-			cmd := s.serve(name, instance, "--gateway", gatewayURLs[instance-1])
+			cmd := s.serve(name, instance, append([]string{"--gateway", gatewayURLs[instance-1]}, s.Flags...)...)
 			cmd.Env = append(cmd.Env, "CHIRPER_STORE="+storeURLs[instance-1]) // Arguments are public, and this may hold a password.
 			return cmd
 		},

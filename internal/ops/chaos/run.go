@@ -107,6 +107,7 @@ func (r *run) prepare(ctx context.Context) (_ []schedule.Fault, err error) {
 	if shape.Consumers, err = r.operator.controllable(ctx); err != nil {
 		return nil, err
 	}
+	r.Logs = slices.DeleteFunc(slices.Clone(r.Logs), func(name string) bool { return !slices.Contains(r.system.services, name) }) // Media is optional.
 	for _, name := range r.Logs {
 		log, err := r.operator.ReadLog(ctx, name, r.system.token, nil)
 		if err != nil {
@@ -115,6 +116,7 @@ func (r *run) prepare(ctx context.Context) (_ []schedule.Fault, err error) {
 		r.before[name], shape.Logs = log.Heads, append(shape.Logs, name)
 	}
 	r.crowd = clients.NewCrowd(r.api, r.Seed, r.name, r.system.services)
+	r.crowd.Basic = r.Basic
 	if err := r.crowd.SetUp(ctx); err != nil {
 		return nil, fmt.Errorf("the users could not begin: %w", err)
 	}

@@ -11,6 +11,9 @@ import (
 
 const chirp = "wren/1"
 
+// The places of the logs in a scene.
+const friendLog, likeLog, activityLog, chirpLog, mediaLog = 0, 1, 2, 3, 4
+
 // A scene is a history in which wren and finch have signed up, with its logs.
 type scene struct {
 	history.History
@@ -20,7 +23,7 @@ type scene struct {
 
 func newScene() *scene {
 	s := &scene{History: history.History{Users: []string{"wren", "finch"}}}
-	for _, name := range []string{"friend", "like", "activity"} {
+	for _, name := range []string{"friend", "like", "activity", "chirp", "media"} {
 		s.logs = append(s.logs, history.Log{Name: name, After: map[int]int64{}, Heads: map[int]int64{}})
 	}
 	for _, user := range s.Users {

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"strconv"
 
 	"github.com/chirper/chirper/internal/ops/chaos/history"
@@ -12,7 +13,18 @@ type effect struct {
 	user, target, text string
 }
 
-func effectAskedBy(op *history.Op) effect { return effect{op.Kind, op.User, op.Target, op.Text} }
+func effectAskedBy(op *history.Op) effect {
+	if op.Kind == history.Schedule {
+		return effect{op.Kind, op.User, op.Target, ""} // Its text is on no stream.
+	}
+	return effect{op.Kind, op.User, op.Target, op.Text}
+}
+
+// undoes has each write that takes another back.
+var undoes = map[history.Kind]history.Kind{
+	history.Unfollow: history.Follow, history.Unlike: history.Like, history.Unrepost: history.Repost,
+	history.Unblock: history.Block, history.Unmute: history.Mute, history.Cancel: history.Schedule,
+}
 
 // effectOf has no kind for an event that no user asks for.
 func effectOf(e history.Event) effect {
@@ -26,7 +38,7 @@ func effectOf(e history.Event) effect {
 	case "FriendRemoved":
 		return effect{history.Unfollow, d.UserID, d.FriendID, ""}
 	case "ChirpPosted":
-		return effect{history.Post, d.UserID, "", d.Message}
+		return effect{history.Post, d.UserID, d.ReplyTo.Key(), d.Message}
 	case "ChirpDeleted":
 		return effect{history.Delete, d.UserID, e.Key, ""}
 	case "ChirpLiked":
@@ -35,19 +47,39 @@ func effectOf(e history.Event) effect {
 		return effect{history.Unlike, d.LikerID, e.Key, ""}
 	case "NotificationsRead":
 		return effect{history.MarkRead, d.UserID, "", strconv.FormatInt(d.UpTo, 10)}
+	case "ChirpReposted":
+		return effect{history.Repost, d.ReposterID, e.Key, ""}
+	case "ChirpUnreposted":
+		return effect{history.Unrepost, d.ReposterID, e.Key, ""}
+	case "UserBlocked":
+		return effect{history.Block, d.UserID, d.OtherID, ""}
+	case "UserUnblocked":
+		return effect{history.Unblock, d.UserID, d.OtherID, ""}
+	case "UserMuted":
+		return effect{history.Mute, d.UserID, d.OtherID, ""}
+	case "UserUnmuted":
+		return effect{history.Unmute, d.UserID, d.OtherID, ""}
+	case "ChirpScheduled":
+		return effect{history.Schedule, d.UserID, e.Key, ""}
+	case "ChirpUnscheduled":
+		if !d.EraseAt.IsZero() { // Otherwise its timer has fired.
+			return effect{history.Cancel, d.UserID, e.Key, ""}
+		}
 	}
 	return effect{}
 }
 
+// isIn reports whether an event has an effect. One that was redacted fits any text: [Erasure] checks that it had to be.
+func (e effect) isIn(event history.Event) bool {
+	if isRedacted(event) {
+		e.text = ""
+	}
+	return effectOf(event) == e
+}
+
 // cell identifies the value that an effect sets, such as whether a user likes a chirp.
 func (e effect) cell() effect {
-	switch e.kind {
-	case history.Unfollow:
-		e.kind = history.Follow
-	case history.Unlike:
-		e.kind = history.Like
-	}
-	e.text = ""
+	e.kind, e.text = cmp.Or(undoes[e.kind], e.kind), ""
 	return e
 }
 
@@ -60,13 +92,11 @@ func isNoOp(want effect, cell []history.Event, offset int64) bool {
 		}
 	}
 	switch want.kind {
-	case history.Follow, history.Like:
+	case history.Follow, history.Like, history.Repost, history.Block, history.Mute:
 		return effectOf(last) == want
-	case history.Unfollow, history.Unlike:
-		return effectOf(last) == want || last.Type == ""
 	case history.MarkRead:
 		upTo, _ := strconv.ParseInt(want.text, 10, 64)
 		return last.Data.UpTo >= upTo
 	}
-	return false
+	return undoes[want.kind] != "" && (effectOf(last) == want || last.Type == "")
 }

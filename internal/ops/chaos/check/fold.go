@@ -6,6 +6,7 @@ import (
 	"maps"
 	"regexp"
 	"slices"
+	"time"
 
 	"github.com/chirper/chirper/internal/ops/chaos/history"
 )
@@ -21,6 +22,14 @@ type world struct {
 	inboxes  map[string][]history.Data  // by user, oldest first
 	read     map[string]int64           // by user
 	due      map[notification]string    // with the place of the first event that calls for each
+
+	replies   map[string]map[string]bool // by chirp, unless deleted
+	reposters map[string]map[string]bool // by chirp
+	blocks    map[string]map[string]bool // by user
+	mutes     map[string]map[string]bool // by user
+	blockedAt map[pair]time.Time         // of each pair's first block
+	states    map[string]history.Event   // by user, the last that changed it
+	histories map[string][]history.Event // of each chirp, by key
 }
 
 // A notification is what a notification says.
@@ -34,6 +43,8 @@ func fold(logs []history.Log) *world {
 	w := &world{
 		profiles: map[string]history.Data{}, friends: map[string]map[string]bool{}, chirps: map[string]history.Data{},
 		likers: map[string]map[string]bool{}, inboxes: map[string][]history.Data{}, read: map[string]int64{}, due: map[notification]string{},
+		replies: map[string]map[string]bool{}, reposters: map[string]map[string]bool{}, blocks: map[string]map[string]bool{},
+		mutes: map[string]map[string]bool{}, blockedAt: map[pair]time.Time{}, states: map[string]history.Event{}, histories: map[string][]history.Event{},
 	}
 	for _, log := range logs {
 		for _, e := range log.Events {
@@ -49,6 +60,9 @@ func (w *world) apply(e history.Event) {
 			w.due[n] = cmp.Or(w.due[n], e.Place())
 		}
 	}
+	if e.Log == "chirp" {
+		w.histories[e.Key] = append(w.histories[e.Key], e)
+	}
 	switch d := e.Data; e.Type {
 	case "UserCreated", "ProfileChanged":
 		w.profiles[d.UserID] = d
@@ -60,10 +74,35 @@ func (w *world) apply(e history.Event) {
 	case "ChirpPosted":
 		w.chirps[e.Key] = d
 		for _, match := range mention.FindAllStringSubmatch(d.Message, -1) {
-			expect(notification{match[1], "mention", d.UserID, e.Key})
+			if match[1] != d.ReplyTo.UserID {
+				expect(notification{match[1], "mention", d.UserID, e.Key})
+			}
+		}
+		if parent := d.ReplyTo.Key(); parent != "" {
+			add(w.replies, parent, e.Key)
+			expect(notification{d.ReplyTo.UserID, "reply", d.UserID, e.Key})
 		}
 	case "ChirpDeleted":
+		delete(w.replies[w.chirps[e.Key].ReplyTo.Key()], e.Key)
 		delete(w.chirps, e.Key)
+	case "ChirpReposted":
+		add(w.reposters, e.Key, d.ReposterID)
+		expect(notification{d.UserID, "repost", d.ReposterID, e.Key})
+	case "ChirpUnreposted":
+		delete(w.reposters[e.Key], d.ReposterID)
+	case "UserBlocked":
+		add(w.blocks, d.UserID, d.OtherID)
+		if both := pairOf(d.UserID, d.OtherID); !has(w.blockedAt, both) || e.Time.Before(w.blockedAt[both]) {
+			w.blockedAt[both] = e.Time
+		}
+	case "UserUnblocked":
+		delete(w.blocks[d.UserID], d.OtherID)
+	case "UserMuted":
+		add(w.mutes, d.UserID, d.OtherID)
+	case "UserUnmuted":
+		delete(w.mutes[d.UserID], d.OtherID)
+	case "AccountStateChanged":
+		w.states[d.UserID] = e
 	case "ChirpLiked":
 		add(w.likers, e.Key, d.LikerID)
 		expect(notification{d.UserID, "like", d.LikerID, e.Key})
@@ -83,6 +122,11 @@ func add(sets map[string]map[string]bool, key, member string) {
 	sets[key][member] = true
 }
 
+func has[K comparable, V any](m map[K]V, key K) bool {
+	_, found := m[key]
+	return found
+}
+
 func (w *world) followers(user string) (ids []string) {
 	for _, id := range slices.Sorted(maps.Keys(w.friends)) {
 		if w.friends[id][user] {
@@ -99,38 +143,4 @@ func (w *world) newest(test func(history.Data) bool) []string {
 		return cmp.Or(w.chirps[b].Timestamp.Compare(w.chirps[a].Timestamp), cmp.Compare(b, a))
 	})
 	return keys
-}
-
-// Notifications compares the activity log with what the other logs call for. A notification may outlive
-// an event that a restore has lost, but even then it comes only once.
-func Notifications(h *history.History, logs []history.Log) Result {
-	r := Result{Name: "notifications", Claim: "every follow, like and mention has exactly one notification", Unit: "notifications"}
-	w, sent, byPlace := fold(logs), map[notification]int{}, map[string]*history.Op{}
-	for _, op := range slices.Backward(h.Writes()) {
-		byPlace[op.Result().Offset] = op
-	}
-	onceDue := maps.Clone(w.due)
-	for _, restore := range h.Restores {
-		maps.Copy(onceDue, fold([]history.Log{restore.Abandoned}).due)
-	}
-	for _, user := range h.Users {
-		for i, d := range w.inboxes[user] {
-			n := notification{user, d.Kind, d.ActorID, d.Chirp}
-			if sent[n]++; onceDue[n] == "" {
-				r.Fail(nil, "nothing calls for %s", n)
-			} else if w.due[n] == "" && sent[n] > 1 {
-				r.Fail(nil, "the log has %s %d times", n, sent[n])
-			} else if d.ID != int64(i+1) {
-				r.Fail(byPlace[w.due[n]], "%s is their number %d, and has the id %d", n, i+1, d.ID)
-			}
-		}
-	}
-	for n, place := range w.due {
-		if slices.Contains(h.Users, n.user) {
-			if r.Checked++; sent[n] != 1 {
-				r.Fail(byPlace[place], "the log has %s %d times", n, sent[n])
-			}
-		}
-	}
-	return r
 }

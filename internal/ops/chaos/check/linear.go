@@ -30,15 +30,16 @@ func (e entity) with(bit uint64, member bool) entity {
 	return e
 }
 
-// model is what one machine with no faults would do.
-func model(users []string) porcupine.Model {
+// model is what one machine with no faults would do. It leaves out the follows that can end unasked.
+func model(users []string, lasts func(user, friend string) bool) porcupine.Model {
 	bit := func(user string) uint64 { return 1 << (slices.Index(users, user) + 1) }
-	shows := func(e entity, response history.Response) bool {
+	shows := func(e entity, user string, response history.Response) bool {
 		shown := entity{name: response.Name}
-		for _, friend := range response.Friends {
+		friends := slices.DeleteFunc(slices.Clone(response.Friends), func(friend string) bool { return !lasts(user, friend) })
+		for _, friend := range friends {
 			shown = shown.with(bit(friend), true)
 		}
-		return shown == e && len(response.Friends) == e.size
+		return shown == e && len(friends) == e.size
 	}
 	return porcupine.Model{
 		Init: func() any { return entity{} },
@@ -51,9 +52,9 @@ func model(users []string) porcupine.Model {
 				e.name = cmp.Or(e.name, op.Text)
 			case history.Edit:
 				e.name = op.Text
-				fits = succeeded && shows(e, result.Response)
+				fits = succeeded && shows(e, op.User, result.Response)
 			case history.ReadUser:
-				fits = succeeded == (e.name != "") && shows(e, result.Response)
+				fits = succeeded == (e.name != "") && shows(e, op.User, result.Response)
 			case history.Follow, history.Unfollow:
 				e, fits = e.with(bit(op.Target), op.Kind == history.Follow), succeeded
 			default:
@@ -67,13 +68,15 @@ func model(users []string) porcupine.Model {
 
 // entities sorts operations by what they act on. A write counts from its first try that may have arrived
 // until its response, and for ever if there was none. What was refused can't have had an effect.
-func entities(ops []*history.Op) map[string][]porcupine.Operation {
+func entities(ops []*history.Op, leavers map[string]bool, lasts func(user, friend string) bool) map[string][]porcupine.Operation {
 	all := map[string][]porcupine.Operation{}
 	for _, op := range ops {
 		name, result := "user "+op.User, op.Result()
-		if op.Kind == history.Like || op.Kind == history.Unlike {
+		switch kind := cmp.Or(undoes[op.Kind], op.Kind); {
+		case kind == history.Like && !leavers[op.User]: // Leavers like a chirp that nobody else does.
 			name = "the likes of " + op.Target
-		} else if op.Kind.Service() != "friend" {
+		case kind == history.Follow && lasts(op.User, op.Target), kind == history.SignUp, kind == history.Edit, kind == history.ReadUser:
+		default:
 			continue
 		}
 		end := int64(result.End)
@@ -93,9 +96,13 @@ func entities(ops []*history.Op) map[string][]porcupine.Operation {
 func Linearizable(h *history.History, limit time.Duration) Result {
 	r := Result{Name: "linearizable", Claim: "sign-ups, edits, follows and likes are linearizable for each entity", Unit: "entities"}
 	checked, deadline := map[string]bool{}, time.Now().Add(limit)
+	leavers, foes := leaversOf(h), foesOf(h)
+	lasts := func(user, friend string) bool {
+		return !leavers[user] && !leavers[friend] && !foes[pairOf(user, friend)]
+	}
 	for _, branch := range h.Branches() {
-		all := entities(branch.Ops)
-		checkEntities(&r, model(h.Users), all, deadline)
+		all := entities(branch.Ops, leavers, lasts)
+		checkEntities(&r, model(h.Users, lasts), all, deadline)
 		for name := range all {
 			checked[name] = true
 		}

@@ -11,16 +11,19 @@ import (
 
 // Once checks that each write took effect exactly once. An acknowledged write names an offset. Its event
 // must be there, unless the events up to there make it a no-op. In turn, every event of the run's users
-// must come from a write of its own that was not refused.
+// must come from a write of its own that was not refused, or else from a timer, a block or an erasure.
 func Once(h *history.History, logs []history.Log) Result {
 	r := Result{Name: "once", Claim: "every acknowledged write is in the log exactly once, and no refused one is", Unit: "writes", Checked: len(h.Writes())}
+	erased := everErased(h, logs)
 	for _, branch := range h.Branches() {
-		l := newLedger(h.Own(), branch.Logs(logs))
+		l, w := newLedger(h.Own(), branch.Logs(logs)), fold(branch.Logs(logs))
 		for _, op := range branch.Writes() {
-			l.claim(&r, op)
+			if op.Kind != history.Upload && op.Kind != history.DeleteAccount { // Each has a check of its own.
+				l.claim(&r, op)
+			}
 		}
 		for _, e := range l.events {
-			if !l.claimed[e.Place()] {
+			if !l.claimed[e.Place()] && !w.isByTimer(e) && !w.isByBlock(e) && !isByErasure(e, erased) {
 				l.explain(&r, e)
 			}
 		}
@@ -81,7 +84,7 @@ func (l *ledger) claim(r *Result, op *history.Op) {
 	switch e, found := l.places[result.Offset]; {
 	case err != nil:
 		r.Fail(op, "it was acknowledged with the offset %q", result.Offset)
-	case found && effectOf(e) == l.due(op, at.Offset):
+	case found && l.due(op, at.Offset).isIn(e):
 		l.claimed[result.Offset] = true
 	case at.Offset > l.heads[at.Log][at.Partition]:
 		r.Fail(op, "it was acknowledged at %s, and that partition ends at %d", result.Offset, l.heads[at.Log][at.Partition])
@@ -93,7 +96,7 @@ func (l *ledger) claim(r *Result, op *history.Op) {
 // explain takes an event that no acknowledgement names. It must come from a write of unknown outcome.
 func (l *ledger) explain(r *Result, e history.Event) {
 	cell := effectOf(e).cell()
-	ops := slices.DeleteFunc(slices.Clone(l.writes[cell]), func(op *history.Op) bool { return l.due(op, e.Offset) != effectOf(e) })
+	ops := slices.DeleteFunc(slices.Clone(l.writes[cell]), func(op *history.Op) bool { return !l.due(op, e.Offset).isIn(e) })
 	if i := slices.IndexFunc(ops, func(op *history.Op) bool { return op.Result().Outcome == history.Unknown }); i >= 0 {
 		l.writes[cell] = slices.DeleteFunc(l.writes[cell], func(op *history.Op) bool { return op == ops[i] })
 		return

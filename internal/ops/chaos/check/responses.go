@@ -2,6 +2,8 @@ package check
 
 import (
 	"net/http"
+	"slices"
+	"strings"
 
 	"github.com/chirper/chirper/internal/ops/chaos/history"
 )
@@ -9,10 +11,11 @@ import (
 // Responses checks each try by itself, and against the other tries of its operation.
 func Responses(h *history.History) Result {
 	r := Result{Name: "answers", Claim: "a repeat gets the first response, a read by offset shows its write, and no request gets an error that it should not", Unit: "requests"}
+	excuses := excusesOf(h)
 	for _, op := range h.Ops {
 		r.Checked += len(op.Tries)
 		for _, try := range op.Tries {
-			if !expected(op.Kind, try.Status) {
+			if !excuses.expected(op, try) {
 				r.Fail(op, "it got %d %s", try.Status, try.Error)
 			}
 		}
@@ -37,15 +40,48 @@ func compareTries(r *Result, op *history.Op) {
 	}
 }
 
-// expected goes by what the run's users do: they break no rule, but they race for ids and delete twice.
-func expected(kind history.Kind, status int) bool {
-	switch status {
+// excuses are what a run has done that makes a refusal right.
+type excuses struct {
+	foes    map[pair]bool
+	removed map[string]bool // chirps that someone asked to delete or cancel
+	lost    map[string]bool // chirps and accounts that a restore may have lost
+}
+
+func excusesOf(h *history.History) excuses {
+	x := excuses{foesOf(h), map[string]bool{}, map[string]bool{}}
+	for _, op := range h.Ops {
+		switch {
+		case op.Kind == history.Delete, op.Kind == history.Cancel:
+			x.removed[op.Target] = true
+		case op.Kind == history.Post && h.MayHaveLost(op):
+			x.lost[op.Chirp()] = true
+		case op.Kind == history.SignUp && h.MayHaveLost(op):
+			x.lost[op.User] = true
+		}
+	}
+	return x
+}
+
+// expected goes by what the run's users do: they race for ids, delete twice, and use sessions that they have ended.
+func (x excuses) expected(op *history.Op, try history.Try) bool {
+	is := func(kinds ...history.Kind) bool { return slices.Contains(kinds, op.Kind) }
+	switch try.Status {
 	case 0, http.StatusTooManyRequests, http.StatusServiceUnavailable:
 		return true
 	case http.StatusConflict:
-		return kind == history.SignUp
+		return is(history.SignUp, history.Cancel)
 	case http.StatusNotFound:
-		return kind == history.Delete || kind == history.ReadUser
+		return is(history.Delete, history.ReadUser, history.ReadPicture) || is(history.Repost) && x.removed[op.Target] ||
+			is(history.Post, history.Repost, history.Follow) && (x.lost[op.Target] || x.lost[op.User])
+	case http.StatusUnauthorized:
+		return x.lost[op.User] || op.Kind == history.UseSession || op.Kind == history.Reactivate || endsSession(op) ||
+			op.Kind == history.SignIn && op.Target != op.User // A change of password may arrive late, and race it.
+	case http.StatusForbidden:
+		other, _, _ := strings.Cut(op.Target, "/")
+		return strings.HasPrefix(try.Error, "blocked:") && is(history.Follow, history.Like, history.Post, history.Repost) && x.foes[pairOf(op.User, other)] ||
+			strings.HasPrefix(try.Error, "ticket_expired:") && op.Picture != ""
+	case http.StatusGone:
+		return len(op.Tries) > 1 && (op.Kind.Service() == "chirp" && x.removed[op.Chirp()] || is(history.Upload))
 	}
-	return status/100 == 2
+	return try.Status/100 == 2
 }

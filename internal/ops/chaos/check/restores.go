@@ -32,14 +32,14 @@ func Restores(h *history.History, logs []history.Log) Result {
 // A version is a log as a restore abandoned it, or as the run ended with it.
 type version struct {
 	history.Log
-	ended  *history.Restore // nil for the last
-	events map[history.Seen]bool
+	ended  *history.Restore        // nil for the last
+	events map[history.Seen]uint64 // the digest of each one's personal fields, by the rest of it
 }
 
 func newVersion(log history.Log, ended *history.Restore) version {
-	v := version{log, ended, map[history.Seen]bool{}}
+	v := version{log, ended, map[history.Seen]uint64{}}
 	for _, e := range log.Events {
-		v.events[e.Seen()] = true
+		v.events[impersonal(e.Seen())] = e.Seen().Personal
 	}
 	return v
 }
@@ -56,9 +56,20 @@ func versionsOf(h *history.History, last history.Log) (versions []version) {
 
 func (v version) has(events ...history.Seen) bool {
 	return !slices.ContainsFunc(events, func(e history.Seen) bool {
-		return !v.events[e] && (e.Offset <= v.Heads[e.Partition] || !v.Shared)
+		held := impersonal(e)
+		personal, found := v.events[held]
+		held.Personal = personal
+		return !(found && same(held, e)) && (e.Offset <= v.Heads[e.Partition] || !v.Shared)
 	})
 }
+
+func impersonal(e history.Seen) history.Seen {
+	e.Personal = 0
+	return e
+}
+
+// same also holds for an event as it was before and after it was redacted.
+func same(a, b history.Seen) bool { return a == b || a == impersonal(b) || b == impersonal(a) }
 
 // checkFork wants the logs before and after a restore to have just the backup's events in common.
 func checkFork(r *Result, before, after version) {
@@ -80,7 +91,7 @@ func checkFork(r *Result, before, after version) {
 // checkIDs adds a log's events to those that are known by their ids.
 func checkIDs(r *Result, log history.Log, known map[string]history.Event) {
 	for _, e := range log.Events {
-		if other, used := known[e.ID]; used && other.Seen() != e.Seen() {
+		if other, used := known[e.ID]; used && !same(other.Seen(), e.Seen()) {
 			r.Fail(nil, "the id %s names two events: the %s at %s, and the %s at %s", e.ID, other.Type, other.Place(), e.Type, e.Place())
 		}
 		known[e.ID] = e

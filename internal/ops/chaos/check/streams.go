@@ -52,9 +52,13 @@ func checkReader(r *Result, reader *history.Reader, versions []version) {
 			}
 		}
 	}
-	for _, p := range slices.Sorted(maps.Keys(last.Heads)) {
-		if reached[p] < last.Heads[p] {
-			r.Fail(nil, "%s came only to %d:%d of %d:%d", reader.Name, p, reached[p], p, last.Heads[p])
+	ends := reader.Until
+	if ends == nil {
+		ends = last.Heads
+	}
+	for _, p := range slices.Sorted(maps.Keys(ends)) {
+		if reached[p] < ends[p] {
+			r.Fail(nil, "%s came only to %d:%d of %d:%d", reader.Name, p, reached[p], p, ends[p])
 			return
 		}
 	}

@@ -26,6 +26,7 @@ type Getter func(ctx context.Context, user, path string) ([]json.RawMessage, err
 type view struct {
 	user, path string
 	want       []item
+	unordered  bool
 }
 
 // An item has the fields of all that the API lists. A view is compared as text, item by item.
@@ -43,21 +44,28 @@ type item struct {
 	Kind          string   `json:"kind,omitempty"`
 	ActorID       string   `json:"actorId,omitempty"`
 	Read          bool     `json:"read,omitempty"`
+
+	ReplyTo    history.Ref       `json:"replyTo,omitzero"`
+	Replies    int               `json:"replies,omitempty"`
+	Reposts    int               `json:"reposts,omitempty"`
+	Reposted   bool              `json:"reposted,omitempty"`
+	RepostedBy []string          `json:"repostedBy,omitempty"`
+	Media      []history.Picture `json:"media,omitempty"`
 }
 
 func (i item) String() string {
-	i.Friends = slices.Sorted(slices.Values(i.Friends))
+	i.Friends, i.RepostedBy = slices.Sorted(slices.Values(i.Friends)), slices.Sorted(slices.Values(i.RepostedBy))
 	content, _ := json.Marshal(i) // It has only strings and numbers.
 	return string(content)
 }
 
 // ReadModels compares all that the API shows of the run's users with a fold of the logs.
 func ReadModels(ctx context.Context, h *history.History, logs []history.Log, search bool, get Getter) Result {
-	r := Result{Name: "read-models", Claim: "profiles, counts, likers, followers, feeds, notifications and search equal a fold of the logs", Unit: "views"}
+	r := Result{Name: "read-models", Claim: "profiles, counts, likers, followers, feeds, replies, blocks, mutes, notifications and search equal a fold of the logs", Unit: "views"}
 	w := fold(logs)
-	views := w.views(h.Users)
+	views := append(w.views(h.Users), w.conversations(h.Users)...)
 	if search {
-		views = append(views, w.searches(h.Users)...)
+		views = append(views, w.searches(h.Own())...)
 	}
 	var mu sync.Mutex
 	var all errgroup.Group
@@ -69,7 +77,7 @@ func ReadModels(ctx context.Context, h *history.History, logs []history.Log, sea
 			defer mu.Unlock()
 			if r.Checked++; err != nil {
 				r.Fail(nil, "%v", err)
-			} else if mismatch, how := compare(decodeItems(raw), v.want); how != "" {
+			} else if mismatch, how := v.compare(decodeItems(raw)); how != "" {
 				r.Fail(lastWrite(h, v.path, mismatch), "GET %s %s", v.path, how)
 			}
 			return nil
@@ -84,15 +92,16 @@ func (w *world) views(users []string) (views []view) {
 		p, followers := w.profiles[user], w.followers(user)
 		profile := item{UserID: user, Name: p.Name, Bio: p.Bio, Friends: slices.Collect(maps.Keys(w.friends[user])), FollowerCount: len(followers)}
 		views = append(views,
-			view{user, "/api/users/" + user, []item{profile}},
-			view{user, "/api/users/" + user + "/followers", idItems(followers)},
-			view{user, "/api/chirps/" + user + "?limit=200", w.chirpItems(user, false, func(d history.Data) bool { return d.UserID == user })},
-			view{user, "/api/activity/" + user + "/feed?limit=200", w.chirpItems(user, true, func(d history.Data) bool { return d.UserID == user || w.friends[user][d.UserID] })},
-			view{user, "/api/activity/" + user + "/notifications?limit=200", w.inboxItems(user)})
+			view{user: user, path: "/api/users/" + user, want: []item{profile}},
+			view{user: user, path: "/api/users/" + user + "/followers", want: idItems(followers)},
+			view{user: user, path: "/api/chirps/" + user + "?limit=200", want: w.chirpItems(user, false, func(d history.Data) bool { return d.UserID == user })},
+			view{user: user, path: "/api/activity/" + user + "/feed?limit=200", want: w.chirpItems(user, true, func(d history.Data) bool { return w.feeds(user, d.UserID) })},
+			view{user: user, path: "/api/activity/" + user + "/notifications?limit=200", want: w.inboxItems(user)})
 	}
 	for _, chirp := range slices.Sorted(maps.Keys(w.likers)) {
 		if author, _, _ := strings.Cut(chirp, "/"); slices.Contains(users, author) {
-			views = append(views, view{author, "/api/chirps/" + chirp + "/likes", idItems(slices.Sorted(maps.Keys(w.likers[chirp])))})
+			likers := slices.DeleteFunc(slices.Sorted(maps.Keys(w.likers[chirp])), func(liker string) bool { return !w.sees(author, liker) })
+			views = append(views, view{user: author, path: "/api/chirps/" + chirp + "/likes", want: idItems(likers)})
 		}
 	}
 	return views
@@ -100,15 +109,23 @@ func (w *world) views(users []string) (views []view) {
 
 // searches asks for each of the run's hashtags. Each instance has an index of its own, and the gateway
 // spreads so many questions over them all.
-func (w *world) searches(users []string) (views []view) {
+func (w *world) searches(own map[string]bool) (views []view) {
 	found := map[string][]item{}
-	for _, key := range w.newest(func(d history.Data) bool { return slices.Contains(users, d.UserID) }) {
+	for user := range own {
+		if !w.sees("", user) {
+			found["#"+user] = nil // A leaver's chirps have that hashtag.
+		}
+	}
+	for _, key := range w.newest(func(d history.Data) bool {
+		return own[d.UserID] && d.Message != "" && has(w.profiles, d.UserID) && w.sees("", d.UserID)
+	}) {
 		author, uuid, _ := strings.Cut(key, "/")
-		tag := hashtag.FindString(w.chirps[key].Message)
-		found[tag] = append(found[tag], item{UserID: author, UUID: uuid, Message: w.chirps[key].Message, Name: w.profiles[author].Name})
+		d := w.chirps[key]
+		tag := hashtag.FindString(d.Message)
+		found[tag] = append(found[tag], item{UserID: author, UUID: uuid, Message: d.Message, Name: w.profiles[author].Name, ReplyTo: d.ReplyTo, Media: d.Media})
 	}
 	for _, tag := range slices.Sorted(maps.Keys(found)) {
-		views = append(views, view{"", "/api/search/chirps?limit=200&q=" + url.QueryEscape(tag), found[tag]})
+		views = append(views, view{path: "/api/search/chirps?limit=200&q=" + url.QueryEscape(tag), want: found[tag]})
 	}
 	return views
 }
@@ -122,19 +139,27 @@ func idItems(ids []string) (items []item) {
 
 func (w *world) chirpItems(reader string, named bool, test func(history.Data) bool) (items []item) {
 	for _, key := range w.newest(test) {
-		author, uuid, _ := strings.Cut(key, "/")
-		chirp := item{UserID: author, UUID: uuid, Message: w.chirps[key].Message, Likes: len(w.likers[key]), Liked: w.likers[key][reader]}
-		if named {
-			chirp.Name = w.profiles[author].Name
-		}
-		items = append(items, chirp)
+		items = append(items, w.chirpItem(reader, named, key))
 	}
 	return items
 }
 
+func (w *world) chirpItem(reader string, named bool, key string) item {
+	author, uuid, _ := strings.Cut(key, "/")
+	d := w.chirps[key]
+	chirp := item{
+		UserID: author, UUID: uuid, Message: d.Message, ReplyTo: d.ReplyTo, Media: d.Media, Replies: len(w.replies[key]),
+		Likes: len(w.likers[key]), Liked: w.likers[key][reader], Reposts: len(w.reposters[key]), Reposted: w.reposters[key][reader],
+	}
+	if named {
+		chirp.Name = w.profiles[author].Name
+	}
+	return chirp
+}
+
 func (w *world) inboxItems(user string) (items []item) {
 	for _, n := range slices.Backward(w.inboxes[user]) {
-		if _, exists := w.chirps[n.Chirp]; exists || n.Chirp == "" {
+		if (has(w.chirps, n.Chirp) || n.Chirp == "") && w.hears(user, n.ActorID) {
 			items = append(items, item{ID: n.ID, Kind: n.Kind, ActorID: n.ActorID, Read: n.ID <= w.read[user]})
 		}
 	}
@@ -152,8 +177,12 @@ func decodeItems(raw []json.RawMessage) []item {
 }
 
 // compare returns the first item that is out of place, and how.
-func compare(got, want []item) (mismatch item, how string) {
-	i := 0
+func (v view) compare(got []item) (mismatch item, how string) {
+	i, want := 0, v.want
+	if v.unordered {
+		byText := func(a, b item) int { return strings.Compare(a.UserID+a.UUID, b.UserID+b.UUID) }
+		got, want = slices.SortedFunc(slices.Values(got), byText), slices.SortedFunc(slices.Values(want), byText)
+	}
 	for i < len(got) && i < len(want) && got[i].String() == want[i].String() {
 		i++
 	}

@@ -4,6 +4,7 @@ package clients
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -44,7 +45,8 @@ func (a *API) Close() { a.client.CloseIdleConnections() }
 type Request struct {
 	Method, Path, Token string
 	Header              map[string]string
-	Body                any
+	Body                any           // is sent as JSON, unless it is a []byte
+	Gateway             int           // counts from 1; zero is any
 	Timeout             time.Duration // of one try; zero is longestTry
 }
 
@@ -65,9 +67,8 @@ func (a *API) try(ctx context.Context, r Request) response {
 	var connections atomic.Int32
 	ctx = httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{GotConn: func(httptrace.GotConnInfo) { connections.Add(1) }})
 
-	gateway := rand.IntN(len(a.gateways))
-	res := response{Try: history.Try{Start: a.Now(), Gateway: gateway + 1}}
-	err := a.send(ctx, a.gateways[gateway], r, &res)
+	res := response{Try: history.Try{Start: a.Now(), Gateway: cmp.Or(r.Gateway, 1+rand.IntN(len(a.gateways)))}}
+	err := a.send(ctx, a.gateways[res.Gateway-1], r, &res)
 	res.End = a.Now()
 
 	var p problem.Error
@@ -76,6 +77,8 @@ func (a *API) try(ctx context.Context, r Request) response {
 	} else if res.Status >= http.StatusBadRequest {
 		_ = json.Unmarshal(res.body, &p)
 		res.Error = p.Code + ": " + p.Detail
+	} else if res.header.Get("Chirper-Session") == "not-ended" {
+		res.Status, res.Error = 0, "the gateway could not end the session"
 	}
 	res.Outcome = outcome(res.Status, p.Code, int(connections.Load()))
 	return res
@@ -87,6 +90,8 @@ func outcome(status int, code string, connections int) history.Outcome {
 		return history.Done
 	case status == http.StatusNotFound, status == http.StatusConflict:
 		return history.Rejected
+	case status == http.StatusGone:
+		return history.Unknown
 	case connections == 0:
 		return history.Refused
 	case connections == 1 && (status/100 == 4 || code == problem.Unavailable || code == problem.Overloaded):
@@ -97,8 +102,8 @@ func outcome(status int, code string, connections int) history.Outcome {
 }
 
 func (a *API) send(ctx context.Context, gateway string, r Request, into *response) (err error) {
-	var body []byte
-	if r.Body != nil {
+	body, raw := r.Body.([]byte)
+	if r.Body != nil && !raw {
 		if body, err = json.Marshal(r.Body); err != nil {
 			return err
 		}

@@ -6,7 +6,6 @@ import (
 	"crypto/rand"
 	"encoding/json"
 	"fmt"
-	"net/http"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -21,29 +20,35 @@ import (
 // There are more devices than accounts, so that writes to one entity overlap.
 const devices = 12
 
-var birds = []string{"wren", "finch", "robin", "heron", "swift", "lark"}
+var birds = []string{"wren", "finch", "robin", "heron", "swift", "lark", "crow"}
 
 // A Crowd is a few accounts, and the devices on which they act.
 type Crowd struct {
-	api      *API
-	run      string // ends each user id, so that a run can share a system with others
-	password string
-	services []string
-	accounts []string
-	tokens   sync.Map // by user for signing in, and by "user friend" for liking
-	devices  []*device
-	lastID   atomic.Int32
-	underway sync.Map // for each try, a channel that its end closes, and its service
+	// Basic keeps it to signing up, editing, following, posting, liking and reading.
+	Basic bool
+
+	api       *API
+	seed      uint64
+	run       string // ends each user id, so that a run can share a system with others
+	password  string
+	services  []string
+	accounts  []string
+	tokens    sync.Map // by user or session for signing in, by "user friend" for liking, and by URL for a picture
+	guestbook string   // the chirp that leavers like, repost and answer
+	devices   []*device
+	lastID    atomic.Int32
+	underway  sync.Map // for each try, a channel that its end closes, and its service
 
 	mu     sync.Mutex
 	ops    []*history.Op
-	first  []string // each account's first chirp, which is never deleted
-	recent []string // the newest few of all
+	first  []string      // each account's first chirp, which is never deleted
+	recent []string      // the newest few of all
+	ended  []*history.Op // those that were meant to end a session
 }
 
 // NewCrowd returns a crowd that uses only the services named. Run is a few lower-case letters and digits.
 func NewCrowd(api *API, seed uint64, run string, services []string) *Crowd {
-	c := &Crowd{api: api, run: run, password: rand.Text(), services: services}
+	c := &Crowd{api: api, seed: seed, run: run, password: rand.Text(), services: services}
 	for _, bird := range birds {
 		c.accounts = append(c.accounts, bird+"_"+run)
 	}
@@ -74,7 +79,12 @@ func (c *Crowd) SetUp(ctx context.Context) error {
 		return err
 	}
 	err := c.eachAccount(ctx, c.followAndPost)
-	slices.Sort(c.first)
+	if slices.Sort(c.first); err != nil || c.Basic {
+		return err
+	}
+	posted := c.write(history.Post, c.accounts[0], "")
+	err = c.inTurn(ctx, posted, c.write(history.SignUp, c.nomad(), ""))
+	c.guestbook = posted.Chirp()
 	return err
 }
 
@@ -103,13 +113,7 @@ func (c *Crowd) eachAccount(ctx context.Context, do func(ctx context.Context, us
 }
 
 func (c *Crowd) join(ctx context.Context, user string) error {
-	if _, err := c.complete(ctx, c.write(history.SignUp, user, "")); err != nil {
-		return err
-	}
-	var session struct{ Token string }
-	_, err := c.api.Retry(ctx, Request{Method: http.MethodPost, Path: "/api/login", Body: object{"userId": user, "password": c.password}}, &session)
-	c.tokens.Store(user, session.Token)
-	return err
+	return c.inTurn(ctx, c.write(history.SignUp, user, ""), c.read(history.SignIn, user, user))
 }
 
 func (c *Crowd) followAndPost(ctx context.Context, user string) error {
@@ -117,12 +121,9 @@ func (c *Crowd) followAndPost(ctx context.Context, user string) error {
 		if friend == user {
 			continue
 		}
-		res, err := c.complete(ctx, c.write(history.Follow, user, friend))
-		var into struct{ Token string }
-		if err := cmp.Or(err, json.Unmarshal(res.body, &into)); err != nil {
+		if _, err := c.complete(ctx, c.write(history.Follow, user, friend)); err != nil {
 			return err
 		}
-		c.tokens.Store(user+" "+friend, into.Token) // It stays valid after an unfollow, and for the whole run.
 	}
 	res, err := c.complete(ctx, c.write(history.Post, user, ""))
 	c.mu.Lock()
@@ -144,8 +145,23 @@ func (c *Crowd) complete(ctx context.Context, op *history.Op) (response, error) 
 	}
 }
 
-// Act keeps every device busy until stop is closed, and returns when each has finished its try.
+// inTurn completes one operation after another, until one fails.
+func (c *Crowd) inTurn(ctx context.Context, ops ...*history.Op) error {
+	for _, op := range ops {
+		if _, err := c.complete(ctx, op); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Act keeps every device busy until stop is closed, and returns when each has finished its try or its story.
 func (c *Crowd) Act(ctx context.Context, stop <-chan struct{}) {
+	var telling sync.WaitGroup
+	defer telling.Wait()
+	for i, story := range c.stories() {
+		telling.Go(func() { newDevice(c, c.seed, devices+i).repeat(ctx, stop, story) })
+	}
 	c.eachDevice(func(d *device) { d.act(ctx, stop) })
 }
 
@@ -192,7 +208,7 @@ func (c *Crowd) write(kind history.Kind, user, target string) *history.Op {
 	switch kind {
 	case history.SignUp, history.Edit:
 		op.Text = fmt.Sprintf("Chaos bird %d", op.ID)
-	case history.Post:
+	case history.Post, history.Schedule:
 		op.Text = fmt.Sprintf("Chirp %d %s", op.ID, c.topic(op.ID))
 	}
 	return op
@@ -207,9 +223,12 @@ func (c *Crowd) try(ctx context.Context, op *history.Op, timeout time.Duration) 
 	c.underway.Store(ended, op.Kind.Service())
 	defer func() { close(ended); c.underway.Delete(ended) }()
 	r := c.request(op)
-	r.Timeout = timeout
+	r.Timeout, r.Gateway = timeout, op.Gateway
 	res := c.api.try(ctx, r)
-	if res.Outcome.Definite() && (op.Key != "" || op.Kind == history.ReadUser) {
+	if res.Outcome == history.Done {
+		c.keepToken(op, res.body)
+	}
+	if res.Outcome.Definite() && (op.Key != "" || op.Kind == history.ReadUser || op.Kind == history.ReadPicture) {
 		res.Digest = history.Digest(res.body)
 		_ = json.Unmarshal(res.body, &res.Response) // Some responses have no body.
 	}
@@ -219,4 +238,18 @@ func (c *Crowd) try(ctx context.Context, op *history.Op, timeout time.Duration) 
 		c.ops = append(c.ops, op)
 	}
 	return res
+}
+
+// keepToken keeps the first of each name. A friend token stays valid after an unfollow, and for the whole run.
+func (c *Crowd) keepToken(op *history.Op, body []byte) {
+	var given struct{ Token, Ticket, URL string }
+	_ = json.Unmarshal(body, &given) // Some responses have no body.
+	switch op.Kind {
+	case history.SignIn:
+		c.tokens.LoadOrStore(op.Target, given.Token)
+	case history.Follow:
+		c.tokens.LoadOrStore(op.User+" "+op.Target, given.Token)
+	case history.Upload:
+		c.tokens.LoadOrStore(given.URL, given.Ticket)
+	}
 }

@@ -56,6 +56,8 @@ func (d *device) act(ctx context.Context, stop <-chan struct{}) {
 			op := d.outbox[0]
 			d.outbox = d.outbox[1:]
 			d.send(ctx, op)
+		} else if !d.Basic && d.rng.IntN(5) == 0 {
+			d.converse(ctx, pick(d.rng, d.accounts))
 		} else {
 			d.step(ctx, pick(d.rng, d.accounts))
 		}
@@ -72,7 +74,7 @@ func (d *device) step(ctx context.Context, user string) {
 		friend := d.accounts[(slices.Index(d.accounts, user)+2+d.rng.IntN(len(d.accounts)-2))%len(d.accounts)]
 		d.send(ctx, d.write(pick(d.rng, []history.Kind{history.Follow, history.Unfollow}), user, friend))
 	case roll < 57:
-		d.post(ctx, user)
+		d.post(ctx, user, "")
 	case roll < 60 && len(d.posted) > 0:
 		posted := pick(d.rng, d.posted)
 		d.send(ctx, d.write(history.Delete, posted.User, posted.User+"/"+posted.Result().Response.UUID))
@@ -112,12 +114,17 @@ func (d *device) send(ctx context.Context, op *history.Op) history.Try {
 
 func (d *device) remember(op *history.Op) history.Try {
 	result := op.Result()
-	if result.Outcome == history.Unknown {
+	if InDoubt(op) {
 		d.outbox = append(d.outbox, op)
 	} else if result.Outcome.Definite() {
 		d.completed = keep(d.completed, op, memory)
 	}
 	return result
+}
+
+// InDoubt reports whether a write may have happened, and another try could tell.
+func InDoubt(op *history.Op) bool {
+	return op.Result().Outcome == history.Unknown && isTransient(op.Tries[len(op.Tries)-1].Status)
 }
 
 func (d *device) someChirp() string {
@@ -130,8 +137,8 @@ func (d *device) someChirp() string {
 }
 
 // post reads the chirp back by the offset of its write. Only this device could delete it meanwhile.
-func (d *device) post(ctx context.Context, user string) {
-	op := d.write(history.Post, user, "")
+func (d *device) post(ctx context.Context, user, parent string) {
+	op := d.write(history.Post, user, parent)
 	if d.rng.IntN(3) == 0 {
 		op.Text += " @" + pick(d.rng, d.accounts)
 	}

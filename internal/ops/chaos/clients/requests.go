@@ -30,7 +30,7 @@ func (c *Crowd) request(op *history.Op) Request {
 	case history.Unfollow:
 		r.Method, r.Path = http.MethodDelete, user+"/friends/"+op.Target
 	case history.Post: // With no uuid, so that only the key keeps a retry from posting twice.
-		r.Method, r.Path, r.Body = http.MethodPost, "/api/chirps/"+op.User, object{"message": op.Text}
+		r.Method, r.Path, r.Body = http.MethodPost, "/api/chirps/"+op.User, c.chirpOf(op)
 	case history.Delete:
 		r.Method, r.Path = http.MethodDelete, chirp
 	case history.Like:
@@ -55,8 +55,55 @@ func (c *Crowd) request(op *history.Op) Request {
 		r.Path = "/api/presence?users=" + strings.Join(c.accounts, ",")
 	case history.Search:
 		r.Path = "/api/search/chirps?q=" + url.QueryEscape(op.Text)
+
+	case history.Repost:
+		r.Method, r.Path = http.MethodPut, chirp+"/reposts/"+op.User
+	case history.Unrepost:
+		r.Method, r.Path = http.MethodDelete, chirp+"/reposts/"+op.User
+	case history.Block:
+		r.Method, r.Path = http.MethodPut, user+"/blocks/"+op.Target
+	case history.Unblock:
+		r.Method, r.Path = http.MethodDelete, user+"/blocks/"+op.Target
+	case history.Mute:
+		r.Method, r.Path = http.MethodPut, user+"/mutes/"+op.Target
+	case history.Unmute:
+		r.Method, r.Path = http.MethodDelete, user+"/mutes/"+op.Target
+	case history.Schedule:
+		r.Method, r.Path, r.Body = http.MethodPut, "/api/scheduled/"+op.Target, object{"message": op.Text, "at": op.At}
+	case history.Cancel:
+		r.Method, r.Path = http.MethodDelete, "/api/scheduled/"+op.Target
+	case history.Upload:
+		r.Method, r.Path, r.Body = http.MethodPost, "/api/media/"+op.User, paint(op.ID)
+	case history.ReadPicture:
+		r.Path, r.Header["Chirper-After"] = op.Target, op.Text
+
+	case history.SignIn, history.Reactivate:
+		r.Method, r.Path, r.Token = http.MethodPost, "/api/login", ""
+		r.Body = object{"userId": op.User, "password": c.password, "reactivate": op.Kind == history.Reactivate}
+	case history.SignOut:
+		r.Method, r.Path, r.Token = http.MethodPost, "/api/logout", c.Token(op.Target)
+	case history.EndOthers:
+		r.Method, r.Path, r.Token = http.MethodDelete, user+"/sessions", c.Token(op.Text)
+	case history.ChangePassword: // To the same one, so that it is known whatever a restore loses.
+		r.Method, r.Path, r.Token = http.MethodPut, user+"/password", c.Token(op.Target)
+		r.Body = object{"current": c.password, "password": c.password}
+	case history.DeleteAccount:
+		r.Method, r.Path, r.Body = http.MethodDelete, user, object{"password": c.password}
+	case history.UseSession: // On a route that works with friend down.
+		r.Path, r.Token = inbox, c.Token(op.Target)
 	}
 	return r
+}
+
+func (c *Crowd) chirpOf(op *history.Op) object {
+	body := object{"message": op.Text}
+	if author, uuid, isReply := strings.Cut(op.Target, "/"); isReply {
+		body["replyTo"] = history.Ref{UserID: author, UUID: uuid}
+	}
+	if op.Picture != "" {
+		body["media"] = []object{{"ticket": c.Token(op.Picture), "alt": "One colour"}}
+	}
+	return body
 }
 
 // lacks reports whether a page of chirps claims to be current, and has none with this uuid where it belongs.

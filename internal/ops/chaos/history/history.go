@@ -15,11 +15,14 @@ import (
 // A History is complete once all clients have stopped.
 type History struct {
 	Began    time.Time
-	Users    []string // the accounts that are signed in
+	Users    []string // the accounts that are signed in, and stay
 	Ops      []*Op    // in the order in which they began
 	Readers  []*Reader
 	Faults   []Fault    // those that took effect
 	Restores []*Restore // in order, one for each log
+
+	Horizon time.Time // the run waited for each timer that was due before this
+	Forced  []string  // the accounts that the operator erased at the end
 }
 
 // A Fault is a scheduled fault, with the times at which it really happened.
@@ -35,6 +38,9 @@ type Reader struct {
 	Name     string    `json:"name"`
 	Log      string    `json:"log"`
 	Sessions []Session `json:"sessions"`
+
+	// Until has the log's heads when the reader was stopped. Timers may add to it later.
+	Until map[int]int64 `json:"until,omitempty"`
 }
 
 // A Session is one connection of a reader.
@@ -51,7 +57,8 @@ type Session struct {
 type Seen struct {
 	Partition int    `json:"partition"`
 	Offset    int64  `json:"offset"`
-	Digest    uint64 `json:"digest"`
+	Digest    uint64 `json:"digest"`             // of all that erasure leaves as it is
+	Personal  uint64 `json:"personal,omitempty"` // of the rest; zero if that is empty
 }
 
 // An Event is a frame of a stream. The checks decode events by themselves, and share no code with
@@ -82,6 +89,49 @@ type Data struct {
 	ActorID   string    `json:"actorId,omitempty"`
 	Chirp     string    `json:"chirp,omitempty"`
 	UpTo      int64     `json:"upTo,omitempty"`
+
+	ReplyTo    Ref       `json:"replyTo,omitzero"`
+	ReposterID string    `json:"reposterId,omitempty"`
+	OtherID    string    `json:"otherId,omitempty"`
+	At         time.Time `json:"at,omitzero"`
+	State      string    `json:"state,omitempty"`
+	EraseAt    time.Time `json:"eraseAt,omitzero"`
+	Media      []Picture `json:"media,omitempty"`
+}
+
+// A Ref names a chirp.
+type Ref struct {
+	UserID string `json:"userId"`
+	UUID   string `json:"uuid"`
+}
+
+// Key is empty if there is no chirp.
+func (r Ref) Key() string {
+	if r.UUID == "" {
+		return ""
+	}
+	return r.UserID + "/" + r.UUID
+}
+
+// A Picture is one that a chirp shows.
+type Picture struct {
+	URL string `json:"url"`
+	Alt string `json:"alt"`
+}
+
+// Personal returns what erasure takes out of an event, as one text.
+func (d Data) Personal() string {
+	text := d.Name + d.Bio + d.Message
+	for _, picture := range d.Media {
+		text += picture.URL + picture.Alt
+	}
+	return text
+}
+
+// Names reports whether a user has any part in an event.
+func (e Event) Names(user string) bool {
+	d := e.Data
+	return slices.Contains([]string{d.UserID, d.FriendID, d.LikerID, d.ReposterID, d.OtherID}, user)
 }
 
 // Place is where an event is, in the form of the header Chirper-Offset.
@@ -89,8 +139,14 @@ func (e Event) Place() string { return fmt.Sprintf("%s:%d:%d", e.Log, e.Partitio
 
 // Seen returns what a reader keeps of the event.
 func (e Event) Seen() Seen {
+	seen := Seen{Partition: e.Partition, Offset: e.Offset}
+	if text := e.Data.Personal(); text != "" {
+		seen.Personal = Digest([]byte(text))
+	}
+	e.Data.Name, e.Data.Bio, e.Data.Message, e.Data.Media = "", "", "", nil
 	content, _ := json.Marshal(e) // It has only strings, numbers and times that came from JSON.
-	return Seen{e.Partition, e.Offset, Digest(content)}
+	seen.Digest = Digest(content)
+	return seen
 }
 
 // Digest stands in for content that is only ever compared.

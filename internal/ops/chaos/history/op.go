@@ -16,11 +16,32 @@ const (
 	Edit     Kind = "edit"      // Text: the new name, and bio
 	Follow   Kind = "follow"    // Target: a user
 	Unfollow Kind = "unfollow"  // Target: a user
-	Post     Kind = "post"      // Text: the message
+	Post     Kind = "post"      // Text: the message; Target: the chirp that it answers, if any
 	Delete   Kind = "delete"    // Target: author/uuid
 	Like     Kind = "like"      // Target: author/uuid
 	Unlike   Kind = "unlike"    // Target: author/uuid
 	MarkRead Kind = "mark-read" // Text: a notification's id
+
+	Repost        Kind = "repost"   // Target: author/uuid
+	Unrepost      Kind = "unrepost" // Target: author/uuid
+	Block         Kind = "block"    // Target: a user
+	Unblock       Kind = "unblock"  // Target: a user
+	Mute          Kind = "mute"     // Target: a user
+	Unmute        Kind = "unmute"   // Target: a user
+	Schedule      Kind = "schedule" // Target: author/uuid; Text: the message
+	Cancel        Kind = "cancel"   // Target: author/uuid
+	Upload        Kind = "upload"
+	DeleteAccount Kind = "delete-account" // Target: the session that asks, which it ends
+)
+
+// What starts, ends and uses a session. Target names the session. None of these has a key.
+const (
+	SignIn         Kind = "sign-in"
+	Reactivate     Kind = "reactivate"
+	SignOut        Kind = "sign-out"
+	EndOthers      Kind = "end-other-sessions" // Text: the session that asks
+	ChangePassword Kind = "change-password"
+	UseSession     Kind = "use-session"
 )
 
 // The reads.
@@ -31,16 +52,19 @@ const (
 	ReadFeed          Kind = "read-feed"
 	ReadNotifications Kind = "read-notifications"
 	ReadPresence      Kind = "read-presence"
-	Search            Kind = "search" // Text: the query
+	Search            Kind = "search"       // Text: the query
+	ReadPicture       Kind = "read-picture" // Target: its URL; Text: the offsets to wait for
 )
 
 // Service returns the name of the service that handles it.
 func (k Kind) Service() string {
 	switch k {
-	case SignUp, Edit, Follow, Unfollow, ReadUser:
+	case SignUp, Edit, Follow, Unfollow, ReadUser, Block, Unblock, Mute, Unmute, DeleteAccount, SignIn, Reactivate, SignOut, EndOthers, ChangePassword:
 		return "friend"
-	case Post, Delete, ReadBack:
+	case Post, Delete, ReadBack, Repost, Unrepost, Schedule, Cancel:
 		return "chirp"
+	case Upload, ReadPicture:
+		return "media"
 	case Like, Unlike, ReadLikers:
 		return "like"
 	case ReadPresence:
@@ -60,7 +84,7 @@ const (
 	Done     Outcome = "done"     // 2xx
 	Rejected Outcome = "rejected" // the entity said no: 404 or 409
 	Refused  Outcome = "refused"  // it never arrived, or the system said that it did nothing
-	Unknown  Outcome = "unknown"  // a timeout, a broken connection, or outcome_unknown
+	Unknown  Outcome = "unknown"  // a timeout, a broken connection, outcome_unknown, or a repeat whose answer was erased
 )
 
 // Definite reports whether the outcome came from an entity or a read model.
@@ -75,7 +99,13 @@ type Op struct {
 	Target string `json:"target,omitempty"`
 	Text   string `json:"text,omitempty"`
 	Key    string `json:"key,omitempty"` // the Idempotency-Key of a write
-	Tries  []Try  `json:"tries"`
+
+	At      time.Time `json:"at,omitzero"`       // for which a chirp is scheduled
+	Picture string    `json:"picture,omitempty"` // the URL of the one that a post shows
+	Gateway int       `json:"gateway,omitempty"` // if it is for one alone
+	Last    bool      `json:"last,omitempty"`    // it looks at the system after all has settled
+
+	Tries []Try `json:"tries"`
 }
 
 // A Try is one request.
@@ -99,6 +129,8 @@ type Response struct {
 	UUID      string    `json:"uuid,omitempty"`
 	Timestamp time.Time `json:"timestamp,omitzero"`
 	Likes     int       `json:"likes,omitempty"`
+	URL       string    `json:"url,omitempty"` // of an upload
+	ExpiresAt time.Time `json:"expiresAt,omitzero"`
 	Missing   bool      `json:"missing,omitempty"` // a read-back that was not called stale lacked its chirp
 }
 
@@ -110,6 +142,17 @@ func (op *Op) Result() Try {
 		i = slices.IndexFunc(op.Tries, func(t Try) bool { return t.Outcome == Unknown })
 	}
 	return op.Tries[max(0, i)]
+}
+
+// Chirp returns the key of the chirp that it acts on. A post has one once a try has succeeded.
+func (op *Op) Chirp() string {
+	if op.Kind != Post {
+		return op.Target
+	}
+	if i := slices.IndexFunc(op.Tries, func(t Try) bool { return t.Outcome == Done }); i >= 0 {
+		return op.User + "/" + op.Tries[i].Response.UUID
+	}
+	return ""
 }
 
 // Start is when the first try began.

@@ -32,6 +32,26 @@ func (r *Restore) MayLose(try Try) bool {
 // Keeps reports whether the backup has a write, even one that changed nothing.
 func (r *Restore) Keeps(op *Op) bool { return r.Backup.Commands[op.User+":"+op.Key] }
 
+// Lost returns the events that the backup lacks.
+func (r *Restore) Lost() []Event {
+	return slices.DeleteFunc(slices.Clone(r.Abandoned.Events), func(e Event) bool { return e.Offset <= r.Backup.Heads[e.Partition] })
+}
+
+// MayHaveLost reports whether any restore may have undone an operation.
+func (h *History) MayHaveLost(op *Op) bool {
+	return slices.ContainsFunc(h.Restores, func(r *Restore) bool {
+		return r.Log == op.Kind.Service() && slices.ContainsFunc(op.Tries, r.MayLose)
+	})
+}
+
+// Lost returns the events that any restore has lost.
+func (h *History) Lost() (events []Event) {
+	for _, r := range h.Restores {
+		events = append(events, r.Lost()...)
+	}
+	return events
+}
+
 // A Branch is a history without a fork, in which all guarantees hold.
 type Branch struct {
 	Ops   []*Op
