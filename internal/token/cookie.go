@@ -32,6 +32,16 @@ func cookie(r *http.Request, value string, maxAge int) *http.Cookie {
 	}
 }
 
+// replaceSessionToken puts a token where the request's own was. A cookie must not become a header, which
+// would hide a program's token in the query.
+func replaceSessionToken(r *http.Request, signed string) {
+	if dropCookie(r); bearer(r) != "" {
+		r.Header.Set("Authorization", "Bearer "+signed)
+	} else {
+		r.AddCookie(cookie(r, signed, 0))
+	}
+}
+
 // dropCookie takes the session's cookie out of a request, and leaves the others as they were sent.
 func dropCookie(r *http.Request) {
 	var others []string

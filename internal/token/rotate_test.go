@@ -64,6 +64,27 @@ func TestANewKeyIsAcceptedBeforeItSignsAndTranslatedAfter(t *testing.T) {
 	})
 }
 
+// A browser can't set a header on a socket, and sends its cookie whether that is wanted or not.
+func TestACookieNeverHidesAProgramsTokenInTheQuery(t *testing.T) {
+	withKeys(t, func(t *testing.T, path string, keys, original *Keys) {
+		must(t, Rotate(path, time.Now()))
+		time.Sleep(time.Second)
+		for _, ended := range []bool{false, true} {
+			r := httptest.NewRequest(http.MethodGet, "/?token="+keys.Scoped(Streams, time.Hour), nil)
+			r.AddCookie(&http.Cookie{Name: cookieName, Value: keys.Session("wren", time.Now()).Token})
+			if ended {
+				Void(r, "signed_out")
+			}
+			keys.Translate(r)
+			must(t, original.CheckScope(r, Streams))
+			_, voided := keys.Voided(r)
+			if _, err := original.User(r); voided != ended || (err != nil) != ended {
+				t.Errorf("ended: %v, but voided: %v, and the session gives %v", ended, voided, err)
+			}
+		}
+	})
+}
+
 func TestAKeyRetiresOnceItsSessionsHaveExpired(t *testing.T) {
 	withKeys(t, func(t *testing.T, path string, keys, original *Keys) {
 		must(t, Rotate(path, time.Now()))

@@ -17,7 +17,7 @@ func (k *Keys) Translate(r *http.Request) {
 	signed := SessionToken(r)
 	for _, kind := range []string{sessionKind, scopeKind} {
 		if token, err := ring.verify(kind, signed); err == nil {
-			r.Header.Set("Authorization", "Bearer "+token.translated)
+			replaceSessionToken(r, token.translated)
 			break
 		}
 	}

@@ -25,8 +25,7 @@ const voidedPrefix = "ended~"
 // Void spoils a request's session token, so that no program accepts it. Only the service knows whether a
 // route needs a sign-in. If so it responds with a 401, and otherwise as it would to any visitor.
 func Void(r *http.Request, reason string) {
-	r.Header.Set("Authorization", "Bearer "+voidedPrefix+reason+"~"+SessionToken(r))
-	dropCookie(r)
+	replaceSessionToken(r, voidedPrefix+reason+"~"+SessionToken(r))
 }
 
 func cutVoided(signed string) (reason, original string, voided bool) {
@@ -37,7 +36,7 @@ func cutVoided(signed string) (reason, original string, voided bool) {
 
 // Voided returns the session of a request whose token has ended. It is no proof of who is asking.
 func (k *Keys) Voided(r *http.Request) (session Session, found bool) {
-	_, original, voided := cutVoided(bearer(r))
+	_, original, voided := cutVoided(SessionToken(r))
 	if !voided {
 		return Session{}, false
 	}
