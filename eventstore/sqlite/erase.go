@@ -29,12 +29,15 @@ func (s *Store) Replace(ctx context.Context, slot eventstore.Slot, old, data []b
 	return held[0].Data, nil
 }
 
-// Scrub implements [eventstore.ErasingStore].
+// Scrub implements [eventstore.ErasingStore]. Callers share scrubs. A few at once would take every
+// connection from the requests, and keep each other from emptying the write-ahead log.
 func (s *Store) Scrub(ctx context.Context) error {
-	if err := s.vacuumOnce(ctx); err != nil {
-		return unavailable(err)
-	}
-	return unavailable(scrub.Run(ctx, s.write, s.read))
+	return unavailable(s.scrubs.do(ctx, func() error {
+		if err := s.vacuumOnce(ctx); err != nil {
+			return err
+		}
+		return scrub.Run(ctx, s.write, s.read)
+	}))
 }
 
 // markSecure marks a file whose free space has been zeroed ever since it was freed.

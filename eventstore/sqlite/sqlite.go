@@ -31,6 +31,8 @@ type Store struct {
 	// SQLite has one writer at a time. Waiting for the one connection is fair, and waiting for the
 	// file's lock is not.
 	write, read *sql.DB
+
+	scrubs sharedRuns
 }
 
 var _ eventstore.BatchStore = (*Store)(nil)
@@ -48,7 +50,7 @@ func Open(ctx context.Context, path string) (*Store, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Store{write: sql.OpenDB(connector), read: sql.OpenDB(connector)}
+	s := &Store{write: sql.OpenDB(connector), read: sql.OpenDB(connector), scrubs: sharedRuns{turn: make(chan struct{}, 1)}}
 	s.write.SetMaxOpenConns(1)
 	s.read.SetMaxOpenConns(readers)
 	s.read.SetMaxIdleConns(readers)
