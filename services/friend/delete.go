@@ -4,16 +4,32 @@ import (
 	"net/http"
 	"time"
 
+	"github.com/chirper/chirper/eventstore"
 	"github.com/chirper/chirper/kit"
 	"github.com/chirper/chirper/services/friend/friendapi"
 )
 
-// deleteAccount asks for the password, so that a stolen token can't erase anyone.
 func (s *service) deleteAccount(w http.ResponseWriter, r *http.Request) error {
-	id, err := s.env.Self(r, "id")
+	asker, refusal := s.ownOrEndedSession(r)
+	if asker.User == "" {
+		return refusal
+	}
+	decide := eventstore.Refuse[user, time.Time](refusal) // A repeat still gets its first response.
+	if refusal == nil {
+		if err := s.confirmDeletion(w, r, asker.User); err != nil {
+			return err
+		}
+		decide = deactivate(time.Now(), time.Now().Add(s.env.GracePeriod()).UTC().Truncate(time.Microsecond))
+	}
+	result, err := kit.Execute(w, r, s.users, kit.Write{Actor: asker.User, Entity: asker.User, Request: []any{"delete"}}, decide)
 	if err != nil {
 		return err
 	}
+	return kit.JSON(w, http.StatusAccepted, map[string]any{"state": friendapi.Deactivated, "eraseAt": result.Answer})
+}
+
+// confirmDeletion asks for the password, so that a stolen token can't erase anyone.
+func (s *service) confirmDeletion(w http.ResponseWriter, r *http.Request, id string) error {
 	body, err := kit.Decode[struct{ Password string }](w, r)
 	if err != nil {
 		return err
@@ -21,13 +37,5 @@ func (s *service) deleteAccount(w http.ResponseWriter, r *http.Request) error {
 	if body.Password == "" {
 		return kit.Invalid.Errorf("send the account's password, to confirm that you want it deleted")
 	}
-	if err := s.checkPassword(r, id, body.Password); err != nil {
-		return err
-	}
-	eraseAt := time.Now().Add(s.env.GracePeriod()).UTC().Truncate(time.Microsecond)
-	result, err := kit.Execute(w, r, s.users, kit.Write{Actor: id, Entity: id, Request: []any{"delete"}}, deactivate(time.Now(), eraseAt))
-	if err != nil {
-		return err
-	}
-	return kit.JSON(w, http.StatusAccepted, map[string]any{"state": friendapi.Deactivated, "eraseAt": result.Answer})
+	return s.checkPassword(r, id, body.Password)
 }

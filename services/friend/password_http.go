@@ -1,6 +1,7 @@
 package friend
 
 import (
+	"cmp"
 	"errors"
 	"net/http"
 	"time"
@@ -14,15 +15,13 @@ import (
 // changePassword ends the token that it is sent with, and makes its own "current" wrong. So a repeat after a
 // lost response is recognised before either is checked, and proves itself with the new password.
 func (s *service) changePassword(w http.ResponseWriter, r *http.Request) error {
-	asker, refused := s.ownSession(r)
-	if ended, found := s.env.EndedSession(r); found {
-		asker = ended
-	} else if refused != nil {
+	asker, refused := s.ownOrEndedSession(r)
+	if asker.User == "" {
 		return refused
 	}
 	body, err := kit.Decode[struct{ Current, Password string }](w, r)
 	if err != nil {
-		return err
+		return cmp.Or(refused, err)
 	}
 	id := asker.User
 	c, err := s.credentialsOf(r.Context(), id)
@@ -82,5 +81,5 @@ func (s *service) repeat(w http.ResponseWriter, r *http.Request, id string, c cr
 	if err := s.checkRepeatedPassword(r, id, typed, c.PasswordHash); err != nil {
 		return err
 	}
-	return s.issue(w, r, kit.Session{User: id, Serial: earlier.Serial, Account: c.Account})
+	return s.signInWith(w, r, id, func(u user) (kit.Session, []eventstore.Payload, error) { return u.session(earlier.Serial), nil, nil })
 }

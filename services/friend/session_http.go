@@ -29,6 +29,17 @@ func (s *service) ownSession(r *http.Request) (kit.Session, error) {
 	return s.env.Session(r)
 }
 
+// ownOrEndedSession is for a request that may end the token it is sent with, and so finds it ended when it is
+// repeated. That session comes with its refusal, which is the response to anything but such a repeat.
+func (s *service) ownOrEndedSession(r *http.Request) (asker kit.Session, refusal error) {
+	asker, refusal = s.ownSession(r)
+	id, _ := kit.UserID(r, "id")
+	if ended, found := s.env.EndedSession(r); found && ended.User == id {
+		asker = ended
+	}
+	return asker, refusal
+}
+
 func (s *service) listSessions(w http.ResponseWriter, r *http.Request) error {
 	asker, err := s.ownSession(r)
 	if err != nil {
@@ -58,19 +69,23 @@ func (c credentials) describeSessions(current int64) []sessionResponse {
 }
 
 func (s *service) endSession(w http.ResponseWriter, r *http.Request) error {
-	asker, err := s.ownSession(r)
-	if err != nil {
-		return err
+	asker, refusal := s.ownOrEndedSession(r)
+	if asker.User == "" {
+		return refusal
 	}
 	id, err := kit.Param(r, "sessionId")
 	if err != nil {
-		return err
+		return cmp.Or(refusal, err)
 	}
 	serial, err := strconv.ParseInt(id, 10, 64)
 	if err != nil {
-		return kit.NotFound.Errorf("there is no session %.40q", id)
+		return cmp.Or(refusal, kit.NotFound.Errorf("there is no session %.40q", id))
 	}
-	return s.end(w, r, asker, []any{"end session", serial}, endSession(asker, serial))
+	decide := endSession(asker, serial)
+	if refusal != nil {
+		decide = eventstore.Refuse[user, bool](refusal)
+	}
+	return s.end(w, r, asker, []any{"end session", serial}, decide)
 }
 
 func (s *service) endOtherSessions(w http.ResponseWriter, r *http.Request) error {

@@ -143,6 +143,9 @@ func TestARepeatedChangeOfPasswordLocksNobodyOut(t *testing.T) {
 			}
 		}
 	}
+	if old.Do("PUT", route, change).Header.Get("Chirper-Offset") == "" {
+		t.Error("a repeat has no offset, so its gateway would not wait for the revocation")
+	}
 	other := fields{"current": "open barley", "password": "open wheat"}
 	withNewCookie.Do("PUT", route, other).WantProblem(422, "idempotency_key_reused")
 	old.Do("PUT", route, other).WantProblem(401, "unauthorized")

@@ -39,7 +39,12 @@ func (s *service) signIn(w http.ResponseWriter, r *http.Request) error {
 	if err := s.verify(r, id, body.Password, c.PasswordHash); err != nil {
 		return err
 	}
-	result, err := eventstore.Execute(r.Context(), s.users, eventstore.Command{Key: id}, signIn(c.PasswordHash, arrive(r, body.Reactivate)))
+	return s.signInWith(w, r, id, signIn(c.PasswordHash, arrive(r, body.Reactivate)))
+}
+
+// signInWith responds with the session that a decision gives, and stores no answer for a repeat.
+func (s *service) signInWith(w http.ResponseWriter, r *http.Request, id string, decide eventstore.Decision[user, kit.Session]) error {
+	result, err := eventstore.Execute(r.Context(), s.users, eventstore.Command{Key: id}, decide)
 	if err != nil {
 		return err
 	}
