@@ -6,6 +6,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/chirper/chirper/eventstore"
 	"github.com/chirper/chirper/kit/kittest"
 	"github.com/chirper/chirper/services/friend/friendapi"
 )
@@ -129,6 +130,26 @@ func TestAcrossABlockOneCanOnlyTakeBack(t *testing.T) {
 	if list := s.notifications("wren"); slices.Contains(list, "mention crow") {
 		t.Errorf("a mention from during the block has turned up: %v", list)
 	}
+}
+
+func TestABlockThatHasEndedLosesNoNotification(t *testing.T) {
+	s := newScene(t)
+	s.block("wren", "crow")
+	consumer := func(name string) *eventstore.Consumer {
+		all := s.activity.Service.Consumers
+		return all[slices.IndexFunc(all, func(c *eventstore.Consumer) bool { return c.Name() == name })]
+	}
+	directory, notifier := consumer("accounts"), consumer("notify-follows")
+	if err := directory.Pause(t.Context()); err != nil {
+		t.Fatal(err)
+	}
+	s.friend.Given("wren", friendapi.UserUnblocked{UserID: "wren", OtherID: "crow"})
+	s.friend.Given("crow", friendapi.FriendAdded{UserID: "crow", FriendID: "wren"})
+	kittest.Eventually(t, "the notifier is past the follow", func() bool { return notifier.Status(t.Context()).Lag == 0 })
+	if err := directory.Resume(t.Context()); err != nil {
+		t.Fatal(err)
+	}
+	want(t, "the notifications", s.notifications("wren"), "follow crow")
 }
 
 func TestTheMutedCannotTell(t *testing.T) {

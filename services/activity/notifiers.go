@@ -2,6 +2,7 @@ package activity
 
 import (
 	"context"
+	"errors"
 	"time"
 
 	"github.com/chirper/chirper/eventstore"
@@ -19,13 +20,15 @@ const linger = 200 * time.Millisecond
 
 // newNotifiers returns the reactors that turn other services' events into commands of this one.
 func newNotifiers(env *kit.Env, inboxes *eventstore.Entities[inbox], directory *accounts.Directory) []*eventstore.Consumer {
+	isBlocked := blockCheck(directory)
+
 	// The command's id is what it says. So an event that is delivered again notifies nobody again,
 	// and neither does a second like of the same chirp.
 	tell := func(ctx context.Context, b *eventstore.Batch, n activityapi.Notified) error {
 		if n.ActorID == n.UserID {
 			return nil
 		}
-		if blocked, err := directory.Blocked(ctx, n.UserID, n.ActorID); err != nil || blocked {
+		if blocked, err := isBlocked(ctx, n, b.Event.Time); err != nil || blocked {
 			return err // Hiding it would not do: it must not turn up when the block ends.
 		}
 		cmd := eventstore.Command{Key: n.UserID, ID: n.Kind + " " + n.ActorID + " " + n.Chirp}
@@ -62,4 +65,20 @@ func newNotifiers(env *kit.Env, inboxes *eventstore.Entities[inbox], directory *
 		return tell(ctx, b, activityapi.Notified{UserID: e.UserID, Kind: activityapi.Repost, ActorID: e.ReposterID, Chirp: b.Event.Key})
 	})
 	return []*eventstore.Consumer{follows, likes, chirps}
+}
+
+// blockCheck returns a test of whether a notification, for an event of some time, crosses a block. One that is
+// dropped is gone for good, and after an outage the directory may still have a block that has ended. So a block
+// counts only once the directory has caught up. In doubt the notification is stored, and hidden while the block lasts.
+func blockCheck(directory *accounts.Directory) func(context.Context, activityapi.Notified, time.Time) (bool, error) {
+	catchUp := kit.CatchUp(directory.Projection)
+	return func(ctx context.Context, n activityapi.Notified, at time.Time) (bool, error) {
+		if blocked, err := directory.Blocked(ctx, n.UserID, n.ActorID); err != nil || !blocked {
+			return false, err
+		}
+		if behind := catchUp(ctx, at); behind != nil && !errors.Is(behind, kit.ErrSourceAway) {
+			return false, ctx.Err()
+		}
+		return directory.Blocked(ctx, n.UserID, n.ActorID)
+	}
 }
