@@ -1,6 +1,7 @@
 package kit
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"net/http"
@@ -49,8 +50,8 @@ func After(consumers ...Awaiter) func(http.Handler) http.Handler {
 					return problem.New(problem.OffsetAhead, "Chirper-After: %v", err)
 				}
 			}
-			for i := 0; i < len(consumers) && err == nil; i++ {
-				err = consumers[i].Await(ctx, wanted[consumers[i].Source().Name()])
+			for _, c := range consumers { // One service that is down must not cost the client its writes to the others.
+				err = cmp.Or(err, c.Await(ctx, wanted[c.Source().Name()]))
 			}
 			if err != nil {
 				MarkStale(w)

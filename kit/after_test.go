@@ -1,6 +1,7 @@
 package kit_test
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"net/http"
@@ -17,12 +18,15 @@ import (
 
 // A model has read its log of five events up to an offset.
 type model struct {
+	log   string // "like" if empty
 	at    int64
 	away  error
 	asked atomic.Int64
+
+	awaited atomic.Int64
 }
 
-func (*model) Source() eventstore.Source { return &eventstore.Remote{Log: "like"} }
+func (m *model) Source() eventstore.Source { return &eventstore.Remote{Log: cmp.Or(m.log, "like")} }
 
 func (m *model) Heads(context.Context) (eventstore.Cursor, error) {
 	m.asked.Add(1)
@@ -31,7 +35,7 @@ func (m *model) Heads(context.Context) (eventstore.Cursor, error) {
 }
 
 func (m *model) Await(_ context.Context, wanted eventstore.Offsets) error {
-	if wanted[0] > m.at {
+	if m.awaited.Store(wanted[0]); wanted[0] > m.at {
 		return errors.New("behind")
 	}
 	return nil
@@ -65,6 +69,13 @@ func TestAfterHeadTellsALagFromALostWrite(t *testing.T) {
 		if w := readAfter(kit.After(c.model)(nothing), c.after); w.Code != c.status || w.Header().Get("Chirper-Stale") != c.stale {
 			t.Errorf("at %d, after %s: %d %v", c.model.at, c.after, w.Code, w.Header())
 		}
+	}
+}
+
+func TestAfterHeadWaitsForTheOtherLogsWhileOneIsAway(t *testing.T) {
+	away, there := &model{log: "friend", away: eventstore.ErrUnavailable}, &model{at: 5}
+	if w := readAfter(kit.After(away, there)(nothing), "head"); w.Header().Get("Chirper-Stale") != "true" || there.awaited.Load() != 5 {
+		t.Errorf("it waited for offset %d, and responded with %v", there.awaited.Load(), w.Header())
 	}
 }
 

@@ -38,20 +38,22 @@ func shareHeads(consumers []Awaiter) (shared []*sharedHeads) {
 	return shared
 }
 
-// headsOf returns the heads of each log, which must have the offsets that a client has seen.
-func headsOf(ctx context.Context, shared []*sharedHeads, seen map[string]eventstore.Offsets) (map[string]eventstore.Offsets, error) {
+// headsOf returns the heads of each log, which must have the offsets that a client has seen. If a log can't be
+// asked, it returns those of the others with [eventstore.ErrUnavailable].
+func headsOf(ctx context.Context, shared []*sharedHeads, seen map[string]eventstore.Offsets) (_ map[string]eventstore.Offsets, away error) {
 	logs, arrived := map[string]eventstore.Offsets{}, time.Now()
 	for _, s := range shared {
 		log := s.Source().Name()
 		heads, err := s.since(ctx, arrived)
 		if err != nil {
-			return nil, eventstore.ErrUnavailable // The cause may be an ErrOffsetAhead of the read model's own.
+			away = eventstore.ErrUnavailable // The cause may be an ErrOffsetAhead of the read model's own.
+			continue
 		} else if !heads.Covers(eventstore.Cursor{Offsets: seen[log]}) {
 			return nil, fmt.Errorf("log %s: %w", log, eventstore.ErrOffsetAhead)
 		}
 		logs[log] = heads.Offsets
 	}
-	return logs, nil
+	return logs, away
 }
 
 func (s *sharedHeads) since(ctx context.Context, arrived time.Time) (eventstore.Cursor, error) {
