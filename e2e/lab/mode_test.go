@@ -31,6 +31,14 @@ func TestBothDesignsGiveTheSameAnswersWhileAllIsUp(t *testing.T) {
 		t.Errorf("the usual design gives\n%v\nand the naive one\n%v", usual, naive)
 	}
 	s.wren.Do("PUT", s.finch.Post(t, "not for wren").Path()+"/likes/"+s.wren.ID, nil).WantProblem(t, 403, "friend_token_invalid")
+
+	s.finch.Do("PUT", "/api/users/"+s.finch.ID+"/mutes/"+s.wren.ID, nil).Want(t, 204)
+	feed := apitest.As[[]struct{ UserID string }](t, s.finch.Retry(t, "GET", "/api/activity/"+s.finch.ID+"/feed", nil).Want(t, 200))
+	for _, c := range feed {
+		if c.UserID == s.wren.ID {
+			t.Errorf("the naive feed has a chirp of someone muted: %v", feed)
+		}
+	}
 }
 
 func TestAFailureSpreadsOnlyInTheNaiveDesign(t *testing.T) {

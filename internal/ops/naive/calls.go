@@ -61,21 +61,20 @@ func (c Calls) Fill(own chirp.Fill) chirp.Fill {
 	}
 }
 
-// Feed makes activity ask friend whom the user follows and what they are called, and chirp what each
-// of them has posted.
+// Feed makes activity ask friend whom the user follows and has not muted, and what they are called. It asks
+// chirp what each of them has posted.
 func (c Calls) Feed(own activity.Feed) activity.Feed {
 	return func(ctx context.Context, id string, page eventstore.Range) ([]timeline.Chirp, string, error) {
 		if !isOn() {
 			return own(ctx, id, page)
 		}
-		var self user
-		if _, err := c.get(ctx, "friend", "/api/users/"+id, &self); err != nil {
+		authors, err := c.authors(ctx, id)
+		if err != nil {
 			return nil, "", err
 		}
-		authors := append(self.Friends, id) //nolint:gocritic // Nothing else uses the list.
 		timelines := make([][]timeline.Chirp, len(authors))
 		var more atomic.Bool
-		err := each(ctx, len(authors), func(ctx context.Context, i int) error {
+		err = each(ctx, len(authors), func(ctx context.Context, i int) error {
 			var author user
 			if _, err := c.get(ctx, "friend", "/api/users/"+authors[i], &author); err != nil {
 				return err
@@ -97,4 +96,16 @@ func (c Calls) Feed(own activity.Feed) activity.Feed {
 		}
 		return feed, "", nil
 	}
+}
+
+// authors returns those whose chirps are in a user's feed.
+func (c Calls) authors(ctx context.Context, id string) ([]string, error) {
+	var self user
+	_, err := c.get(ctx, "friend", "/api/users/"+id, &self)
+	for path := "/api/users/" + id + "/mutes"; path != "" && err == nil; {
+		var muted []string
+		path, err = c.get(ctx, "friend", path, &muted)
+		self.Friends = slices.DeleteFunc(self.Friends, func(friend string) bool { return slices.Contains(muted, friend) })
+	}
+	return append(self.Friends, id), err
 }
