@@ -77,6 +77,9 @@ func TestAThreadIsLivePagedAndOutlivesItsParents(t *testing.T) {
 	b.click(chirp("Same bend").find(".replying-to a").saying(lark.ID))
 	b.seeMessages([]string{root.Message, "Same bend of the river."})
 
+	// The page reads the replies again once its socket has subscribed. After that only a frame can bring one.
+	b.await(`performance.getEntriesByType("resource").filter(({name}) => name.endsWith("/replies")).length >= 2`)
+
 	// Heron doesn't follow swift, whose reply comes, can be liked, and goes.
 	passing := answer(t, swift, root, "Over the Congo, mostly.")
 	b.seeAction("wintering", "Reply, 2 replies")
@@ -91,7 +94,7 @@ func TestAThreadIsLivePagedAndOutlivesItsParents(t *testing.T) {
 	// One's own reply shows at once, though its place is on a page that isn't loaded.
 	all := []string{root.Message, "Same bend of the river."}
 	for i := range 22 {
-		all = append(all, answer(t, lark, root, fmt.Sprintf("Aside %02d", i)).Message)
+		all = append(all, answer(t, swift, root, fmt.Sprintf("Aside %02d", i)).Message)
 	}
 	b.seeMessages(all)
 	b.reload()
@@ -116,7 +119,7 @@ func TestAThreadIsLivePagedAndOutlivesItsParents(t *testing.T) {
 	system.MustRun(t, "users", "suspend", swift.ID)
 	b.see(css(".ancestors .placeholder").saying("unavailable"))
 	b.gone(chirp("talking to yourself"))
-	b.inspect("thread-gaps")
+	b.photograph("thread-gaps")
 	system.MustRun(t, "users", "unsuspend", swift.ID)
 	b.see(chirp("talking to yourself"))
 
@@ -208,6 +211,7 @@ func TestRepostsMutesAndBlocks(t *testing.T) {
 	b.awaitSent()
 	b.click(chirp("Enormous.").find(".when"))
 	b.see(css(".placeholder").saying("block"))
+	b.inspect("blocked-parent")
 	b.open("/@" + lark.ID)
 	b.see(heading("You’ve blocked"))
 	b.photograph("blocked-profile")

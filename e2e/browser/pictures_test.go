@@ -134,7 +134,7 @@ func TestPicturesAreChosenDescribedPostedAndViewed(t *testing.T) {
 	b.click(navLink("Profile"))
 	b.click(css("a").saying("Edit profile"))
 	b.chooseFile(landscape(300, 400, 330), css(".avatar-editor img"))
-	b.inspect("avatar")
+	b.photograph("avatar")
 	b.click(css(".form [type=submit]"))
 	b.seePictures(css(".profile .avatar img"), 1)
 	b.click(navLink("Home"))
