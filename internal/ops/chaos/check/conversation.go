@@ -27,10 +27,11 @@ func foesOf(h *history.History) map[pair]bool {
 
 func isReplyTo(parent, user string) bool { return strings.HasPrefix(parent, user+"/") }
 
-// isByBlock reports whether an event ends a follow after a block.
-func (w *world) isByBlock(e history.Event) bool {
-	since, blocked := w.blockedAt[pairOf(e.Data.UserID, e.Data.FriendID)]
-	return e.Type == "FriendRemoved" && blocked && !e.Time.Before(since)
+// isByBlock reports whether an event ends a follow after one of some blocks.
+func isByBlock(e history.Event, blocks []history.Event) bool {
+	return e.Type == "FriendRemoved" && slices.ContainsFunc(blocks, func(block history.Event) bool {
+		return pairOf(block.Data.UserID, block.Data.OtherID) == pairOf(e.Data.UserID, e.Data.FriendID) && !e.Time.Before(block.Time)
+	})
 }
 
 // Blocks checks the rule that spans two users' entities, once its reactor has caught up.

@@ -23,9 +23,16 @@ func TestBlocks(t *testing.T) {
 	}
 	refused := func(s *scene) { s.op(history.Like, "finch", chirp, got(1, 403)).Tries[0].Error = "blocked: no" }
 	cases{
-		"the follow is ended":   {func(s *scene) { s.follow(); s.block(); unfollowed(s); refused(s) }, ""},
-		"the follow stays":      {func(s *scene) { s.follow(); s.block() }, "finch follows wren, and one has blocked the other"},
-		"ended before a block":  {func(s *scene) { s.follow(); unfollowed(s); s.block() }, "nobody asked for the FriendRemoved"},
+		"the follow is ended":  {func(s *scene) { s.follow(); s.block(); unfollowed(s); refused(s) }, ""},
+		"the follow stays":     {func(s *scene) { s.follow(); s.block() }, "finch follows wren, and one has blocked the other"},
+		"ended before a block": {func(s *scene) { s.follow(); unfollowed(s); s.block() }, "nobody asked for the FriendRemoved"},
+		"ended by a block that is lost": {func(s *scene) {
+			s.follow()
+			backup := s.export(friendLog, 10)
+			s.op(history.Block, "wren", "finch", got(11, 200)).Tries[0].Offset = s.event(friendLog, "UserBlocked", "wren", history.Data{UserID: "wren", OtherID: "finch"})
+			s.restore(friendLog, 20, backup)
+			unfollowed(s)
+		}, ""},
 		"refused with no block": {refused, "it got 403"},
 	}.run(t, func(s *scene) Result {
 		return firstOf(Once(&s.History, s.logs), Responses(&s.History), Blocks(&s.History, s.logs))

@@ -6,7 +6,6 @@ import (
 	"maps"
 	"regexp"
 	"slices"
-	"time"
 
 	"github.com/chirper/chirper/internal/ops/chaos/history"
 )
@@ -27,7 +26,6 @@ type world struct {
 	reposters map[string]map[string]bool // by chirp
 	blocks    map[string]map[string]bool // by user
 	mutes     map[string]map[string]bool // by user
-	blockedAt map[pair]time.Time         // of each pair's first block
 	states    map[string]history.Event   // by user, the last that changed it
 	histories map[string][]history.Event // of each chirp, by key
 }
@@ -44,7 +42,7 @@ func fold(logs []history.Log) *world {
 		profiles: map[string]history.Data{}, friends: map[string]map[string]bool{}, chirps: map[string]history.Data{},
 		likers: map[string]map[string]bool{}, inboxes: map[string][]history.Data{}, read: map[string]int64{}, due: map[notification]string{},
 		replies: map[string]map[string]bool{}, reposters: map[string]map[string]bool{}, blocks: map[string]map[string]bool{},
-		mutes: map[string]map[string]bool{}, blockedAt: map[pair]time.Time{}, states: map[string]history.Event{}, histories: map[string][]history.Event{},
+		mutes: map[string]map[string]bool{}, states: map[string]history.Event{}, histories: map[string][]history.Event{},
 	}
 	for _, log := range logs {
 		for _, e := range log.Events {
@@ -92,9 +90,6 @@ func (w *world) apply(e history.Event) {
 		delete(w.reposters[e.Key], d.ReposterID)
 	case "UserBlocked":
 		add(w.blocks, d.UserID, d.OtherID)
-		if both := pairOf(d.UserID, d.OtherID); !has(w.blockedAt, both) || e.Time.Before(w.blockedAt[both]) {
-			w.blockedAt[both] = e.Time
-		}
 	case "UserUnblocked":
 		delete(w.blocks[d.UserID], d.OtherID)
 	case "UserMuted":

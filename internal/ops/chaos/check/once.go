@@ -14,7 +14,8 @@ import (
 // must come from a write of its own that was not refused, or else from a timer, a block or an erasure.
 func Once(h *history.History, logs []history.Log) Result {
 	r := Result{Name: "once", Claim: "every acknowledged write is in the log exactly once, and no refused one is", Unit: "writes", Checked: len(h.Writes())}
-	erased := everErased(h, logs)
+	// An export cuts each partition at another moment, so a backup may have an effect and lack its cause.
+	erased, blocks := everErased(h, logs), ofType(append(eventsOf(logs), h.Lost()...), "UserBlocked")
 	for _, branch := range h.Branches() {
 		l, w := newLedger(h.Own(), branch.Logs(logs)), fold(branch.Logs(logs))
 		for _, op := range branch.Writes() {
@@ -23,7 +24,7 @@ func Once(h *history.History, logs []history.Log) Result {
 			}
 		}
 		for _, e := range l.events {
-			if !l.claimed[e.Place()] && !w.isByTimer(e) && !w.isByBlock(e) && !isByErasure(e, erased) {
+			if !l.claimed[e.Place()] && !w.isByTimer(e) && !isByBlock(e, blocks) && !isByErasure(e, erased) {
 				l.explain(&r, e)
 			}
 		}
