@@ -128,6 +128,8 @@ func (r *run) breakTarget(ctx context.Context, f schedule.Fault, target string) 
 		delay, _ := time.ParseDuration(f.Value) // Only a delay has one.
 		repair := r.system.links[target].Break(proxy.Mode(f.Action), delay)
 		return func(context.Context) (bool, error) { return repair(), nil }
+	case schedule.Disk:
+		return r.breakDisk(ctx, target)
 	case schedule.Setting:
 		path := "settings/" + target + "." + f.Action
 		return r.breakByAPI(ctx, r.operator.request(http.MethodPut, path, map[string]string{"value": f.Value}),

@@ -69,6 +69,7 @@ func start(ctx context.Context, own Own, dir, run string, say func(string)) (_ *
 		return nil, err
 	}
 	s.addProcesses(s.processes.List(ctx))
+	s.addDisks()
 	return &s.system, nil
 }
 

@@ -35,6 +35,7 @@ type system struct {
 	crash   func(context.Context) error // kills all services and gateways, and starts them again
 	log     *systemLog
 	backups *backups
+	pid     func(ctx context.Context, instance string) int // zero unless it is up
 }
 
 // addProcesses puts processes in the shape.

@@ -24,6 +24,7 @@ const (
 	Network  Class = "network"  // a proxy.Mode on links
 	Setting  Class = "setting"  // a key of "chirper set" for a service
 	Consumer Class = "consumer" // "pause" or "rebuild" for a consumer
+	Disk     Class = "disk"     // "fill" for instances
 	Backup   Class = "backup"   // "restore" for the logs of some services
 )
 
@@ -62,6 +63,7 @@ type Shape struct {
 	Links     [][]string // sets of links that may fail together
 	Logs      []string   // the services that have a log
 	Consumers []string
+	Disks     [][]string // the instances that share each
 
 	// Stores has, for each service, its instances and their links to its store. Without it no log is restored.
 	Stores map[string][]string
@@ -93,6 +95,7 @@ func Plan(seed uint64, duration time.Duration, shape Shape) (plan []Fault) {
 	}
 	ofDatabase := random{rand.New(rand.NewPCG(seed, 1))}.databaseFaults(duration, shape.Nodes)
 	plan = slices.Concat(plan, ofDatabase, random{rand.New(rand.NewPCG(seed, 2))}.restores(duration, shape, ofDatabase))
+	plan = append(plan, random{rand.New(rand.NewPCG(seed, 3))}.fullDisks(duration, shape.Disks)...)
 	slices.SortStableFunc(plan, func(a, b Fault) int { return cmp.Compare(a.At, b.At) })
 	return plan
 }

@@ -87,3 +87,10 @@ func TestOnlyWhatTheSystemHasIsStruck(t *testing.T) {
 		}
 	}
 }
+
+func TestADiskFillsForAllWhoShareIt(t *testing.T) {
+	plan := Plan(1, time.Minute, Shape{Disks: shape.Instances[1:]})
+	if len(plan) < 3 || slices.ContainsFunc(plan, func(f Fault) bool { return f.Class != Disk || len(f.Claims()) != 2 }) {
+		t.Errorf("the plan is %v", plan)
+	}
+}
