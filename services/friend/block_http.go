@@ -11,14 +11,14 @@ import (
 
 func (s *service) blockRoutes(r kit.Router) {
 	r.Put("/api/users/{id}/blocks/{otherId}", s.changeAvoided("block", func(ctx context.Context, id, other string) (change, error) {
-		exists, err := s.exists(ctx, other)
+		exists, err := s.mayReturn(ctx, other)
 		return block(id, other, exists), err
 	}))
 	r.Delete("/api/users/{id}/blocks/{otherId}", s.changeAvoided("unblock", func(ctx context.Context, id, other string) (change, error) {
 		return unblock(id, other), s.enforceNow(ctx, other, id)
 	}))
 	r.Put("/api/users/{id}/mutes/{otherId}", s.changeAvoided("mute", func(ctx context.Context, id, other string) (change, error) {
-		exists, err := s.exists(ctx, other)
+		exists, err := s.mayReturn(ctx, other)
 		return mute(id, other, exists), err
 	}))
 	r.Delete("/api/users/{id}/mutes/{otherId}", s.changeAvoided("unmute", func(_ context.Context, id, other string) (change, error) {
@@ -74,4 +74,9 @@ func (s *service) listAvoided(list func(user) []string) kit.Handler {
 		}
 		return kit.Page(w, r, page, ids, "")
 	}
+}
+
+// mayReturn is also true of a hidden account, or its user could dodge a block by deactivating for a while.
+func (s *service) mayReturn(ctx context.Context, id string) (bool, error) {
+	return eventstore.Read(ctx, s.users, id, func(u user) bool { return u.UserID != "" && !u.isGone() })
 }

@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"slices"
 	"testing"
+	"time"
 
 	"github.com/chirper/chirper/eventstore"
 	"github.com/chirper/chirper/eventstore/eventtest"
@@ -145,4 +146,10 @@ func TestListsOfBlocksAndMutes(t *testing.T) {
 		f.finch.Do("GET", list, nil).Want(http.StatusForbidden)
 		f.finch.Do("DELETE", list+"/robin", nil).Want(http.StatusForbidden)
 	}
+}
+
+func TestAHiddenAccountCanBeBlocked(t *testing.T) {
+	f := newFlock(t)
+	f.decide("robin", suspend("robin", true, time.Now()))
+	f.wren.Do("PUT", "/api/users/wren/blocks/robin", nil).Want(http.StatusNoContent)
 }
