@@ -130,7 +130,10 @@ func (s *ownSystem) addGateways() error {
 	}
 	s.processes.Add(supervisor.Program{
 		Name: gatewayName, Instances: gateways, Port: supervisor.FreePorts{}, ReadyTimeout: stepTimeout, Ready: ready,
-		Command: func(instance int) *exec.Cmd { return s.serve(gatewayName, instance, "--write-rate", "0") },
+		Command: func(instance int) *exec.Cmd {
+			// One that restarts while media is down must not take it for a system without media.
+			return s.serve(gatewayName, instance, "--write-rate", "0", "--expect", strings.Join(s.Services, ","))
+		},
 		Proxy: func(instance int, _ *exec.Cmd, addr string) (func(), error) {
 			s.gateways[instance-1].Store(addr)
 			return func() { s.gateways[instance-1].CompareAndSwap(addr, "") }, nil
