@@ -31,9 +31,11 @@ var ErrExpired = jwt.ErrTokenExpired
 type Keys struct {
 	ring atomic.Pointer[ring]
 
-	path    string                    // of the secret's file; empty if the keys never change
-	readAt  atomic.Pointer[time.Time] // when it was last read
-	reading sync.Mutex
+	path   string                    // of the secret's file; empty if the keys never change
+	readAt atomic.Pointer[time.Time] // when it was last read
+
+	reading    sync.Mutex
+	unreadable bool // at the last reading
 }
 
 // NewKeys returns the keys of one secret. [Open] returns keys that follow rotations.

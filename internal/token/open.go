@@ -2,6 +2,7 @@ package token
 
 import (
 	"bytes"
+	"log/slog"
 	"slices"
 	"time"
 )
@@ -42,9 +43,13 @@ func (k *Keys) current() *ring {
 	k.reading.Lock()
 	defer k.reading.Unlock()
 	if began := time.Now(); due() {
-		if entries, common, err := readRing(k.path); err == nil && !k.ring.Load().has(entries, common) {
+		entries, common, err := readRing(k.path)
+		if err != nil && !k.unreadable {
+			slog.Error("can't read the secrets again, so a rotation would not take effect here", "error", err)
+		} else if err == nil && !k.ring.Load().has(entries, common) {
 			k.ring.Store(newRing(entries, common))
 		}
+		k.unreadable = err != nil
 		k.readAt.Store(&began)
 	}
 	return k.ring.Load()
