@@ -44,7 +44,7 @@ func TestASiteBehindNginx(t *testing.T) {
 
 	t.Run("a picture of the largest size gets through", func(t *testing.T) {
 		file := apitest.PNG() + strings.Repeat("\x00", kit.MaxUpload-len(apitest.PNG()))
-		req, _ := http.NewRequestWithContext(t.Context(), "POST", proxy.URL+"/api/media/wren", strings.NewReader(file))
+		req, _ := http.NewRequestWithContext(t.Context(), http.MethodPost, proxy.URL+"/api/media/wren", strings.NewReader(file))
 		req.Header.Set("Authorization", "Bearer "+wren.Token)
 		res, err := proxy.trusting.RoundTrip(req)
 		if err != nil {
