@@ -53,7 +53,7 @@ func systemLogIn(out string) string {
 
 func TestGuaranteesHoldUnderChaos(t *testing.T) {
 	testenv.Slow(t)
-	t.Run("sqlite", func(t *testing.T) { mustPass(t, "--seed", "4", "--duration", "10s") }) // It restores all logs.
+	t.Run("sqlite", func(t *testing.T) { mustPass(t, "--seed", "9", "--duration", "10s") }) // It restores all logs.
 	t.Run("cassandra", func(t *testing.T) {
 		// This seed's first restore waits for no other fault, so it happens however slow the machine is.
 		if result := mustPass(t, "--seed", "2", "--duration", "10s", "--store", testenv.CassandraURL(t)); result.Restores == nil {
