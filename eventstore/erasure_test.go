@@ -1,6 +1,7 @@
 package eventstore_test
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -142,6 +143,42 @@ func TestAnImportFinishesAnErasureThatItsExportCutShort(t *testing.T) {
 		settle()
 		wantNoCopy(t, restored, config.Name, "WREN")
 		wantRedacted(t, before, s.events(t), "wren")
+	})
+}
+
+// interrupting calls a function before the first write.
+type interrupting struct {
+	bytes.Buffer
+	first func()
+}
+
+func (w *interrupting) Write(data []byte) (int, error) {
+	if w.Len() == 0 {
+		w.first()
+	}
+	return w.Buffer.Write(data)
+}
+
+func TestAnExportNeverHasARedactionWithoutItsErasure(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		store, restored, config := memory.New(), memory.New(), newConfig(1)
+		s := openShelf(t, store, config)
+		for n := range 150 { // These commits take several pages, so most are read after the erasure.
+			s.fill(t, n, n+1, "wren")
+		}
+		file := &interrupting{first: func() {
+			s.burn(t, "wren")
+			settle()
+			s.fill(t, 0, 1, "finch")
+		}}
+		check(t, eventstore.Export(t.Context(), file, map[string]eventstore.Store{config.Name: store}, func(int64) {}))
+		check(t, eventstore.Import(t.Context(), file, map[string]eventstore.Store{config.Name: restored}, func(int64) {}))
+		events := openShelf(t, restored, config).events(t)
+		if last := events[len(events)-1]; !last.Erases {
+			t.Errorf("the export ends with a %s of %s (redacted: %t), and not with the erasure", last.Type, last.Key, last.Erased)
+		}
+		settle()
+		wantNoCopy(t, restored, config.Name, "WREN")
 	})
 }
 

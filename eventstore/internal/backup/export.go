@@ -98,27 +98,46 @@ type exporter struct {
 	commits, events, blobs int64
 }
 
+// partition goes on past the last commit if an erasure has overtaken it, until it has that erasure too. Otherwise an
+// import would give an entity that has lost its text and doesn't know why.
 func (e *exporter) partition(ctx context.Context, p *journal.Partition, last journal.Commit) error {
-	for before := e.events; p.Head().Slot < last.Slot; {
-		page, err := p.Fetch(ctx, p.Head().Slot+1, int(min(journal.PageOfCommits, last.Slot-p.Head().Slot)))
-		if err != nil {
+	redacted := map[string]bool{} // the entities whose erasure is still to come
+	goesOn := func() bool { return p.Head().Slot < last.Slot || len(redacted) > 0 }
+	for before := e.events; goesOn(); {
+		page, err := p.Fetch(ctx, p.Head().Slot+1, journal.PageOfCommits)
+		if err != nil || len(page) == 0 && p.Head().Slot >= last.Slot {
 			return err
-		} else if len(page) == 0 || page[len(page)-1].Slot == last.Slot && page[len(page)-1].ID != last.ID {
+		}
+		if len(page) == 0 || slices.ContainsFunc(page, func(c *journal.Commit) bool { return c.Slot == last.Slot && c.ID != last.ID }) {
 			return fmt.Errorf("log %s lost commits during the export: it was restored or emptied meanwhile", p.Log)
 		}
-		for _, c := range page {
-			if err := e.write(line{Log: p.Log, Partition: p.Number, Slot: c.Slot, Commit: c.Encode()}); err != nil {
+		for ; len(page) > 0 && goesOn(); page = page[1:] {
+			if err := e.commit(ctx, p, page[0]); err != nil {
 				return err
 			}
-			if err := e.writeBlobs(ctx, p, c); err != nil {
-				return err
+			for _, rec := range page[0].Records {
+				if rec.Erased {
+					redacted[rec.Key] = true
+				} else if rec.Erases() {
+					delete(redacted, rec.Key)
+				}
 			}
-			p.Advance(c)
-			e.commits++
 		}
 		e.events = before + p.Head().Offset
 		e.progress(e.events)
 	}
+	return nil
+}
+
+func (e *exporter) commit(ctx context.Context, p *journal.Partition, c *journal.Commit) error {
+	if err := e.write(line{Log: p.Log, Partition: p.Number, Slot: c.Slot, Commit: c.Encode()}); err != nil {
+		return err
+	}
+	if err := e.writeBlobs(ctx, p, c); err != nil {
+		return err
+	}
+	p.Advance(c)
+	e.commits++
 	return nil
 }
 
