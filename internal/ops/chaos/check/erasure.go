@@ -68,7 +68,7 @@ func Erasure(h *history.History, logs []history.Log) Result {
 	r := Result{Name: "erasure", Claim: "a deleted account comes back whole or is erased, never early, and just what was erased is on no stream", Unit: "accounts and chirps"}
 	w, own := fold(logs), h.Own()
 	events := slices.DeleteFunc(eventsOf(logs), func(e history.Event) bool { return !own[e.Data.UserID] })
-	checkRedactions(&r, events, h.Lost())
+	checkRedactions(&r, events)
 	checkGracePeriods(&r, h, events)
 	checkFates(&r, h, w)
 	for _, user := range slices.Sorted(maps.Keys(leaversOf(h))) {
@@ -83,18 +83,16 @@ func Erasure(h *history.History, logs []history.Log) Result {
 	return r
 }
 
-// checkRedactions wants an event to lack its text if, and only if, a later one of its entity erases it. An export
-// reads each commit as it is by then, so it may have the redaction without the event that caused it.
-func checkRedactions(r *Result, events, lost []history.Event) {
-	erases := func(e history.Event) bool { return e.Type == "UserErased" || e.Type == "ChirpErased" }
+// checkRedactions wants an event to lack its text if, and only if, a later one of its entity erases it.
+func checkRedactions(r *Result, events []history.Event) {
 	erased := map[[2]string]bool{}
 	for _, e := range slices.Backward(events) {
 		switch entity := [2]string{e.Log, e.Key}; {
-		case erases(e):
+		case e.Type == "UserErased", e.Type == "ChirpErased":
 			erased[entity] = true
 		case erased[entity] && e.Data.Personal() != "":
 			r.Fail(nil, "%s is erased, and the %s at %s still has %q", e.Key, e.Type, e.Place(), e.Data.Personal())
-		case !erased[entity] && isRedacted(e) && !slices.ContainsFunc(lost, func(l history.Event) bool { return erases(l) && l.Key == e.Key }):
+		case !erased[entity] && isRedacted(e):
 			r.Fail(nil, "the %s of %s at %s has lost its text, and nothing erases it", e.Type, e.Key, e.Place())
 		}
 	}

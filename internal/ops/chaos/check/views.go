@@ -117,7 +117,7 @@ func (w *world) searches(own map[string]bool) (views []view) {
 		}
 	}
 	for _, key := range w.newest(func(d history.Data) bool {
-		return own[d.UserID] && d.Message != "" && has(w.profiles, d.UserID) && w.sees("", d.UserID)
+		return own[d.UserID] && has(w.profiles, d.UserID) && w.sees("", d.UserID)
 	}) {
 		author, uuid, _ := strings.Cut(key, "/")
 		d := w.chirps[key]
