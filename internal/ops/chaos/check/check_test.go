@@ -154,10 +154,11 @@ func TestAnUndecidedHistoryIsNoPass(t *testing.T) {
 
 func TestAnswers(t *testing.T) {
 	cases{
-		"the same answer twice": {func(s *scene) { s.like(failed(1, history.Unknown), acked(2, 1, 1), acked(3, 1, 1)) }, ""},
-		"another response":      {func(s *scene) { s.like(acked(2, 1, 1), acked(3, 3, 1)) }, "another response"},
-		"an internal error":     {func(s *scene) { s.like(history.Try{Outcome: history.Unknown, Status: 500}) }, "it got 500"},
-		"a write not read back": {func(s *scene) { s.op(history.ReadBack, "wren", chirp, acked(1, 0, 0)).Tries[0].Response.Missing = true }, "lacks the chirp"},
+		"the same answer twice":     {func(s *scene) { s.like(failed(1, history.Unknown), acked(2, 1, 1), acked(3, 1, 1)) }, ""},
+		"another response":          {func(s *scene) { s.like(acked(2, 1, 1), acked(3, 3, 1)) }, "another response"},
+		"an internal error":         {func(s *scene) { s.like(history.Try{Outcome: history.Unknown, Status: 500}) }, "it got 500"},
+		"erased, and never deleted": {func(s *scene) { s.op(history.Repost, "finch", chirp, got(1, 200), got(2, 410)) }, "it got 410"},
+		"a write not read back":     {func(s *scene) { s.op(history.ReadBack, "wren", chirp, acked(1, 0, 0)).Tries[0].Response.Missing = true }, "lacks the chirp"},
 	}.run(t, func(s *scene) Result { return Responses(&s.History) })
 }
 

@@ -80,8 +80,8 @@ func (x excuses) expected(op *history.Op, try history.Try) bool {
 		other, _, _ := strings.Cut(op.Target, "/")
 		return strings.HasPrefix(try.Error, "blocked:") && is(history.Follow, history.Like, history.Post, history.Repost) && x.foes[pairOf(op.User, other)] ||
 			strings.HasPrefix(try.Error, "ticket_expired:") && op.Picture != ""
-	case http.StatusGone:
-		return len(op.Tries) > 1 && (op.Kind.Service() == "chirp" && x.removed[op.Chirp()] || is(history.Upload))
+	case http.StatusGone: // Even a first try may be a repeat, since a gateway passes it to a second instance if the first hangs.
+		return op.Kind.Service() == "chirp" && x.removed[op.Chirp()] || is(history.Upload)
 	}
 	return try.Status/100 == 2
 }
