@@ -81,7 +81,7 @@ func (x excuses) expected(op *history.Op, try history.Try) bool {
 		return strings.HasPrefix(try.Error, "blocked:") && is(history.Follow, history.Like, history.Post, history.Repost) && x.foes[pairOf(op.User, other)] ||
 			strings.HasPrefix(try.Error, "ticket_expired:") && op.Picture != ""
 	case http.StatusGone: // Even a first try may be a repeat, since a gateway passes it to a second instance if the first hangs.
-		return op.Kind.Service() == "chirp" && x.removed[op.Chirp()] || is(history.Upload)
+		return op.Kind.Service() == "chirp" && x.removed[op.Chirp()] || is(history.Upload, history.DeleteAccount)
 	}
 	return try.Status/100 == 2
 }

@@ -59,7 +59,7 @@ func (v version) has(events ...history.Seen) bool {
 		held := impersonal(e)
 		personal, found := v.events[held]
 		held.Personal = personal
-		return !(found && same(held, e)) && (e.Offset <= v.Heads[e.Partition] || !v.Shared)
+		return (!found || !same(held, e)) && (e.Offset <= v.Heads[e.Partition] || !v.Shared)
 	})
 }
 

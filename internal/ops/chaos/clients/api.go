@@ -72,12 +72,13 @@ func (a *API) try(ctx context.Context, r Request) response {
 	res.End = a.Now()
 
 	var p problem.Error
-	if err != nil {
+	switch {
+	case err != nil:
 		res.Status, res.Error = 0, err.Error()
-	} else if res.Status >= http.StatusBadRequest {
+	case res.Status >= http.StatusBadRequest:
 		_ = json.Unmarshal(res.body, &p)
 		res.Error = p.Code + ": " + p.Detail
-	} else if res.header.Get("Chirper-Session") == "not-ended" {
+	case res.header.Get("Chirper-Session") == "not-ended":
 		res.Status, res.Error = 0, "the gateway could not end the session"
 	}
 	res.Outcome = outcome(res.Status, p.Code, int(connections.Load()))

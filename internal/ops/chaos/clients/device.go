@@ -52,13 +52,14 @@ func (d *device) act(ctx context.Context, stop <-chan struct{}) {
 			return
 		case <-time.After(d.millis(20, 140)):
 		}
-		if len(d.outbox) >= outboxSize || len(d.outbox) > 0 && d.rng.IntN(8) == 0 {
+		switch {
+		case len(d.outbox) >= outboxSize || len(d.outbox) > 0 && d.rng.IntN(8) == 0:
 			op := d.outbox[0]
 			d.outbox = d.outbox[1:]
 			d.send(ctx, op)
-		} else if !d.Basic && d.rng.IntN(5) == 0 {
+		case !d.Basic && d.rng.IntN(5) == 0:
 			d.converse(ctx, pick(d.rng, d.accounts))
-		} else {
+		default:
 			d.step(ctx, pick(d.rng, d.accounts))
 		}
 	}

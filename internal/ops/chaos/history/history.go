@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"hash/fnv"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/chirper/chirper/internal/ops/chaos/schedule"
@@ -121,11 +122,11 @@ type Picture struct {
 
 // Personal returns what erasure takes out of an event, as one text.
 func (d Data) Personal() string {
-	text := d.Name + d.Bio + d.Message
+	texts := []string{d.Name, d.Bio, d.Message}
 	for _, picture := range d.Media {
-		text += picture.URL + picture.Alt
+		texts = append(texts, picture.URL, picture.Alt)
 	}
-	return text
+	return strings.Join(texts, "")
 }
 
 // Names reports whether a user has any part in an event.
