@@ -53,12 +53,14 @@ func (l lab) skips() {
 		l.t.Fatal(err)
 	}
 	reader := eventstore.NewConsumer(memory.New(), "reader", m.Stream(friendapi.Log))
-	var bio atomic.Value
+	var wentOn atomic.Bool
 	eventstore.On(reader, func(_ context.Context, _ *eventstore.Batch, e friendapi.ProfileChanged) error {
 		if strings.Contains(e.Bio, "<img") {
 			return errors.New("<b>no</b>")
 		}
-		bio.Store(e.Bio)
+		if e.Bio == laterBio {
+			wentOn.Store(true)
+		}
 		return nil
 	})
 	var running sync.WaitGroup
@@ -79,7 +81,7 @@ func (l lab) skips() {
 	l.confirm()
 	l.see(css(`[data-consumer="picky/reader"]`).having(".is-running").saying("Skipped at").saying("<b>no</b>"))
 	l.gone(css(".consumer").having(".is-running").saying("Last error"))
-	testenv.Eventually(l.t, "the event behind the skipped one is applied", func() bool { return bio.Load() == laterBio })
+	testenv.Eventually(l.t, "the event behind the skipped one is applied", wentOn.Load)
 
 	l.click(navLink("History"))
 	l.find("auk")
