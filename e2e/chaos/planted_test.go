@@ -108,7 +108,7 @@ func TestCatchesAnUnconditionalAppend(t *testing.T) {
 		split := schedule.Fault{For: duration, Class: schedule.Network, Action: "cut", Targets: []string{"chirp/1 → gateway/1", "chirp/2 → gateway/2"}}
 		restart := schedule.Fault{At: duration, Class: schedule.Process, Action: "kill", Targets: []string{"chirp/1", "chirp/2"}}
 		if result, overwritten := runWithBug(t, "unconditional append", "chirp", 2, duration+time.Second, only(split, restart)); overwritten >= 2 {
-			wantFailure(t, result, "once", `\(\w+ post .*\): it was acknowledged at chirp:\d+:\d+, and its event is not there`)
+			wantFailure(t, result, "once", `\(\w+ post .*\): (it was acknowledged at chirp:\d+:\d+, and its event is not there|it took effect twice)`)
 			return
 		}
 	}

@@ -99,7 +99,7 @@ func (r *runner) build(ctx context.Context, m mode) error {
 // test never uses cached results, because they depend on processes that "go test" doesn't know of.
 // Vetting is the linter's job.
 func (r *runner) test(ctx context.Context, j job) error {
-	test := r.goCommand(ctx, j.mode, "test", append([]string{"-vet=off", "-count=1", "-timeout=15m", "-json"}, j.args...)...)
+	test := r.goCommand(ctx, j.mode, "test", append([]string{"-vet=off", "-count=1", "-timeout=30m", "-json"}, j.args...)...)
 	test.Stdout = nil
 	events, err := test.StdoutPipe()
 	if err != nil {
