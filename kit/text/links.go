@@ -73,7 +73,8 @@ func Tag(spelling string) string {
 
 // words returns the matches of a sign and a word that stand by themselves, outside any URL.
 func words(message, signs string, pattern *regexp.Regexp, urls []Span) (spans []Span) {
-	if !strings.ContainsAny(message, signs) {
+	// strings.ContainsAny would decode the whole message, which costs a tenth of a feed.
+	if !strings.ContainsFunc(signs, func(sign rune) bool { return strings.ContainsRune(message, sign) }) {
 		return nil
 	}
 	for _, at := range pattern.FindAllStringIndex(message, -1) {
