@@ -2,8 +2,10 @@ package friend
 
 import (
 	"net/http"
+	"slices"
 	"time"
 
+	"github.com/chirper/chirper/eventstore"
 	"github.com/chirper/chirper/kit"
 	"github.com/chirper/chirper/kit/text"
 )
@@ -20,16 +22,15 @@ func (s *service) follow(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	exists, err := s.exists(r.Context(), friend)
-	if err != nil {
-		return err
-	}
-	friendBlocks, err := s.blocks(r.Context(), friend, id)
+	type view struct{ exists, blocks bool }
+	other, err := eventstore.Read(r.Context(), s.users, friend, func(u user) view {
+		return view{u.isShown(), slices.Contains(u.Blocks, id)}
+	})
 	if err != nil {
 		return err
 	}
 	write := kit.Write{Actor: id, Entity: id, Request: []any{"follow", friend}}
-	result, err := kit.Execute(w, r, s.users, write, unlessBlocked(friend, friendBlocks, follow(id, friend, exists)))
+	result, err := kit.Execute(w, r, s.users, write, unlessBlocked(friend, other.blocks, follow(id, friend, other.exists)))
 	if err != nil {
 		return err
 	}

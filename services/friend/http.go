@@ -57,10 +57,6 @@ func (s *service) lookUp(ctx context.Context, id string) (profile, error) {
 	return *p, err
 }
 
-func (s *service) exists(ctx context.Context, id string) (bool, error) {
-	return eventstore.Read(ctx, s.users, id, user.isShown)
-}
-
 func (s *service) show(w http.ResponseWriter, r *http.Request) error {
 	id, err := kit.UserID(r, "id")
 	if err != nil {
