@@ -85,6 +85,24 @@ func Run(ctx context.Context, listener net.Listener, config Config) error {
 	if config.Classic && len(config.PublicOrigins) > 0 {
 		return errors.New("--classic lets anyone act as anyone, so it can't have a --public-url")
 	}
+	g := newGateway(config)
+	following, stopFollowing := context.WithCancel(context.WithoutCancel(ctx)) // It goes on while the gateway drains.
+	defer g.followRevocations(following)()
+	defer stopFollowing()
+	go g.watchContracts(ctx)
+	for service, urls := range config.Static {
+		for _, url := range urls {
+			go g.registry.Poll(ctx, service, url, g.token)
+		}
+	}
+	httpServer := g.budget.Start(listener, forwarded.Edge(forwarded.Public(g.handler(), config.PublicOrigins), config.TrustedProxies))
+	slog.Info("ready", "url", "http://"+listener.Addr().String(), "metrics", g.Metrics)
+	<-ctx.Done()
+	httpServer.Drain()
+	return nil
+}
+
+func newGateway(config Config) *gateway {
 	g := &gateway{Config: config, retries: rate.NewLimiter(retriesPerSecond, retryBurst), budget: server.NewBudget(server.FileLimit(), 2)}
 	g.uploads = fair.NewPool(uploadLimits)
 	g.upstream = downloading{newTransport(g.budget.IdleUpstream())}
@@ -104,20 +122,7 @@ func Run(ctx context.Context, listener net.Listener, config Config) error {
 	g.routing.refused, _ = lru.New[string, error](1024)
 	g.routing.Update(nil, nil)
 	g.registry = locator.NewRegistry(expected, &g.routing)
-	following, stopFollowing := context.WithCancel(context.WithoutCancel(ctx)) // It goes on while the gateway drains.
-	defer g.followRevocations(following)()
-	defer stopFollowing()
-	go g.watchContracts(ctx)
-	for service, urls := range config.Static {
-		for _, url := range urls {
-			go g.registry.Poll(ctx, service, url, g.token)
-		}
-	}
-	httpServer := g.budget.Start(listener, forwarded.Edge(forwarded.Public(g.handler(), config.PublicOrigins), config.TrustedProxies))
-	slog.Info("ready", "url", "http://"+listener.Addr().String(), "metrics", g.Metrics)
-	<-ctx.Done()
-	httpServer.Drain()
-	return nil
+	return g
 }
 
 func (g *gateway) handler() http.Handler {

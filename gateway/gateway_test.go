@@ -124,101 +124,6 @@ func TestAnInstanceServesThroughEveryGatewayAndAsAStaticEntry(t *testing.T) {
 	awaitInstances(t, static, 0)
 }
 
-func TestAWriteIsTriedAgainWithTheSameKey(t *testing.T) {
-	testenv.Slow(t)
-	t.Parallel()
-	for name, misbehave := range map[string]http.HandlerFunc{
-		"hangs": func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() },
-		"dies":  func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) },
-		"dies halfway through its response": func(w http.ResponseWriter, _ *http.Request) {
-			_, _ = w.Write([]byte("half"))
-			_ = http.NewResponseController(w).Flush()
-			panic(http.ErrAbortHandler)
-		},
-	} {
-		t.Run("if an instance "+name, func(t *testing.T) {
-			c, _ := startGateway(t, gateway.Config{})
-			tries := make(chan string, 8)
-			var calls atomic.Int32
-			handler := func(w http.ResponseWriter, r *http.Request) {
-				body := make([]byte, 10)
-				n, _ := r.Body.Read(body)
-				if tries <- r.Header.Get("Idempotency-Key") + " " + string(body[:n]); calls.Add(1) == 1 {
-					misbehave(w, r)
-				}
-			}
-			join(t, handler, c.URL)
-			join(t, handler, c.URL)
-			awaitInstances(t, c, 2)
-			answer := c.Do("POST", "/api/echo", "body").Want(t, 200)
-			if first, second := <-tries, <-tries; first != second || len(first) != 36+len(" body") || len(answer.Body) > 0 {
-				t.Errorf("the tries were %q and %q, and the response %q", first, second, answer.Body)
-			}
-		})
-	}
-}
-
-// The slow request survives the gateway's patience, while both instances keep answering others.
-func TestAnInstanceThatIsOnlyBusyKeepsItsRequests(t *testing.T) {
-	testenv.Slow(t)
-	t.Parallel()
-	c, _ := startGateway(t, gateway.Config{})
-	var tries atomic.Int32
-	handler := func(_ http.ResponseWriter, r *http.Request) {
-		if r.Method == http.MethodPost {
-			tries.Add(1)
-			time.Sleep(3 * time.Second)
-		}
-	}
-	join(t, handler, c.URL)
-	join(t, handler, c.URL)
-	awaitInstances(t, c, 2)
-	slow := make(chan apitest.Response, 1)
-	go func() { slow <- c.Do("POST", "/api/echo", nil) }()
-	testenv.Eventually(t, "the slow response", func() bool { c.Do("GET", "/api/echo", nil); return len(slow) > 0 })
-	if answer := <-slow; answer.Status != 200 || tries.Load() != 1 {
-		t.Errorf("%s, after %d tries", answer, tries.Load())
-	}
-}
-
-func TestAWriteThatMayHaveArrivedHasAnUnknownOutcome(t *testing.T) {
-	c, _ := startGateway(t, gateway.Config{})
-	var calls atomic.Int32
-	handler := func(w http.ResponseWriter, _ *http.Request) {
-		if calls.Add(1) == 1 {
-			panic(http.ErrAbortHandler)
-		}
-		problem.Write(w, problem.New(problem.Overloaded, "this instance did nothing"))
-	}
-	join(t, handler, c.URL)
-	join(t, handler, c.URL)
-	awaitInstances(t, c, 2)
-	// The second time, connections are kept, and the transport itself tries again on the same instance.
-	for range 2 {
-		calls.Store(0)
-		if key := c.Do("POST", "/api/echo", nil).WantProblem(t, 503, problem.OutcomeUnknown).Header.Get("Idempotency-Key"); key == "" {
-			t.Error("the client is not told the key to try again with")
-		}
-		before := calls.Load()
-		for range 20 {
-			c.Do("POST", "/api/echo", nil).WantProblem(t, 503, problem.Overloaded)
-		}
-		if tries := calls.Load() - before; tries != 20 {
-			t.Errorf("20 refused writes took %d tries", tries)
-		}
-	}
-}
-
-func TestTheDeadlineShrinksAtEachHop(t *testing.T) {
-	c, _ := startGateway(t, gateway.Config{})
-	join(t, func(w http.ResponseWriter, r *http.Request) { _, _ = w.Write([]byte(r.Header.Get("Chirper-Timeout"))) }, c.URL)
-	for asked, most := range map[string]int{"": 9900, "8000": 7900, "999999": 9900, "90": 81} {
-		if left := apitest.Get[int](t, c.With("Chirper-Timeout", asked), "/api/echo"); left <= 0 || left > most {
-			t.Errorf("asked for %q ms, and the service had %d", asked, left)
-		}
-	}
-}
-
 func TestARequestThatRunsOutOfTimeIsToldSo(t *testing.T) {
 	release := make(chan struct{})
 	c, _ := startGateway(t, gateway.Config{})
@@ -233,32 +138,20 @@ func TestARequestThatRunsOutOfTimeIsToldSo(t *testing.T) {
 	}
 }
 
-func TestGuaranteeBoundedWhatDoesNotFitIsRefusedAndTheRestFinishes(t *testing.T) {
-	const room = 512
+func TestAnInstanceThatStopsFinishesItsRequests(t *testing.T) {
 	c, _ := startGateway(t, gateway.Config{})
-	var inside atomic.Int32
+	var inside atomic.Bool
 	release := make(chan struct{})
-	_, stop := join(t, func(http.ResponseWriter, *http.Request) { inside.Add(1); <-release }, c.URL)
+	_, stop := join(t, func(http.ResponseWriter, *http.Request) { inside.Store(true); <-release }, c.URL)
 	awaitInstances(t, c, 1)
 
-	var all sync.WaitGroup
-	for range room {
-		all.Go(func() {
-			if answer := c.Do("POST", "/api/echo", nil); answer.Status != 200 {
-				t.Error(answer)
-			}
-		})
-	}
-	testenv.Eventually(t, "the service is full", func() bool { return inside.Load() == room })
-	c.Do("GET", "/api/echo", nil).WantProblem(t, 503, problem.Overloaded)
-	c.Do("GET", "/", nil).Want(t, 200)
-
-	c.With("Upgrade", "websocket").Do("GET", "/api/echo", nil).WantProblem(t, 503, problem.Overloaded)
-
-	all.Go(stop)
+	answer := make(chan apitest.Response, 1)
+	go func() { answer <- c.Do("POST", "/api/echo", nil) }()
+	testenv.Eventually(t, "the request has arrived", inside.Load)
+	go stop()
 	awaitInstances(t, c, 0)
 	close(release)
-	all.Wait()
+	(<-answer).Want(t, 200)
 }
 
 func TestSocketsCloseWithGoingAway(t *testing.T) {

@@ -95,12 +95,15 @@ func (c *Client) sendHeartbeats(ctx context.Context, ws *websocket.Conn) {
 }
 
 // ServeHTTP takes one instance's heartbeats. It checks no credentials.
+//
+// It counts the intervals that pass with no heartbeat, and not the time. So a stall of the gateway itself, during
+// which heartbeats wait unread, counts as one however long it lasts.
 func (r *Registry) ServeHTTP(w http.ResponseWriter, req *http.Request) {
 	socket.Serve(w, req, func(ctx context.Context, conn *socket.Conn) error {
 		e := newEntry()
 		defer r.remove(e)
-		timeout := time.NewTimer(heartbeatTimeout)
-		defer timeout.Stop()
+		due, missed := time.NewTimer(heartbeatInterval), 0
+		defer due.Stop()
 		for changed, set := r.changed.Next(), settings.Process.Changed(); ; {
 			select {
 			case frame := <-conn.Frames:
@@ -111,10 +114,15 @@ func (r *Registry) ServeHTTP(w http.ResponseWriter, req *http.Request) {
 				if err := r.update(e, heartbeat); err != nil {
 					return refuse(conn, err)
 				}
-				timeout.Reset(heartbeatTimeout)
+				due.Reset(heartbeatInterval)
+				missed = 0
 			case <-changed:
 			case <-set:
-			case <-timeout.C:
+			case <-due.C:
+				if missed++; missed < maxMissed {
+					due.Reset(heartbeatInterval)
+					continue
+				}
 				r.remove(e)
 				e.timeOut()
 				return nil

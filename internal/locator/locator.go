@@ -25,7 +25,8 @@ const (
 
 	// An instance that misses three heartbeats is frozen or cut off. One that dies is noticed at
 	// once, because its socket closes.
-	heartbeatTimeout = 3 * heartbeatInterval
+	maxMissed        = 3
+	heartbeatTimeout = maxMissed * heartbeatInterval
 )
 
 // An Instance is one process of a service.
