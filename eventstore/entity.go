@@ -15,6 +15,7 @@ import (
 	"github.com/chirper/chirper/eventstore/internal/aggregate"
 	"github.com/chirper/chirper/eventstore/internal/journal"
 	"github.com/chirper/chirper/eventstore/internal/storage"
+	"github.com/chirper/chirper/internal/machine"
 )
 
 // An Entity (aggregate) says how events add up to a state S. Every entity starts as the zero S. A
@@ -88,7 +89,7 @@ func NewEntities[S any](log *Log, entity Entity[S]) *Entities[S] {
 		log.tasks.Go(func() { writer.Run(log.life) })
 		log.tasks.Go(func() { reader.Run(log.life) })
 	}
-	log.entities.Store(&entityInfo{entity.Events, es.timerQueues(time.Now), es.history})
+	log.entities.Store(&entityInfo{entity.Events, es.timerQueues(machine.Now), es.history})
 	return es
 }
 

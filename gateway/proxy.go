@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"io"
-	"net"
 	"net/http"
 	"net/http/httptrace"
 	"net/http/httputil"
@@ -15,6 +14,7 @@ import (
 
 	"github.com/chirper/chirper/internal/forwarded"
 	"github.com/chirper/chirper/internal/locator"
+	"github.com/chirper/chirper/internal/machine"
 	"github.com/chirper/chirper/internal/problem"
 	"github.com/chirper/chirper/internal/server"
 	"github.com/chirper/chirper/internal/telemetry"
@@ -25,7 +25,7 @@ const hangTimeout = 2 * time.Second
 
 func newTransport(maxIdle int) http.RoundTripper {
 	return &http.Transport{
-		DialContext:         (&net.Dialer{Timeout: hangTimeout}).DialContext,
+		DialContext:         machine.Dialer(hangTimeout),
 		MaxIdleConns:        maxIdle,
 		MaxIdleConnsPerHost: 512,
 		IdleConnTimeout:     time.Minute,

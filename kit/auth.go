@@ -41,7 +41,7 @@ func (e *Env) Self(r *http.Request, parameter string) (string, error) {
 
 // SignIn returns a sign-in token for a user, and sets it as a cookie too. It is in no list of sessions.
 func (e *Env) SignIn(w http.ResponseWriter, r *http.Request, user string) Token {
-	session := e.Keys.Session(user, time.Now())
+	session := e.Keys.Session(user, Now())
 	token.SetCookie(w, r, session)
 	return session
 }

@@ -88,7 +88,7 @@ func (e *Env) newRequest(ctx context.Context, gateway string, request Request) (
 		req.Header.Set(KeyHeader, request.IdempotencyKey)
 	}
 	req.Header.Set("Content-Type", "application/json")
-	req.Header.Set("Authorization", "Bearer "+e.Keys.Call(e.Account(), req, time.Now()))
+	req.Header.Set("Authorization", "Bearer "+e.Keys.Call(e.Account(), req, Now()))
 	propagation.TraceContext{}.Inject(ctx, propagation.HeaderCarrier(req.Header))
 	return req, nil
 }

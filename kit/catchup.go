@@ -34,7 +34,7 @@ func CatchUp(consumer *eventstore.Consumer) func(ctx context.Context, since time
 			return fmt.Errorf("%w: %w", eventstore.ErrNotYet, ctx.Err())
 		}
 		if asked.Before(since) || time.Since(answered) > catchUpTimeout {
-			asked = time.Now()
+			asked = Now()
 			answer = catchUp(context.WithoutCancel(ctx), consumer)
 			answered = time.Now()
 		}

@@ -47,7 +47,7 @@ func TestAServiceImportsOnlyTheContractsOfOthersAndNoDriver(t *testing.T) {
 func TestTheEventStoreKnowsNothingOfChirper(t *testing.T) {
 	for name, imports := range dependencies(t, "eventstore/...") {
 		for _, imported := range imports {
-			generic := slices.Contains([]string{"internal/broadcast", "internal/direct", "internal/retry", "internal/socket"}, imported)
+			generic := slices.Contains([]string{"internal/broadcast", "internal/direct", "internal/machine", "internal/retry", "internal/socket"}, imported)
 			if !generic && !strings.HasPrefix(imported, "eventstore") {
 				t.Errorf("%s imports %s", name, imported)
 			}

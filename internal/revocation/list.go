@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/chirper/chirper/eventstore"
+	"github.com/chirper/chirper/internal/machine"
 	"github.com/chirper/chirper/internal/token"
 	"github.com/chirper/chirper/services/friend/friendapi"
 )
@@ -137,4 +138,4 @@ func (l *list) dropExpired() {
 	}
 }
 
-func hasExpired(e friendapi.TokensEnded) bool { return time.Now().After(e.Until) }
+func hasExpired(e friendapi.TokensEnded) bool { return machine.Now().After(e.Until) }

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/chirper/chirper/eventstore"
+	"github.com/chirper/chirper/internal/machine"
 	"github.com/chirper/chirper/internal/retry"
 )
 
@@ -33,7 +34,7 @@ func (c *Copy) Run(ctx context.Context, log eventstore.Source, caughtUp, pause f
 // follow lasts for one connection. A restore ends every connection, so it is enough to learn at the start
 // of each that no account is missing.
 func (c *Copy) follow(ctx context.Context, log eventstore.Source, caughtUp func()) error {
-	asked := time.Now()
+	asked := machine.Now()
 	heads, err := log.Heads(ctx)
 	if err != nil {
 		return err

@@ -14,6 +14,8 @@ import (
 	"time"
 
 	"github.com/golang-jwt/jwt/v5"
+
+	"github.com/chirper/chirper/internal/machine"
 )
 
 // Each kind of token has its own key, so that it never passes as another kind.
@@ -76,7 +78,7 @@ func (k *Keys) Check(kind, signed string) (subject string, err error) {
 // check returns what a token says, also with ErrExpired.
 func (k *Keys) check(kind, signed string) (verified, error) {
 	token, err := k.current().verify(kind, signed)
-	if err == nil && !time.Now().Before(token.ExpiresAt.Time) {
+	if err == nil && !machine.Now().Before(token.ExpiresAt.Time) {
 		err = ErrExpired
 	}
 	return token, err

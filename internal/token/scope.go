@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/chirper/chirper/internal/machine"
 	"github.com/chirper/chirper/internal/problem"
 	"github.com/chirper/chirper/internal/retry"
 	"github.com/chirper/chirper/internal/socket"
@@ -30,7 +31,7 @@ func (k *Keys) Scoped(scope Scope, life time.Duration) string {
 	if scope == Member {
 		signer = k.current().common
 	}
-	return signer.sign(scopeKind, about(string(scope), time.Now().Add(life))).Token
+	return signer.sign(scopeKind, about(string(scope), machine.Now().Add(life))).Token
 }
 
 // CheckScope fails unless the request carries a token that includes scope. The token may be in the

@@ -11,11 +11,8 @@ import (
 
 	"github.com/chirper/chirper/eventstore"
 	"github.com/chirper/chirper/internal/host"
-	"github.com/chirper/chirper/internal/ops/around"
 	"github.com/chirper/chirper/internal/process"
-	"github.com/chirper/chirper/internal/settings"
 	"github.com/chirper/chirper/internal/stores"
-	"github.com/chirper/chirper/internal/telemetry"
 	"github.com/chirper/chirper/kit"
 )
 
@@ -54,7 +51,7 @@ func Serve(ctx context.Context, config Config, open kit.OpenFunc) error {
 			}
 			store = opened
 		}
-		service, err := openOn(ctx, store, h, env, open)
+		service, err := h.OpenOn(ctx, store, env, open)
 		if err != nil {
 			return nil, set.Explain(config.Name, err)
 		}
@@ -81,21 +78,4 @@ func newHost(config Config) (*host.Host, error) {
 		err = fmt.Errorf("%w; name that folder with --data, or the file with --secret-file", err)
 	}
 	return h, err
-}
-
-// openOn gives the service a store that is measured and that the operator can make fail. The operator's
-// settings are kept in the store itself, so that they outlast a stop of the whole system.
-func openOn(ctx context.Context, store eventstore.Store, h *host.Host, env *kit.Env, open kit.OpenFunc) (*kit.Service, error) {
-	if err := settings.Process.Load(ctx, store); err != nil {
-		return nil, err
-	}
-	watched := around.Store(store, h.Writes.StoreCall)
-	env.Store = around.Store(around.Store(watched, h.Faults.StoreCall), telemetry.StoreCall)
-	service, err := open(ctx, env)
-	if err == nil {
-		service.Tasks = append(service.Tasks,
-			func(ctx context.Context) { settings.Process.Keep(ctx, store) },
-			func(ctx context.Context) { h.Writes.Probe(ctx, store) })
-	}
-	return service, err
 }

@@ -1,8 +1,6 @@
 package timeline
 
 import (
-	"time"
-
 	"github.com/chirper/chirper/kit"
 	"github.com/chirper/chirper/services/chirp/chirpapi"
 )
@@ -12,6 +10,6 @@ import (
 // in place of a friend. The chirp must be filled.
 func AddLikeToken(env *kit.Env, reader string, c *Chirp) {
 	if reader != "" && reader != c.UserID && (c.ReplyTo != nil || c.Reposts > 0) {
-		c.LikeToken = env.FriendToken(reader, chirpapi.Key(c.UserID, c.UUID), time.Now()).Token
+		c.LikeToken = env.FriendToken(reader, chirpapi.Key(c.UserID, c.UUID), kit.Now()).Token
 	}
 }

@@ -81,7 +81,7 @@ func readPost(r *http.Request, body postBody, author string) (posted chirpapi.Ch
 }
 
 // now is as fine as a place in a timeline.
-func now() time.Time { return time.Now().UTC().Truncate(time.Microsecond) }
+func now() time.Time { return kit.Now().UTC().Truncate(time.Microsecond) }
 
 func (s *service) remove(w http.ResponseWriter, r *http.Request) error {
 	actor, err := s.authorOrOperator(r)
@@ -93,7 +93,7 @@ func (s *service) remove(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	write := kit.Write{Actor: actor, Entity: ref.Key(), Request: []any{"delete"}}
-	result, err := kit.Execute(w, r, s.chirps, write, remove(time.Now().Add(s.env.GracePeriod()).UTC()))
+	result, err := kit.Execute(w, r, s.chirps, write, remove(kit.Now().Add(s.env.GracePeriod()).UTC()))
 	if err != nil {
 		return err
 	}

@@ -47,7 +47,7 @@ func (s *service) schedule(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	decide := schedule(ref, message, at, now(), len(waiting))
-	if time.Since(at) > maxOverdue { // A repeat still gets its first response.
+	if now().Sub(at) > maxOverdue { // A repeat still gets its first response.
 		decide = eventstore.Refuse[chirp, struct{}](kit.Invalid.Errorf("at is more than a day in the past"))
 	}
 	write := kit.Write{Actor: ref.UserID, Entity: ref.Key(), Request: []any{"schedule", message, at}}

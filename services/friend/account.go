@@ -3,7 +3,6 @@ package friend
 import (
 	"context"
 	"net/http"
-	"time"
 
 	"golang.org/x/sync/errgroup"
 
@@ -33,7 +32,7 @@ func (s *service) signUp(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	write := kit.Write{Actor: p.UserID, Entity: p.UserID, Request: []any{"sign up", p}}
-	result, err := kit.Execute(w, r, s.users, write, signUp(p, hash, time.Now()))
+	result, err := kit.Execute(w, r, s.users, write, signUp(p, hash, kit.Now()))
 	if err != nil {
 		return err
 	}

@@ -85,7 +85,7 @@ func (s *service) hear(ctx context.Context, participant string, answer friendapi
 		if err != nil || slices.Equal(all, decidedWith) {
 			return err
 		}
-		if _, err := eventstore.Execute(ctx, s.users, eventstore.Command{Key: answer.UserID}, confirm(participant, answer, all, time.Now())); err != nil {
+		if _, err := eventstore.Execute(ctx, s.users, eventstore.Command{Key: answer.UserID}, confirm(participant, answer, all, kit.Now())); err != nil {
 			return err
 		}
 		decidedWith = all
@@ -102,7 +102,7 @@ func (s *service) proceedAll(ctx context.Context) error {
 		return err
 	}
 	return erasure.Each(ctx, s.erasures.table, string(friendapi.Erasing), func(ctx context.Context, row eventstore.Entry[bool]) error {
-		_, err := eventstore.Execute(ctx, s.users, eventstore.Command{Key: row.Sort}, proceed(all, time.Now()))
+		_, err := eventstore.Execute(ctx, s.users, eventstore.Command{Key: row.Sort}, proceed(all, kit.Now()))
 		return err
 	})
 }

@@ -19,7 +19,7 @@ func (s *service) deleteAccount(w http.ResponseWriter, r *http.Request) error {
 		if err := s.confirmDeletion(w, r, asker.User); err != nil {
 			return err
 		}
-		decide = deactivate(time.Now(), time.Now().Add(s.env.GracePeriod()).UTC().Truncate(time.Microsecond))
+		decide = deactivate(kit.Now(), kit.Now().Add(s.env.GracePeriod()).UTC().Truncate(time.Microsecond))
 	}
 	result, err := kit.Execute(w, r, s.users, kit.Write{Actor: asker.User, Entity: asker.User, Request: []any{"delete"}}, decide)
 	if err != nil {

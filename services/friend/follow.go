@@ -3,7 +3,6 @@ package friend
 import (
 	"net/http"
 	"slices"
-	"time"
 
 	"github.com/chirper/chirper/eventstore"
 	"github.com/chirper/chirper/kit"
@@ -82,7 +81,7 @@ func (s *service) friendTokens(w http.ResponseWriter, r *http.Request) error {
 	}
 	tokens := []friendToken{}
 	for _, friend := range p.Friends {
-		tokens = append(tokens, friendToken{friend, s.env.FriendToken(id, friend, time.Now())})
+		tokens = append(tokens, friendToken{friend, s.env.FriendToken(id, friend, kit.Now())})
 	}
 	return kit.JSON(w, http.StatusOK, tokens)
 }

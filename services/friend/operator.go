@@ -63,7 +63,7 @@ func (s *service) suspend(suspended bool) kit.Handler {
 		if err != nil {
 			return err
 		}
-		return s.operate(w, r, id, suspend(id, suspended, time.Now()))
+		return s.operate(w, r, id, suspend(id, suspended, kit.Now()))
 	}
 }
 
@@ -74,7 +74,7 @@ func (s *service) eraseNow(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	force, now := r.URL.Query().Get("force") == "true", time.Now()
+	force, now := r.URL.Query().Get("force") == "true", kit.Now()
 	return s.operate(w, r, id, func(u user) (bool, []eventstore.Payload, error) {
 		if u.UserID == "" && !force {
 			return false, nil, noSuchUser(id)

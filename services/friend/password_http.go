@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"net/http"
-	"time"
 
 	"github.com/chirper/chirper/eventstore"
 	"github.com/chirper/chirper/kit"
@@ -68,7 +67,7 @@ func (s *service) changePassword(w http.ResponseWriter, r *http.Request) error {
 // if nobody is signed in.
 func (c credentials) startedBy(r *http.Request, asker int64) (earlier sessionStarted, found bool) {
 	key := r.Header.Get(kit.KeyHeader)
-	for _, s := range c.liveSessions(time.Now()) {
+	for _, s := range c.liveSessions(kit.Now()) {
 		if asker != 0 && s.Replaces == asker || key != "" && s.RequestKey == key {
 			return s, true
 		}

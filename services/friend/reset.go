@@ -82,7 +82,7 @@ func (s *service) createResetLink(w http.ResponseWriter, r *http.Request) error 
 		return err
 	}
 	code := newResetCode(id)
-	reset := resetRequested{Hash: code.hash(), ExpiresAt: time.Now().Add(resetLife).UTC().Truncate(time.Second)}
+	reset := resetRequested{Hash: code.hash(), ExpiresAt: kit.Now().Add(resetLife).UTC().Truncate(time.Second)}
 	if _, err := eventstore.Execute(r.Context(), s.users, eventstore.Command{Key: id}, requestReset(id, reset)); err != nil {
 		return err
 	}
@@ -106,7 +106,7 @@ func (s *service) resetPassword(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	if !code.opens(c.Reset, time.Now()) { // Asked before the decision too, which spares hashing a password.
+	if !code.opens(c.Reset, kit.Now()) { // Asked before the decision too, which spares hashing a password.
 		if earlier, isRepeat := c.startedBy(r, 0); isRepeat {
 			return s.repeat(w, r, id, c, earlier, body.Password)
 		}

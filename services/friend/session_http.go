@@ -60,7 +60,7 @@ func (s *service) listSessions(w http.ResponseWriter, r *http.Request) error {
 
 // describeSessions puts the newest first.
 func (c credentials) describeSessions(current int64) []sessionResponse {
-	live, list := c.liveSessions(time.Now()), []sessionResponse{}
+	live, list := c.liveSessions(kit.Now()), []sessionResponse{}
 	slices.SortFunc(live, func(a, b sessionStarted) int { return cmp.Compare(b.Serial, a.Serial) })
 	for _, s := range live {
 		list = append(list, sessionResponse{strconv.FormatInt(s.Serial, 10), kit.Session{Serial: s.Serial}.Began(), s.UserAgent, s.Serial == current})
@@ -93,7 +93,7 @@ func (s *service) endOtherSessions(w http.ResponseWriter, r *http.Request) error
 	if err != nil {
 		return err
 	}
-	return s.end(w, r, asker, []any{"end all sessions but", asker.Serial}, endOtherSessions(asker, time.Now()))
+	return s.end(w, r, asker, []any{"end all sessions but", asker.Serial}, endOtherSessions(asker, kit.Now()))
 }
 
 func (s *service) end(w http.ResponseWriter, r *http.Request, asker kit.Session, request []any, decide eventstore.Decision[user, bool]) error {

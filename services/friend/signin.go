@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"net/http"
 	"strings"
-	"time"
 
 	"github.com/chirper/chirper/eventstore"
 	"github.com/chirper/chirper/kit"
@@ -53,7 +52,7 @@ func (s *service) signInWith(w http.ResponseWriter, r *http.Request, id string, 
 }
 
 func arrive(r *http.Request, reactivate bool) arrival {
-	return arrival{session: sessionStarted{UserAgent: userAgent(r)}, reactivate: reactivate, now: time.Now()}
+	return arrival{session: sessionStarted{UserAgent: userAgent(r)}, reactivate: reactivate, now: kit.Now()}
 }
 
 func userAgent(r *http.Request) string {

@@ -90,13 +90,13 @@ func (s *service) begin(w http.ResponseWriter, r *http.Request, ref mediaapi.Ref
 	if _, err := io.Copy(hash, file.Content()); err != nil {
 		return upload{}, err
 	}
-	expires := time.Now().UTC().Add(s.config.TTL + time.Second - 1).Truncate(time.Second) // A token has whole seconds.
+	expires := kit.Now().UTC().Add(s.config.TTL + time.Second - 1).Truncate(time.Second) // A token has whole seconds.
 	write := kit.Write{Actor: ref.UserID, Entity: ref.Key(), Request: []any{"upload", hash.Sum(nil)}}
 	if _, err := kit.Execute(w, r, s.uploads, write, begin(uploadBegun{ref, blob.NewKey(), expires, s.config.Grace})); err != nil {
 		return upload{}, err
 	}
 	u, err := s.read(r.Context(), ref)
-	if err == nil && (!u.exists() || !u.complete() && time.Now().After(u.Begun.Expires)) {
+	if err == nil && (!u.exists() || !u.complete() && kit.Now().After(u.Begun.Expires)) {
 		err = errGone
 	}
 	return u, err

@@ -3,9 +3,9 @@ package media
 import (
 	"context"
 	"errors"
-	"time"
 
 	"github.com/chirper/chirper/eventstore"
+	"github.com/chirper/chirper/kit"
 	"github.com/chirper/chirper/services/chirp/chirpapi"
 	"github.com/chirper/chirper/services/friend/friendapi"
 	"github.com/chirper/chirper/services/media/mediaapi"
@@ -23,7 +23,7 @@ func (s *service) newChirpReactor() *eventstore.Consumer {
 		if e.PictureIDs == nil {
 			return nil
 		}
-		return s.tell(ctx, b, e.UserID, detach(e.UUID, time.Now().UTC()), *e.PictureIDs...)
+		return s.tell(ctx, b, e.UserID, detach(e.UUID, kit.Now().UTC()), *e.PictureIDs...)
 	})
 	return c
 }
@@ -32,7 +32,7 @@ func (s *service) newChirpReactor() *eventstore.Consumer {
 func (s *service) newAvatarReactor() *eventstore.Consumer {
 	c := eventstore.NewReactor(s.env.Store, "attach-to-profiles", s.env.Stream(friendapi.Log)).Idempotent()
 	eventstore.On(c, func(ctx context.Context, b *eventstore.Batch, e friendapi.AvatarChanged) error {
-		return errors.Join(s.tell(ctx, b, e.UserID, attach(avatar), e.PictureID), s.tell(ctx, b, e.UserID, detach(avatar, time.Now().UTC()), e.Replaced))
+		return errors.Join(s.tell(ctx, b, e.UserID, attach(avatar), e.PictureID), s.tell(ctx, b, e.UserID, detach(avatar, kit.Now().UTC()), e.Replaced))
 	})
 	return c
 }

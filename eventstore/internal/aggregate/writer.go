@@ -5,13 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"time"
 
 	"github.com/google/uuid"
 
 	"github.com/chirper/chirper/eventstore/internal/journal"
 	"github.com/chirper/chirper/eventstore/internal/panics"
 	"github.com/chirper/chirper/eventstore/internal/storage"
+	"github.com/chirper/chirper/internal/machine"
 )
 
 const (
@@ -136,7 +136,7 @@ func (e *entity[S]) decide(req *Request[S], offset int64) (rec journal.Record, r
 		}
 	}
 	rec.Key, rec.Seq, rec.ID = req.Key, e.Seq+1, req.ID
-	rec.Fingerprint, rec.Offset, rec.Time = req.Fingerprint, offset, time.Now().UTC()
+	rec.Fingerprint, rec.Offset, rec.Time = req.Fingerprint, offset, machine.Now().UTC()
 	if rec.Size() > storage.MaxValue {
 		err = fmt.Errorf("the command's events and answer are %w: the limit is %d MiB", storage.ErrTooLarge, storage.MaxValue>>20)
 	}

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/chirper/chirper/eventstore/internal/storage"
+	"github.com/chirper/chirper/internal/machine"
 	"github.com/chirper/chirper/internal/retry"
 )
 
@@ -33,7 +34,7 @@ func NewScrubber(store storage.ErasingStore) *Scrubber {
 
 // Request has the store scrubbed soon. The request is stored, so it outlasts a crash.
 func (s *Scrubber) Request(ctx context.Context) error {
-	err := s.note(ctx, wanted, time.Now().UnixMicro())
+	err := s.note(ctx, wanted, machine.Now().UnixMicro())
 	select {
 	case s.requested <- struct{}{}:
 	default:
@@ -46,7 +47,7 @@ func (s *Scrubber) Run(ctx context.Context) {
 	for requested := false; retry.Pause(ctx, pause); requested = true {
 		var took time.Duration
 		_ = retry.Forever(ctx, func(func()) error {
-			begun := time.Now()
+			begun := machine.Now()
 			err := s.scrub(ctx, requested)
 			if took = time.Since(begun); err == nil || errors.Is(err, errors.ErrUnsupported) {
 				return nil
