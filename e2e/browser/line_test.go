@@ -88,3 +88,12 @@ func loseAnswers(w http.ResponseWriter, r *http.Request, gateway http.Handler) {
 	gateway.ServeHTTP(httptest.NewRecorder(), r)
 	http.Error(w, "the answer was lost", http.StatusBadGateway)
 }
+
+// failWrites lets only reads through.
+func failWrites(w http.ResponseWriter, r *http.Request, gateway http.Handler) {
+	if r.Method == http.MethodGet {
+		gateway.ServeHTTP(w, r)
+		return
+	}
+	http.Error(w, "the gateway is away", http.StatusBadGateway)
+}
