@@ -162,7 +162,7 @@ func TestAMoveWithNothingLostIsSilent(t *testing.T) {
 }
 
 func TestTheDocumentedRestoresWorkAsWritten(t *testing.T) {
-	page, err := os.ReadFile("../../docs/operating.md")
+	page, err := os.ReadFile("../../docs/backups.md")
 	check(t, err)
 	script := func(after string) string {
 		return string(regexp.MustCompile("(?s)" + after + ".*?```sh\n(.*?)```").FindSubmatch(page)[1])
@@ -181,7 +181,7 @@ func TestTheDocumentedRestoresWorkAsWritten(t *testing.T) {
 		}
 		ann := signUp(t, s)
 		kept := ann.Post(t, "kept")
-		run(script("## Backing up"))
+		run(script("## Exporting"))
 		ann.Like(t, kept)
 		lost, bob := ann.Post(t, "lost"), signUp(t, s)
 		ann = anonymous(ann)
