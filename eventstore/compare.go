@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"hash/crc32"
-	"slices"
 	"strings"
 	"time"
 
@@ -13,13 +12,9 @@ import (
 	"github.com/chirper/chirper/internal/retry"
 )
 
-const (
-	// walkTries covers the 20 s or so in which Cassandra has not noticed that a node is gone. Until then
-	// a read of a whole table times out after 10 s, because it is never sent to a spare replica.
-	walkTries = 6
-
-	maxProblems = 10
-)
+// walkTries covers the 20 s or so in which Cassandra has not noticed that a node is gone. Until then
+// a read of a whole table times out after 10 s, because it is never sent to a spare replica.
+const walkTries = 6
 
 // A comparison holds each stored row against the event whose offset it bears. So a row may be newer than
 // the offsets that the consumer had caught up to, but not older.
@@ -30,6 +25,7 @@ type comparison struct {
 	findings   *spill.Map[finding] // by row
 	redacted   bool                // The fold has met an erased event.
 	progress   Verification
+	problems   Problems
 }
 
 // A finding is what a comparison knows of one row.
@@ -48,11 +44,9 @@ type finding struct {
 // A row's name in the findings. No table's name or key has a zero byte.
 func (id rowID) name() string { return id.table + "\x00" + id.key + "\x00" + id.sort }
 
-func (c *Consumer) compare(ctx context.Context) (rows int, problems []string, err error) {
-	v := &comparison{Consumer: c, findings: spill.New[finding](0)}
-	defer func() { err = errors.Join(err, v.findings.Close()) }()
-	err = c.read(ctx, func(generation int) (err error) {
-		if v.caughtUp, err = c.catchUp(ctx); err != nil {
+func (v *comparison) run(ctx context.Context) error {
+	err := v.read(ctx, func(generation int) (err error) {
+		if v.caughtUp, err = v.catchUp(ctx); err != nil {
 			return err
 		}
 		v.generation = generation
@@ -62,13 +56,13 @@ func (c *Consumer) compare(ctx context.Context) (rows int, problems []string, er
 		}
 		return err
 	})
-	if err != nil || len(c.schema.Tables) == 0 {
-		return 0, nil, err
+	if err != nil || len(v.schema.Tables) == 0 {
+		return err
 	}
-	if err = v.fold(ctx); err == nil {
-		problems, err = v.problems(ctx)
+	if err := v.fold(ctx); err != nil {
+		return err
 	}
-	return int(v.progress.Rows), problems, err
+	return v.describe(ctx)
 }
 
 // readRows starts the findings afresh.
@@ -96,14 +90,13 @@ func (v *comparison) readRows(ctx context.Context) error {
 // fold runs the handlers over the log as it is now, and checks each row that an event writes.
 func (v *comparison) fold(ctx context.Context) error {
 	heads, err := v.heads(ctx)
-	at := Cursor{Epoch: heads.Epoch}
-	if err != nil || at.Covers(heads) {
+	if err != nil {
 		return err
 	}
 	b := v.newBatch(v.generation, false)
 	b.fold = v
-	done, folded := errors.New("done"), Offsets{}
-	err = v.source.Follow(ctx, at, func(events []Event) error {
+	folded := Offsets{}
+	return FollowTo(ctx, v.source, Cursor{Epoch: heads.Epoch}, heads.Offsets, func(events []Event) error {
 		for _, e := range events {
 			if e.Offset <= folded[e.Partition] {
 				continue // The fold must not share a handler's weakness for repeats.
@@ -123,15 +116,9 @@ func (v *comparison) fold(ctx context.Context) error {
 			clear(b.rows)
 		}
 		v.progress.Folded = v.progress.Events - folded.lag(v.caughtUp)
-		if v.verifying.Store(new(v.progress)); folded.lag(heads.Offsets) == 0 {
-			return done
-		}
+		v.verifying.Store(new(v.progress))
 		return nil
 	})
-	if errors.Is(err, done) {
-		return nil
-	}
-	return err
 }
 
 func (v *comparison) check(e Event, id rowID, want pendingRow) {
@@ -156,24 +143,23 @@ func (v *comparison) recall(id rowID) (_ pendingRow, written bool) {
 	return pendingRow{Row{id.key, id.sort, f.Value, f.Offset}, origin{f.Low, f.High, crc32.ChecksumIEEE(f.Value)}}, f.Offset > 0
 }
 
-// problems describes the first few rows that are wrong.
-func (v *comparison) problems(ctx context.Context) (problems []string, err error) {
+// describe makes a problem of each row that is wrong. It reads the first few again, to say what they hold.
+func (v *comparison) describe(ctx context.Context) error {
 	// An event may have been redacted after its row was read. Then a later event writes that row again.
 	if v.redacted {
 		if _, err := v.catchUp(ctx); err != nil {
-			return nil, err
+			return err
 		}
 	}
-	more := 0
 	for name, f := range v.findings.All(func(f finding) bool { return !f.Right }) {
-		if len(problems) == maxProblems {
-			more++
+		if v.problems.full() {
+			v.problems.more++
 			continue
 		}
 		id := strings.SplitN(name, "\x00", 3)
 		rows, err := v.store.Get(ctx, TableID{id[0], v.generation}, id[1:2], id[2:])
 		if err != nil {
-			return nil, err
+			return err
 		}
 		now := append(rows, Row{})[0]
 		switch {
@@ -184,10 +170,7 @@ func (v *comparison) problems(ctx context.Context) (problems []string, err error
 		case now.Version == f.Version && strings.HasPrefix(f.Fault, "should be"):
 			f.Fault = fmt.Sprintf("is %.200q and %s", now.Value, f.Fault)
 		}
-		problems = append(problems, fmt.Sprintf("row %q %q of table %s %s", id[1], id[2], id[0], f.Fault))
+		v.problems.Addf("row %q %q of table %s %s", id[1], id[2], id[0], f.Fault)
 	}
-	if slices.Sort(problems); more > 0 {
-		problems = append(problems, fmt.Sprintf("and %d more", more))
-	}
-	return problems, nil
+	return nil
 }

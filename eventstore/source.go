@@ -3,6 +3,7 @@ package eventstore
 import (
 	"context"
 	"errors"
+	"maps"
 
 	"github.com/chirper/chirper/internal/retry"
 )
@@ -47,4 +48,28 @@ func Subscribe(ctx context.Context, source Source, from Cursor, receive func([]E
 		}
 		return retry.Final(err)
 	})
+}
+
+var errArrived = errors.New("the reader has come as far as it wanted")
+
+// FollowTo is Follow with an end: it returns nil once it has delivered every event up to some offsets, such as
+// the source's heads. Later events may be among those that it delivers.
+func FollowTo(ctx context.Context, source Source, from Cursor, to Offsets, receive func([]Event) error) error {
+	reached := Offsets{}
+	if maps.Copy(reached, from.Offsets); reached.lag(to) == 0 {
+		return nil
+	}
+	err := source.Follow(ctx, from, func(events []Event) error {
+		for _, e := range events {
+			reached[e.Partition] = max(reached[e.Partition], e.Offset)
+		}
+		if err := receive(events); err != nil || reached.lag(to) > 0 {
+			return err
+		}
+		return errArrived
+	})
+	if errors.Is(err, errArrived) {
+		return nil
+	}
+	return err
 }

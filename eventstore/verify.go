@@ -8,13 +8,12 @@ import (
 	"time"
 
 	"github.com/chirper/chirper/eventstore/internal/storage"
+	"github.com/chirper/chirper/eventstore/spill"
 	"github.com/chirper/chirper/internal/retry"
 )
 
-const (
-	// stalledAfter is how long Verify waits for a consumer that makes no progress.
-	stalledAfter = 20 * time.Second
-)
+// VerifyPatience is how long a Verify waits for a read model that is behind and makes no progress.
+const VerifyPatience = 20 * time.Second
 
 // A Verdict is the outcome of [Consumer.Verify].
 type Verdict struct {
@@ -37,11 +36,9 @@ type Verification struct {
 // It takes a few megabytes of memory. What it notes of a larger read model goes to a temporary file.
 func (c *Consumer) Verify(ctx context.Context) Verdict {
 	defer c.verifying.Store(nil)
-	rows, problems, err := c.compare(ctx)
-	if err != nil {
-		problems = []string{err.Error()}
-	}
-	return Verdict{Name: c.name, OK: len(problems) == 0, Rows: rows, Problems: problems}
+	v := &comparison{Consumer: c, findings: spill.New[finding](0)}
+	err := v.run(ctx)
+	return v.problems.Verdict(c.name, v.progress.Rows, errors.Join(err, v.findings.Close()))
 }
 
 // catchUp waits for any rebuild to end and for the consumer to reach the heads as they are now, which
@@ -67,7 +64,7 @@ func (c *Consumer) catchUp(ctx context.Context) (Offsets, error) {
 			return nil, fmt.Errorf("it is paused, %d events behind", lag)
 		case !maps.Equal(stored.Offsets, before):
 			before, moved = stored.Offsets, time.Now()
-		case time.Since(moved) > stalledAfter:
+		case time.Since(moved) > VerifyPatience:
 			return nil, errors.Join(fmt.Errorf("it is %d events behind and not catching up", lag), at.stuck(heads))
 		}
 	}
@@ -76,7 +73,7 @@ func (c *Consumer) catchUp(ctx context.Context) (Offsets, error) {
 
 // checkHistory starts the rebuild that is due after a restore, if no worker has noticed yet.
 func (c *Consumer) checkHistory(ctx context.Context) error {
-	ctx, cancel := context.WithTimeout(ctx, stalledAfter)
+	ctx, cancel := context.WithTimeout(ctx, VerifyPatience)
 	defer cancel()
 	at, err := c.progress(ctx)
 	if err == nil {

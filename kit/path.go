@@ -3,6 +3,8 @@ package kit
 import (
 	"net/http"
 	"net/url"
+	"strings"
+	"unicode"
 
 	"github.com/go-chi/chi/v5"
 
@@ -23,6 +25,12 @@ func Param(r *http.Request, name string) (string, error) {
 
 // UserID returns the user id in a path parameter.
 func UserID(r *http.Request, name string) (string, error) { return text.UserID(param(r, name)) }
+
+// UserIDs returns up to limit user ids from a query parameter, which has commas or spaces between them.
+func UserIDs(r *http.Request, name string, limit int) ([]string, error) {
+	list := strings.Join(r.URL.Query()[name], ",")
+	return text.UserIDs(strings.FieldsFunc(list, func(r rune) bool { return r == ',' || unicode.IsSpace(r) }), limit)
+}
 
 // UUID returns the uuid in a path parameter.
 func UUID(r *http.Request, name string) (string, error) { return text.UUID(param(r, name)) }

@@ -79,17 +79,7 @@ func (t *tail) catchUp(ctx context.Context, source eventstore.Source) error {
 	if t.cursor.Covers(heads) {
 		return t.cursor.Check(ctx, source)
 	}
-	caughtUp := errors.New("caught up")
-	err = source.Follow(ctx, t.cursor, func(events []eventstore.Event) error {
-		if err := t.print(events); err != nil || !t.cursor.Covers(heads) {
-			return err
-		}
-		return caughtUp
-	})
-	if errors.Is(err, caughtUp) {
-		return nil
-	}
-	return err
+	return eventstore.FollowTo(ctx, source, t.cursor, heads.Offsets, t.print)
 }
 
 // print stores the offsets after the events are out, so a crash may repeat some but loses none.

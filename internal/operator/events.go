@@ -109,20 +109,15 @@ func isAbout(e eventstore.Event, name string) bool {
 
 func eventsBefore(ctx context.Context, log *eventstore.Log, partition int, before, limit int64) (run []eventstore.Event, err error) {
 	after := max(0, before-1-limit)
-	wanted, enough := int(before-1-after), errors.New("enough")
-	if wanted == 0 {
-		return nil, nil
-	}
-	err = log.Follow(ctx, eventstore.Cursor{Offsets: eventstore.Offsets{partition: after}, Only: []int{partition}}, func(events []eventstore.Event) error {
-		if run = append(run, events...); len(run) >= wanted {
-			return enough
-		}
+	from := eventstore.Cursor{Offsets: eventstore.Offsets{partition: after}, Only: []int{partition}}
+	err = eventstore.FollowTo(ctx, log, from, eventstore.Offsets{partition: before - 1}, func(events []eventstore.Event) error {
+		run = append(run, events...)
 		return nil
 	})
-	if !errors.Is(err, enough) {
+	if err != nil {
 		return nil, err
 	}
-	return run[:wanted], nil
+	return run[:before-1-after], nil
 }
 
 // newestFirst takes from the ends of the runs, so that each partition keeps its order whatever the clocks did.

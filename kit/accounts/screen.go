@@ -85,11 +85,16 @@ func (d *Directory) Blocked(ctx context.Context, user, other string) (bool, erro
 
 var blocked = kit.NewProblem("blocked", http.StatusForbidden)
 
-// CheckBlock fails with the problem "blocked" if there is a block between someone who acts and the other.
+// AcrossBlock returns the problem "blocked", for someone who has acted on another user. Like any 403, it is not stored.
+func AcrossBlock(other string) error {
+	return blocked.Errorf("you have blocked %s, or they have blocked you", other)
+}
+
+// CheckBlock fails with [AcrossBlock] if there is a block between someone who acts and the other.
 func (d *Directory) CheckBlock(ctx context.Context, actor, other string) error {
 	found, err := d.Blocked(ctx, other, actor)
 	if found {
-		return blocked.Errorf("you have blocked %s, or they have blocked you", other)
+		return AcrossBlock(other)
 	}
 	return err
 }

@@ -2,11 +2,11 @@ package friend
 
 import (
 	"context"
-	"net/http"
 	"slices"
 
 	"github.com/chirper/chirper/eventstore"
 	"github.com/chirper/chirper/kit"
+	"github.com/chirper/chirper/kit/accounts"
 	"github.com/chirper/chirper/kit/text"
 	"github.com/chirper/chirper/services/friend/friendapi"
 )
@@ -108,13 +108,11 @@ func (u user) dropBlocks() (events []eventstore.Payload) {
 	return events
 }
 
-var blocked = kit.NewProblem("blocked", http.StatusForbidden)
-
 // unlessBlocked guards a follow. It is told whether the other blocks this user, which may be out of date.
 func unlessBlocked(other string, otherBlocks bool, follow eventstore.Decision[user, bool]) eventstore.Decision[user, bool] {
 	return func(u user) (bool, []eventstore.Payload, error) {
 		if otherBlocks || slices.Contains(u.Blocks, other) {
-			return false, nil, blocked.Errorf("you have blocked %s, or they have blocked you", other) // Like any 403, it is not stored.
+			return false, nil, accounts.AcrossBlock(other)
 		}
 		return follow(u)
 	}

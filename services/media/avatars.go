@@ -3,12 +3,9 @@ package media
 import (
 	"context"
 	"net/http"
-	"strings"
-	"unicode"
 
 	"github.com/chirper/chirper/eventstore"
 	"github.com/chirper/chirper/kit"
-	"github.com/chirper/chirper/kit/text"
 	"github.com/chirper/chirper/services/friend/friendapi"
 	"github.com/chirper/chirper/services/media/mediaapi"
 )
@@ -35,8 +32,7 @@ func newAvatars(store eventstore.Store, friendLog eventstore.Source) avatars {
 }
 
 func (s *service) listAvatars(w http.ResponseWriter, r *http.Request) error {
-	typed := strings.FieldsFunc(strings.Join(r.URL.Query()["users"], ","), func(r rune) bool { return r == ',' || unicode.IsSpace(r) })
-	users, err := text.UserIDs(typed, maxAvatars)
+	users, err := kit.UserIDs(r, "users", maxAvatars)
 	if err != nil {
 		return err
 	}

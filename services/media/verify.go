@@ -48,16 +48,13 @@ func (s *service) checkBlobs(ctx context.Context, ref mediaapi.Ref) error {
 	return nil
 }
 
-var errAtEnd = errors.New("the log has been read to its end")
-
 // eachUpload visits the pictures that have been uploaded so far.
 func (s *service) eachUpload(ctx context.Context, visit func(mediaapi.Ref) error) error {
 	end, err := s.log.Heads(ctx)
-	reached := eventstore.Cursor{Offsets: eventstore.Offsets{}}
-	if err != nil || reached.Covers(eventstore.Cursor{Offsets: end.Offsets}) {
+	if err != nil {
 		return err
 	}
-	err = s.log.Follow(ctx, eventstore.Cursor{}, func(events []eventstore.Event) error {
+	return eventstore.FollowTo(ctx, s.log, eventstore.Cursor{}, end.Offsets, func(events []eventstore.Event) error {
 		for _, e := range events {
 			if uploaded, is := live.As[mediaapi.PictureUploaded](e); is {
 				if err := visit(uploaded.Ref); err != nil {
@@ -65,13 +62,6 @@ func (s *service) eachUpload(ctx context.Context, visit func(mediaapi.Ref) error
 				}
 			}
 		}
-		if reached.Advance(events); reached.Covers(eventstore.Cursor{Offsets: end.Offsets}) {
-			return errAtEnd
-		}
 		return nil
 	})
-	if errors.Is(err, errAtEnd) {
-		return nil
-	}
-	return err
 }

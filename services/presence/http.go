@@ -3,8 +3,6 @@ package presence
 import (
 	"context"
 	"net/http"
-	"strings"
-	"unicode"
 
 	"github.com/chirper/chirper/kit"
 	"github.com/chirper/chirper/kit/archive"
@@ -35,8 +33,7 @@ func (s *service) presence(w http.ResponseWriter, r *http.Request) error {
 }
 
 func (s *service) list(w http.ResponseWriter, r *http.Request) error {
-	typed := strings.FieldsFunc(strings.Join(r.URL.Query()["users"], ","), func(r rune) bool { return r == ',' || unicode.IsSpace(r) })
-	users, err := text.UserIDs(typed, text.MaxUsers)
+	users, err := kit.UserIDs(r, "users", text.MaxUsers)
 	if err != nil {
 		return err
 	}

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"hash/crc32"
-	"slices"
 	"strconv"
 	"time"
 
@@ -14,25 +13,13 @@ import (
 	"github.com/chirper/chirper/eventstore/spill"
 )
 
-const (
-	// stalledAfter is how long Verify waits for an index that makes no progress.
-	stalledAfter = 20 * time.Second
-
-	maxProblems = 10
-)
-
 // Verify waits until the index has caught up, and compares it with a fold of the log. The rows and their
 // offsets are of one moment, so the two must be equal even while events keep coming.
 func (x *index) Verify(ctx context.Context) eventstore.Verdict {
 	defer x.verifying.Store(nil)
 	c := &comparison{index: x}
-	if err := c.run(ctx); err != nil {
-		c.problems, c.more = []string{err.Error()}, 0
-	}
-	if slices.Sort(c.problems); c.more > 0 {
-		c.problems = append(c.problems, fmt.Sprintf("and %d more", c.more))
-	}
-	return eventstore.Verdict{Name: x.table, OK: len(c.problems) == 0, Rows: int(c.progress.Rows), Problems: c.problems}
+	err := c.run(ctx)
+	return c.problems.Verdict(x.table, c.progress.Rows, err)
 }
 
 // A comparison is one run of Verify.
@@ -41,8 +28,7 @@ type comparison struct {
 	pairs    *spill.Map[pair] // by key
 	taken    *spill.Map[bool] // the ids in the fold
 	progress eventstore.Verification
-	problems []string
-	more     int
+	problems eventstore.Problems
 }
 
 // A pair is a key's document as it is stored, and as the log gives it. Either is zero if there is none.
@@ -55,14 +41,6 @@ type summary struct {
 
 func (d document) summary() summary {
 	return summary{d.id, crc32.ChecksumIEEE([]byte(d.body + "\x00" + d.terms + "\x00" + d.tags))}
-}
-
-func (c *comparison) report(format string, args ...any) {
-	if len(c.problems) < maxProblems {
-		c.problems = append(c.problems, fmt.Sprintf(format, args...))
-	} else {
-		c.more++
-	}
 }
 
 func (c *comparison) run(ctx context.Context) error {
@@ -83,11 +61,11 @@ func (c *comparison) run(ctx context.Context) error {
 	for key, p := range c.pairs.All(func(p pair) bool { return p.Stored != p.Folded }) {
 		switch {
 		case p.Stored == summary{}:
-			c.report("%q is missing", key)
+			c.problems.Addf("%q is missing", key)
 		case p.Folded == summary{}:
-			c.report("%q should not be there", key)
+			c.problems.Addf("%q should not be there", key)
 		default:
-			c.report("%q has the id and checksum %v, and should be %v", key, p.Stored, p.Folded)
+			c.problems.Addf("%q has the id and checksum %v, and should be %v", key, p.Stored, p.Folded)
 		}
 	}
 	return errors.Join(err, c.pairs.Close(), c.taken.Close())
@@ -105,7 +83,7 @@ func (x *index) catchUp(ctx context.Context) error {
 		}
 		select {
 		case <-moved:
-		case <-time.After(stalledAfter):
+		case <-time.After(eventstore.VerifyPatience):
 			status := x.Status(ctx)
 			return fmt.Errorf("it is %d events behind and not catching up. %s", status.Lag, status.Error)
 		case <-ctx.Done():
@@ -129,7 +107,7 @@ func (c *comparison) readDocuments(ctx context.Context) (at place, err error) {
 		var problem string
 		err := rows.Scan(&problem)
 		if problem != "ok" {
-			c.report("%s", problem)
+			c.problems.Addf("%s", problem)
 		}
 		return err
 	}
@@ -145,11 +123,7 @@ func (c *comparison) readDocuments(ctx context.Context) (at place, err error) {
 
 // fold notes the documents that the log gives up to a cursor.
 func (c *comparison) fold(ctx context.Context, upTo eventstore.Cursor) error {
-	at, done := eventstore.Cursor{Epoch: upTo.Epoch}, errors.New("done")
-	if at.Covers(upTo) {
-		return nil
-	}
-	err := c.source.Follow(ctx, at, func(events []eventstore.Event) error {
+	return eventstore.FollowTo(ctx, c.source, eventstore.Cursor{Epoch: upTo.Epoch}, upTo.Offsets, func(events []eventstore.Event) error {
 		for _, e := range events {
 			if e.Offset > upTo.Offsets[e.Partition] {
 				continue
@@ -163,15 +137,8 @@ func (c *comparison) fold(ctx context.Context, upTo eventstore.Cursor) error {
 			c.progress.Folded = min(c.progress.Folded+1, c.progress.Events)
 		}
 		c.verifying.Store(new(c.progress))
-		if at.Advance(events); at.Covers(upTo) {
-			return done
-		}
 		return nil
 	})
-	if errors.Is(err, done) {
-		return nil
-	}
-	return err
 }
 
 func (c *comparison) note(changed change, erased bool) {

@@ -144,7 +144,6 @@ export interface Span {
   start: string;
   millis: number;
   error?: string;
-  attributes?: Record<string, string>;
 }
 
 export type AccountState = "active" | "suspended" | "deactivated" | "erasing" | "erased";

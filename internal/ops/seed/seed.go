@@ -59,29 +59,28 @@ func Run(ctx context.Context, gatewayURL string, likeLog eventstore.Source) (pre
 // does, so their likes don't count.
 func isFinished(ctx context.Context, likeLog eventstore.Source) (bool, error) {
 	heads, err := likeLog.Heads(ctx)
-	var read eventstore.Cursor
-	if err != nil || read.Covers(heads) {
+	if err != nil {
 		return false, err
 	}
 	missing := 0
 	for _, c := range chirps {
 		missing += len(c.likers)
 	}
-	err = likeLog.Follow(ctx, read, func(events []eventstore.Event) error {
+	err = eventstore.FollowTo(ctx, likeLog, eventstore.Cursor{}, heads.Offsets, func(events []eventstore.Event) error {
 		for _, e := range events {
 			if !strings.HasPrefix(e.Key, probe.Prefix) {
 				missing--
 			}
 		}
-		if read.Advance(events); missing <= 0 || read.Covers(heads) {
+		if missing <= 0 {
 			return io.EOF
 		}
 		return nil
 	})
-	if !errors.Is(err, io.EOF) {
-		return false, err
+	if errors.Is(err, io.EOF) {
+		return true, nil
 	}
-	return missing <= 0, nil
+	return false, err
 }
 
 // A user is a demo account that is signed in.
