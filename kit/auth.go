@@ -39,13 +39,6 @@ func (e *Env) Self(r *http.Request, parameter string) (string, error) {
 	return id, err
 }
 
-// SignIn returns a sign-in token for a user, and sets it as a cookie too. It is in no list of sessions.
-func (e *Env) SignIn(w http.ResponseWriter, r *http.Request, user string) Token {
-	session := e.Keys.Session(user, Now())
-	token.SetCookie(w, r, session)
-	return session
-}
-
 // FriendToken returns proof that a user follows a friend, good for an hour from when it is issued. The
 // client carries it to other services, which therefore need not ask the friend service.
 func (e *Env) FriendToken(user, friend string, issued time.Time) Token {

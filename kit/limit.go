@@ -42,9 +42,6 @@ func (l *Limiter) Check(key string) error {
 	return nil
 }
 
-// Charge counts one that has already happened, if need be as a debt.
-func (l *Limiter) Charge(key string) { l.bucket(key).Reserve() }
-
 func (l *Limiter) bucket(key string) *rate.Limiter {
 	if bucket, known := l.buckets.Get(key); known {
 		return bucket

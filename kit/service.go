@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"github.com/chirper/chirper/eventstore"
-	"github.com/chirper/chirper/internal/settings"
 )
 
 // An OpenFunc builds a service. It is called again while its error wraps [eventstore.ErrUnavailable], so
@@ -98,15 +97,4 @@ func (e *Env) GracePeriod() time.Duration { return cmp.Or(e.EraseAfter, DefaultG
 // [eventstore.OpenLog] with the same store, name and partitions.
 func (e *Env) OpenLog(ctx context.Context) (*eventstore.Log, error) {
 	return eventstore.OpenLog(ctx, e.Store, eventstore.LogConfig{Name: e.Name, Partitions: e.Partitions})
-}
-
-// Setting returns this service's present value of a key that "chirper set" lists, such as "mode" or
-// "log-level". It is empty for any other key.
-func (e *Env) Setting(key string) string {
-	for _, kind := range settings.Kinds {
-		if kind.Name == key {
-			return settings.Process.Of(e.Name, kind)
-		}
-	}
-	return ""
 }

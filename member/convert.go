@@ -2,11 +2,6 @@ package member
 
 import "github.com/chirper/chirper/kit"
 
-// Kit returns the service in the form that package kit/run takes.
-func (s *Service) Kit() *kit.Service {
-	return &kit.Service{Routes: kit.Router{Chi: s.Routes}, Log: s.Log, Consumers: s.Consumers, Projections: s.Projections, Tasks: s.Tasks}
-}
-
 // FromKit takes the results of a [kit.OpenFunc], and returns them in the form that [Member.Run] takes.
 // That has no place for OpenAPI and AsyncAPI fragments.
 func FromKit(s *kit.Service, err error) (*Service, error) {

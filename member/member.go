@@ -87,7 +87,7 @@ func (m *Member) Run(ctx context.Context, listener net.Listener, open func(conte
 		if err != nil {
 			return nil, err
 		}
-		return s.Kit(), nil
+		return &kit.Service{Routes: kit.Router{Chi: s.Routes}, Log: s.Log, Consumers: s.Consumers, Projections: s.Projections, Tasks: s.Tasks}, nil
 	})
 }
 

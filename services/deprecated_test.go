@@ -66,7 +66,7 @@ func TestTheReleasedOpenFunctionsAndTheirHooksStillWork(t *testing.T) {
 			if err != nil {
 				return nil, err
 			}
-			return service.Kit(), nil
+			return &kit.Service{Routes: kit.Router{Chi: service.Routes}, Log: service.Log, Consumers: service.Consumers, Tasks: service.Tasks}, nil
 		})
 		if r := s.As("wren").Do(c.method, c.path, nil); !strings.Contains(string(r.Body), c.want) {
 			t.Errorf("%s; want %q", r, c.want)

@@ -33,18 +33,13 @@ func (s Screen) Hears(id string) bool { return s[id] == 0 }
 // A Rule is [Screen.Sees] or [Screen.Hears].
 type Rule func(s Screen, id string) bool
 
-// Keep returns those of some users that pass a rule.
-func (s Screen) Keep(rule Rule, ids []string) []string {
-	if len(s) == 0 {
-		return ids
-	}
-	return slices.DeleteFunc(slices.Clone(ids), func(id string) bool { return !rule(s, id) })
-}
-
-// Keep is [Screen.Keep] with a reader's screen.
+// Keep returns those of some users that pass a rule, for a reader.
 func (d *Directory) Keep(ctx context.Context, reader string, rule Rule, ids []string) ([]string, error) {
 	screen, err := d.Screen(ctx, reader, ids...)
-	return screen.Keep(rule, ids), err
+	if len(screen) == 0 {
+		return ids, err
+	}
+	return slices.DeleteFunc(slices.Clone(ids), func(id string) bool { return !rule(screen, id) }), err
 }
 
 // Screen returns a reader's screen for some users. The reader is empty if nobody is signed in.

@@ -16,13 +16,9 @@ import (
 )
 
 const (
-	// MaxPixels is the most that a file may have.
-	MaxPixels = 50_000_000
-
-	// MaxMemory is the most that [File.Render] may need for one file, in bytes.
-	MaxMemory = 860_000_000
-
-	maxSide = 1<<16 - 1 // as in JPEG and GIF. Decoders hold whole rows, so a longer one would cost too much
+	maxPixels = 50_000_000
+	maxMemory = 860_000_000 // bytes that rendering one file may need
+	maxSide   = 1<<16 - 1   // as in JPEG and GIF. Decoders hold whole rows, so a longer one would cost too much
 )
 
 // A File is a picture whose header has been checked. It holds none of the pixels.
@@ -54,14 +50,14 @@ func Open(content *io.SectionReader) (*File, error) {
 	pixels := int64(l.size.X) * int64(l.size.Y)
 	f.Memory = int64(float64(pixels)*l.bytesPerPixel) + 12*min(pixels, 2048*2048) // The rest is for the results.
 	switch {
-	case pixels > MaxPixels || max(l.size.X, l.size.Y) > maxSide:
+	case pixels > maxPixels || max(l.size.X, l.size.Y) > maxSide:
 		return nil, kit.TooLarge.Errorf("the picture has %d × %d pixels, and the limit is %d megapixels and %d on a side: scale it down",
-			l.size.X, l.size.Y, MaxPixels/1_000_000, maxSide)
+			l.size.X, l.size.Y, maxPixels/1_000_000, maxSide)
 	case err != nil:
 		return nil, format.refusal(err)
 	case pixels <= 0:
 		return nil, format.refusal(errors.New("it has no pixels"))
-	case f.Memory > MaxMemory:
+	case f.Memory > maxMemory:
 		return nil, kit.TooLarge.Errorf("this kind of %s needs too much memory at %d × %d pixels: scale it down, or save it without the progressive option",
 			format.name, l.size.X, l.size.Y)
 	}

@@ -31,7 +31,7 @@ func (g *gate) ReadAt(p []byte, offset int64) (int, error) {
 func TestAQueueRendersOnlyAsManyFilesAsProcessorsAndMemoryAllow(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(8))
 	data := read(t, "grey.jpg")
-	for memory, want := range map[int64]int32{1 << 20: 7, 70_000_000: 4, picture.MaxMemory: 1} {
+	for memory, want := range map[int64]int32{1 << 20: 7, 70_000_000: 4, 860_000_000: 1} {
 		synctest.Test(t, func(t *testing.T) {
 			g := &gate{ReaderAt: bytes.NewReader(data), opened: make(chan struct{})}
 			file, err := picture.Open(io.NewSectionReader(g, 0, int64(len(data))))

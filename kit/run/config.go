@@ -16,7 +16,7 @@ type Config struct {
 	NoStore bool
 
 	Gateways   []string // --gateway: the URLs of all the gateways. None needs to be up.
-	Store      string   // --store: see [OpenStore]
+	Store      string   // --store: sqlite, for the file NAME.db in Data, or a cassandra:// URL
 	Data       string   // --data: the folder for files
 	SecretFile string   // --secret-file: empty means the file "secret" in Data
 	Partitions int      // --partitions: of a new log; zero means 4

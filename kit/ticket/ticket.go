@@ -9,7 +9,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/chirper/chirper/internal/token"
 	"github.com/chirper/chirper/kit"
 	"github.com/chirper/chirper/services/media/mediaapi"
 )
@@ -38,7 +37,7 @@ func Sign(keys *kit.Keys, p Picture, expires time.Time) kit.Token {
 func Check(keys *kit.Keys, signed, user string) (p Picture, err error) {
 	subject, err := keys.Check(kind, strings.TrimSpace(signed))
 	_, malformed := fmt.Sscan(subject, &p.UserID, &p.PictureID, &p.Width, &p.Height)
-	switch expired := errors.Is(err, token.ErrExpired); {
+	switch expired := errors.Is(err, kit.ErrTokenExpired); {
 	case err != nil && !expired || malformed != nil:
 		return Picture{}, Invalid.Errorf("that is not a ticket: send the one that POST /api/media/%s gave you", user)
 	case p.UserID != user:
