@@ -1,5 +1,4 @@
-// Package replicas_test runs two instances of each service under steady writes, on both stores,
-// and a Cassandra cluster of three nodes.
+// Package replicas_test runs two instances of each service under steady writes, on both stores.
 package replicas_test
 
 import (

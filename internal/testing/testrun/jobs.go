@@ -57,7 +57,7 @@ func plan(packages []string) []job {
 		}
 	}
 	jobs = append(jobs, inRace, others)
-	slowest := []string{"e2e/api", "e2e/deploy", "e2e/faults", "e2e/history", "e2e/chaos", "e2e/cli", inRace.name(), "e2e/browser", "e2e/replicas"}
+	slowest := []string{"e2e/api", "e2e/deploy", "e2e/faults", "e2e/formats", "e2e/history", "e2e/chaos", "e2e/cli", "e2e/replicas", inRace.name(), "e2e/browser", "e2e/cluster"}
 	slices.SortStableFunc(jobs, func(a, b job) int { return slices.Index(slowest, b.name()) - slices.Index(slowest, a.name()) })
 	return jobs
 }

@@ -1,4 +1,5 @@
-package replicas_test
+// Package cluster_test freezes and kills the nodes of a three-node Cassandra cluster, under steady writes.
+package cluster_test
 
 import (
 	"fmt"
@@ -25,7 +26,7 @@ func TestGuaranteeDurableWhenCassandraIsKilled(t *testing.T) {
 
 // loseOneNode freezes each node in turn, which is sure to hit every service's coordinator. It leaves
 // the first node dead.
-func loseOneNode(t *testing.T, system *System) {
+func loseOneNode(t *testing.T, system *systemtest.System) {
 	traffic := system.Traffic(t)
 	for _, node := range []string{"cassandra/1", "cassandra/2", "cassandra/3"} {
 		system.MustRun(t, "freeze", node)
@@ -38,14 +39,16 @@ func loseOneNode(t *testing.T, system *System) {
 		system.MustRun(t, "start", node)
 	}
 	system.MustRun(t, "kill", "cassandra/1")
-	wantNoFailures(t, system.Audit(t, traffic))
+	if failed := system.Audit(t, traffic); len(failed) > 0 {
+		t.Errorf("%d requests failed, and the first is %v", len(failed), failed[0])
+	}
 }
 
 // loseTheOthers kills the second node under load, and later the third. Only the first two come back,
 // so the last writes to be acknowledged can come from nowhere but the second one's commit log.
 //
 // The like service starts while the database is away, and the others must need no restart.
-func loseTheOthers(t *testing.T, system *System) {
+func loseTheOthers(t *testing.T, system *systemtest.System) {
 	finch := apitest.New(system.URL).SignUp(t, "finch")
 	traffic, before := system.Traffic(t), system.Instances(t)
 	system.MustRun(t, "kill", "cassandra/2")
