@@ -4,6 +4,7 @@ import (
 	"archive/zip"
 	"database/sql"
 	"encoding/json"
+	"maps"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -31,7 +32,7 @@ func TestWhatAReleaseStoredOpensWhole(t *testing.T) {
 	for _, path := range samples {
 		t.Run(filepath.Base(path)+"/sqlite", func(t *testing.T) {
 			sample := unpack(t, path)
-			wantWhole(t, sample, systemtest.StartIn(t, sample, "--no-seed"))
+			wantWhole(t, sample, systemtest.StartIn(t, sample, sampleFlags...))
 		})
 		t.Run(filepath.Base(path)+"/export", func(t *testing.T) {
 			sample, data := unpack(t, path), t.TempDir()
@@ -42,17 +43,24 @@ func TestWhatAReleaseStoredOpensWhole(t *testing.T) {
 			restore.Stdin = export
 			_, err = systemtest.Output(restore)
 			check(t, err)
-			wantWhole(t, sample, systemtest.StartIn(t, data, "--no-seed"))
+			wantWhole(t, sample, systemtest.StartIn(t, data, sampleFlags...))
 		})
 		t.Run(filepath.Base(path)+"/cassandra", func(t *testing.T) {
-			sample, store := unpack(t, path), testenv.CassandraURL(t)
-			for _, log := range logs {
+			sample, store, data := unpack(t, path), testenv.CassandraURL(t), t.TempDir()
+			stored := logs
+			if hasFormat2(sample) {
+				stored = append(stored, "media")
+				check(t, os.Rename(filepath.Join(sample, "pictures"), filepath.Join(data, "pictures")))
+			}
+			for _, log := range stored {
 				copyToCassandra(t, filepath.Join(sample, log+".db"), filepath.Base(store)+"_"+log)
 			}
-			system := systemtest.Start(t, append(erasureFlags, "--store", store)...)
+			system := systemtest.StartIn(t, data, append(sampleFlags, "--store", store)...)
 			system.Store = store
 			wantWhole(t, sample, system)
-			t.Run("and erasure leaves no row of it", func(t *testing.T) { eraseSample(t, system) }) // Starting a system on Cassandra is costly.
+			if path == samples[0] { // Starting a system on Cassandra is costly, so this one serves twice.
+				t.Run("and erasure leaves no row of it", func(t *testing.T) { eraseSample(t, system) })
+			}
 		})
 	}
 }
@@ -75,7 +83,11 @@ func wantWhole(t *testing.T, sample string, system *systemtest.System) {
 	// A command of long ago comes again, and must change nothing.
 	wren := apitest.New(system.URL).SignIn(t, "wren", apitest.Password)
 	wren.With("Idempotency-Key", "early").Retry(t, "PUT", earlyLike, nil).Want(t, http.StatusOK)
-	for what, now := range answers(t, system) {
+	all := answers(t, system)
+	if hasFormat2(sample) {
+		maps.Copy(all, format2Answers(t, system))
+	}
+	for what, now := range all {
 		if !includes(now, then[what]) {
 			t.Errorf("%s is\n%v\nand was\n%v", what, now, then[what])
 		}
@@ -103,7 +115,7 @@ func includes(now, then any) bool {
 	return reflect.DeepEqual(now, then)
 }
 
-// copyToCassandra lays a sample's rows out as format 1 does, with none of the driver's code.
+// copyToCassandra lays a sample's rows out as formats 1 and 2 do, with none of the driver's code.
 func copyToCassandra(t *testing.T, file, keyspace string) {
 	session := connect(t)
 	db, err := sql.Open("sqlite", file)

@@ -7,9 +7,10 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"io/fs"
+	"maps"
 	"net/http"
 	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -20,7 +21,11 @@ import (
 
 var newSample = flag.String("new-sample", "", "store a sample of this build's format as testdata/NAME.zip")
 
+// logs are those of the first release.
 var logs = []string{"friend", "chirp", "like", "activity"}
+
+// sampleFlags make a grace period that outlasts the samples, so that nothing in them is erased as they age.
+var sampleFlags = []string{"--no-seed", "--write-rate", "0", "--erase-after", "876000h"}
 
 const (
 	likedUUID = "00000000-0000-4000-8000-000000000001"
@@ -49,9 +54,9 @@ func answers(t *testing.T, system *systemtest.System) map[string]any {
 	return all
 }
 
-// makeSample stores every kind of event, a snapshot that has moved a receipt, and a consumer's orders.
+// makeSample stores the events of every feature, a snapshot that has moved an idempotency record, and a control log.
 func makeSample(t *testing.T, path string) {
-	system := systemtest.Start(t, "--no-seed", "--write-rate", "0")
+	system := systemtest.Start(t, sampleFlags...)
 	wren, finch := apitest.New(system.URL).SignUp(t, "wren"), apitest.New(system.URL).SignUp(t, "finch")
 	wren.Retry(t, "PATCH", "/api/users/wren", apitest.JSON{"bio": "<b>Small</b> & loud 🐦"}).Want(t, http.StatusOK)
 	finch.Follow(t, "wren")
@@ -70,15 +75,21 @@ func makeSample(t *testing.T, path string) {
 	wren.Retry(t, "POST", "/api/activity/wren/notifications/read", apitest.JSON{"upTo": 1}).Want(t, http.StatusNoContent)
 	system.MustRun(t, "consumers", "rebuild", "like/likers")
 
-	shown, err := json.Marshal(answers(t, system))
+	addFormat2(t, system)
+
+	all := answers(t, system)
+	maps.Copy(all, format2Answers(t, system))
+	shown, err := json.Marshal(all)
 	check(t, errors.Join(err, system.Stop()))
 	files := fstest.MapFS{"answers.json": {Data: shown}, "export.jsonl": {Data: []byte(system.MustRun(t, "export"))}}
-	databases, _ := filepath.Glob(filepath.Join(system.Data, "*.db*"))
-	for _, database := range databases {
-		content, err := os.ReadFile(database)
-		check(t, err)
-		files[filepath.Base(database)] = &fstest.MapFile{Data: content}
-	}
+	data := os.DirFS(system.Data)
+	check(t, fs.WalkDir(data, ".", func(name string, entry fs.DirEntry, err error) error {
+		if err == nil && !entry.IsDir() && (strings.Contains(name, ".db") || strings.HasPrefix(name, "pictures/") || strings.HasPrefix(name, "revocations/")) {
+			files[name] = new(fstest.MapFile)
+			files[name].Data, err = fs.ReadFile(data, name)
+		}
+		return err
+	}))
 	file, err := os.OpenFile(path, os.O_CREATE|os.O_EXCL|os.O_WRONLY, 0o644)
 	check(t, err)
 	archive := zip.NewWriter(file)
