@@ -56,11 +56,16 @@ func New(config Config) (*Host, error) {
 	if err != nil {
 		return nil, fmt.Errorf(`can't read the system's secret, which "chirper dev" makes in its data folder: %w`, err)
 	}
+	return WithKeys(config, keys), nil
+}
+
+// WithKeys is [New] for a simulation, which has no secret file.
+func WithKeys(config Config, keys *token.Keys) *Host {
 	config.Instance = cmp.Or(config.Instance, 1)
 	h := &Host{id: uuid.NewString(), config: config, keys: keys}
 	h.Faults = &faults.Faults{Service: config.Name, Settings: &settings.Process}
 	h.locator = &locator.Client{Describe: h.describe, Token: h.token}
-	return h, nil
+	return h
 }
 
 // Env returns what the host has to give to a service, which is all but its storage.

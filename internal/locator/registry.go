@@ -36,7 +36,7 @@ type Registry struct {
 	warm, complete chan struct{}
 	markWarm       func()
 
-	admitting sync.Map // of each service, the *sync.Mutex that a newcomer holds
+	admitting sync.Map // of each service, the channel that a newcomer fills: waiting for a mutex would stop simulated time
 
 	mu       sync.Mutex
 	entries  []*entry                // the oldest first

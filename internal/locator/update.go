@@ -4,7 +4,6 @@ import (
 	"maps"
 	"reflect"
 	"slices"
-	"sync"
 	"time"
 
 	"github.com/chirper/chirper/internal/settings"
@@ -19,9 +18,9 @@ func (r *Registry) update(e *entry, heartbeat Registration) error {
 	}
 	settled := e.settled && e.ID == heartbeat.ID
 	if heartbeat.Ready && !settled {
-		lock, _ := r.admitting.LoadOrStore(heartbeat.Service, new(sync.Mutex))
-		lock.(*sync.Mutex).Lock()
-		defer lock.(*sync.Mutex).Unlock()
+		turn, _ := r.admitting.LoadOrStore(heartbeat.Service, make(chan struct{}, 1))
+		turn.(chan struct{}) <- struct{}{}
+		defer func() { <-turn.(chan struct{}) }()
 		var err error
 		if settled, err = r.router.Admit(heartbeat, r.peersOf(e, heartbeat)); err != nil {
 			return err

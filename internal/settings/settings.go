@@ -38,6 +38,9 @@ type Settings struct {
 // Process is this process's copy.
 var Process Settings
 
+// Reset puts back the defaults, between two simulations. Nothing may be using the settings.
+func (s *Settings) Reset() { *s = Settings{} }
+
 // Changes returns all that has been set.
 func (s *Settings) Changes() Changes {
 	s.mu.RLock()

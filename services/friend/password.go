@@ -25,17 +25,21 @@ const (
 
 type cost struct{ kibibytes, passes uint32 }
 
-var currentCost = cost{kibibytes: 19 << 10, passes: 2} // OWASP's minimum for Argon2id
+var (
+	currentCost = cost{kibibytes: 19 << 10, passes: 2} // OWASP's minimum for Argon2id
+	leastCost   = cost{kibibytes: 8, passes: 1}        // that Argon2 allows
+)
 
 // A hasher runs one hash for each core at a time, which bounds their memory.
 type hasher struct {
+	cost  cost // of a new hash
 	cores *fair.Pool
 	idle  *time.Timer // An idle process would hold that memory for minutes, until its next collection.
 }
 
 func newHasher() *hasher {
 	limits := fair.Limits{What: "people signing in", Size: runtime.GOMAXPROCS(0), Queue: maxWaitingHashes}
-	return &hasher{cores: fair.NewPool(limits), idle: time.AfterFunc(time.Hour, debug.FreeOSMemory)}
+	return &hasher{cost: currentCost, cores: fair.NewPool(limits), idle: time.AfterFunc(time.Hour, debug.FreeOSMemory)}
 }
 
 // hash is for a new password. Sign-ups take their turns apart from the sign-ins of the account that they name.
@@ -47,7 +51,7 @@ func (h *hasher) hash(ctx context.Context, id, password string) (string, error) 
 	defer release()
 	salt := make([]byte, 16)
 	_, _ = rand.Read(salt) // It never fails.
-	return h.derive(password, salt, currentCost), nil
+	return h.derive(password, salt, h.cost), nil
 }
 
 // matches is false for an account that has no hash. When its turn has come it calls allowed, whose error
@@ -75,7 +79,9 @@ func (h *hasher) matches(ctx context.Context, id, password, hash string, allowed
 
 func (h *hasher) derive(password string, salt []byte, c cost) string {
 	key := argon2.IDKey([]byte(password), salt, c.passes, c.kibibytes, 1, 32)
-	h.idle.Reset(time.Second)
+	if c != leastCost {
+		h.idle.Reset(time.Second)
+	}
 	encode := base64.RawStdEncoding.EncodeToString
 	return fmt.Sprintf(costFormat, c.kibibytes, c.passes) + encode(salt) + "$" + encode(key)
 }

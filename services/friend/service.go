@@ -28,6 +28,18 @@ type service struct {
 // New opens the service's log and returns what there is to run.
 func New(ctx context.Context, env *kit.Env) (*kit.Service, error) { return new(service).open(ctx, env) }
 
+// NewWithWeakHashes is [New] for a simulation, which would otherwise spend its time on passwords. Never give it
+// a real one.
+func NewWithWeakHashes(ctx context.Context, env *kit.Env) (*kit.Service, error) {
+	s := new(service)
+	opened, err := s.open(ctx, env)
+	if err == nil {
+		s.hasher.cost = leastCost
+		s.hasher.idle.Stop()
+	}
+	return opened, err
+}
+
 func (s *service) open(ctx context.Context, env *kit.Env) (*kit.Service, error) {
 	log, err := env.OpenLog(ctx)
 	if err != nil {
