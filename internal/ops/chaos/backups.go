@@ -11,19 +11,26 @@ import (
 	"github.com/chirper/chirper/internal/ops/tether"
 )
 
+// Backups write some logs to a file in the format of "chirper export", and put them back.
+type Backups interface {
+	Export(ctx context.Context, path string, logs []string) error
+	ExportStopped(ctx context.Context, path string, logs []string) error
+	Restore(ctx context.Context, path string, logs []string) error
+}
+
 // backups runs "chirper export" and "chirper restore" on a throw-away system.
 type backups struct {
 	*ownSystem
 	storeURL string
 }
 
-// export asks the running services, through either gateway.
-func (b *backups) export(ctx context.Context, path string, logs []string) error {
+// Export asks the running services, through either gateway.
+func (b *backups) Export(ctx context.Context, path string, logs []string) error {
 	return b.exportWith(ctx, path, logs, "CHIRPER_TOKEN="+b.token, "--url", b.operatorURLs[rand.IntN(gateways)])
 }
 
-// exportStopped reads the stores.
-func (b *backups) exportStopped(ctx context.Context, path string, logs []string) error {
+// ExportStopped reads the stores.
+func (b *backups) ExportStopped(ctx context.Context, path string, logs []string) error {
 	return b.exportWith(ctx, path, logs, "CHIRPER_STORE="+b.storeURL, "--data", b.data)
 }
 
@@ -36,7 +43,7 @@ func (b *backups) exportWith(ctx context.Context, path string, logs []string, se
 	return b.run(ctx, file, secret, append([]string{"export", "--only", strings.Join(logs, ",")}, flags...))
 }
 
-func (b *backups) restore(ctx context.Context, path string, logs []string) error {
+func (b *backups) Restore(ctx context.Context, path string, logs []string) error {
 	return b.run(ctx, nil, "CHIRPER_STORE="+b.storeURL, append([]string{"restore", path, "--data", b.data}, logs...))
 }
 

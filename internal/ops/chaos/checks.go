@@ -1,6 +1,7 @@
 package chaos
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -67,14 +68,19 @@ func (r *run) runChecks(ctx context.Context, unrepaired []error, stopListeners f
 		r.results = append(r.results, check.Streams(&r.history, r.logs))
 		r.results = append(r.results, r.checkFeatures()...)
 	}
-	r.results = slices.Concat(r.results, []check.Result{check.Linearizable(&r.history, r.checkTimeout()), check.Responses(&r.history)}, ofViews, []check.Result{recovery})
+	if r.simulation.System == nil {
+		r.results = append(r.results, check.Linearizable(&r.history, r.checkTimeout()))
+	}
+	r.results = slices.Concat(r.results, []check.Result{check.Responses(&r.history)}, ofViews, []check.Result{recovery})
 	if r.system.log != nil {
 		r.results = append(r.results, r.system.log.result())
 	}
 }
 
 // checkTimeout grows with the run, as the logs do.
-func (r *run) checkTimeout() time.Duration { return stepTimeout + r.Duration/2 }
+func (r *run) checkTimeout() time.Duration {
+	return cmp.Or(r.simulation.Patience, stepTimeout+r.Duration/2)
+}
 
 func (r *run) flush(ctx context.Context) error {
 	r.crowd.Flush(ctx)
@@ -158,11 +164,15 @@ func (r *run) awaitPresence(ctx context.Context) error {
 func (r *run) checkViews(ctx context.Context) []check.Result {
 	ctx, cancel := context.WithTimeout(ctx, 2*r.checkTimeout())
 	defer cancel()
-	return []check.Result{
+	results := []check.Result{
 		check.Notifications(&r.history, r.logs),
 		check.ReadModels(ctx, &r.history, r.logs, slices.Contains(r.system.services, "search"), r.get),
 		r.operator.verify(ctx),
 	}
+	for _, guest := range r.simulation.Guests {
+		results = append(results, guest.Check(ctx))
+	}
+	return results
 }
 
 var nextPage = regexp.MustCompile(`<([^>]+)>; rel="next"`)

@@ -31,9 +31,23 @@ type faults struct {
 // A repairFunc undoes a fault on one target, and reports whether it had taken effect.
 type repairFunc func(context.Context) (tookEffect bool, err error)
 
+// injectEachDay carries out a plan, and another after each night.
+func (r *run) injectEachDay(ctx context.Context, plan []schedule.Fault) *faults {
+	record := new(faults)
+	for _, night := range r.simulation.Nights {
+		r.crowd.ExpectNight(night)
+		r.inject(ctx, plan, record)
+		r.crowd.ExpectNight(0)
+		r.runFault(ctx, ctx, schedule.Fault{For: night, Class: schedule.Night, Action: "switch-off", Targets: []string{"all"}}, record)
+		plan = r.Plan(r.system.shape)
+	}
+	r.inject(ctx, plan, record)
+	return record
+}
+
 // inject carries out a plan, and returns when all is repaired. A fault waits while an earlier one still
 // has its targets, and is left out if the run ends meanwhile.
-func (r *run) inject(ctx context.Context, plan []schedule.Fault) *faults {
+func (r *run) inject(ctx context.Context, plan []schedule.Fault, record *faults) {
 	during, cancel := context.WithTimeout(ctx, r.Duration)
 	defer cancel()
 	// Someone else's system is repaired even after Ctrl-C.
@@ -43,7 +57,7 @@ func (r *run) inject(ctx context.Context, plan []schedule.Fault) *faults {
 	}
 
 	var all sync.WaitGroup
-	record, began, latest := new(faults), time.Now(), map[string]chan struct{}{}
+	began, latest := time.Now(), map[string]chan struct{}{}
 	for _, f := range plan {
 		if !retry.Pause(during, f.At-time.Since(began)) {
 			break
@@ -76,7 +90,6 @@ func (r *run) inject(ctx context.Context, plan []schedule.Fault) *faults {
 		}
 	}
 	slices.SortFunc(record.tookEffect, func(a, b history.Fault) int { return int(a.Start - b.Start) })
-	return record
 }
 
 func (r *run) runFault(during, repairCtx context.Context, f schedule.Fault, record *faults) {
@@ -123,6 +136,9 @@ func (r *run) breakAll(ctx context.Context, f schedule.Fault) []repairFunc {
 }
 
 func (r *run) breakTarget(ctx context.Context, f schedule.Fault, target string) repairFunc {
+	if simulator := r.simulation.System; simulator != nil && !slices.Contains([]schedule.Class{schedule.Process, schedule.Setting, schedule.Consumer}, f.Class) {
+		return simulator.Break(f, target)
+	}
 	switch f.Class {
 	case schedule.Network:
 		delay, _ := time.ParseDuration(f.Value) // Only a delay has one.

@@ -10,6 +10,7 @@ import (
 
 	"github.com/chirper/chirper/internal/ops/chaos/check"
 	"github.com/chirper/chirper/internal/ops/chaos/clients"
+	"github.com/chirper/chirper/internal/retry"
 )
 
 // eraseAgain does what an operator must after a restore: it erases once more the accounts that a restore may have
@@ -36,6 +37,7 @@ func (r *run) awaitTimers(ctx context.Context) error {
 		}
 		h := &r.history
 		if failed := check.First([]check.Result{check.Timers(h, r.logs), check.Erasure(h, r.logs), check.Pictures(h, r.logs)}); failed != nil {
+			retry.Pause(ctx, time.Second) // Each look reads all the logs.
 			return fmt.Errorf("the check %q does not come right: %s", failed.Name, failed.Violations[0])
 		}
 		return nil

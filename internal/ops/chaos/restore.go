@@ -29,7 +29,7 @@ func (r *run) backUp(ctx context.Context, f schedule.Fault) repairFunc {
 	if err == nil {
 		err = until(ctx, func() error { // Other faults may make an export fail.
 			s.record.Exported = r.api.Now()
-			return r.system.backups.export(ctx, s.file("backup"), f.Targets)
+			return r.system.backups.Export(ctx, s.file("backup"), f.Targets)
 		})
 	}
 	return func(ctx context.Context) (bool, error) {
@@ -61,10 +61,10 @@ func (s *restore) putBack(ctx context.Context) error {
 	defer awaitRequests() // The restored log must respond to none of them.
 
 	// A database node that has just come back may still count as down.
-	if err := until(ctx, func() error { return s.system.backups.exportStopped(ctx, s.file("abandoned"), s.Targets) }); err != nil {
+	if err := until(ctx, func() error { return s.system.backups.ExportStopped(ctx, s.file("abandoned"), s.Targets) }); err != nil {
 		return err
 	}
-	if err := until(ctx, func() error { return s.system.backups.restore(ctx, s.file("backup"), s.Targets) }); err != nil {
+	if err := until(ctx, func() error { return s.system.backups.Restore(ctx, s.file("backup"), s.Targets) }); err != nil {
 		return err
 	}
 	return s.addToHistory()

@@ -26,6 +26,8 @@ type run struct {
 	name   string // sets its users and keyspaces apart from those of other runs
 	system *system
 
+	simulation Simulation // zero in a run of real processes
+
 	operator *operator
 	api      *clients.API // as users reach it
 	crowd    *clients.Crowd
@@ -55,6 +57,11 @@ func (r *run) run(ctx context.Context) (err error) {
 		return err
 	}
 	defer r.system.close()
+	return r.exercise(ctx)
+}
+
+// exercise has users act on a system that is up while the faults strike, and then checks it.
+func (r *run) exercise(ctx context.Context) error {
 	r.history.Began = time.Now()
 	r.api = clients.NewAPI(r.system.userURLs, r.history.Began)
 	defer r.api.Close()
@@ -74,7 +81,10 @@ func (r *run) run(ctx context.Context) (err error) {
 	stop := make(chan struct{})
 	var acting sync.WaitGroup
 	acting.Go(func() { r.crowd.Act(ctx, stop) })
-	faults := r.inject(ctx, plan)
+	for _, guest := range r.simulation.Guests {
+		acting.Go(func() { guest.Act(ctx, r.api, r.crowd, stop) })
+	}
+	faults := r.injectEachDay(ctx, plan)
 	retry.Pause(ctx, time.Second) // Users go on a little, which shows the last faults' recovery.
 	close(stop)
 	acting.Wait()
@@ -97,7 +107,7 @@ func (r *run) run(ctx context.Context) (err error) {
 func (r *run) prepare(ctx context.Context) (_ []schedule.Fault, err error) {
 	ctx, cancel := context.WithTimeout(ctx, stepTimeout)
 	defer cancel()
-	shape := r.system.shape
+	shape := &r.system.shape
 	if r.system.services, err = r.operator.services(ctx); err != nil {
 		return nil, fmt.Errorf(`the system is not whole (%w): see "chirper ps"`, err)
 	}
@@ -121,9 +131,9 @@ func (r *run) prepare(ctx context.Context) (_ []schedule.Fault, err error) {
 		return nil, fmt.Errorf("the users could not begin: %w", err)
 	}
 	if r.Plan != nil {
-		return r.Plan(shape), nil
+		return r.Plan(*shape), nil
 	}
-	return schedule.Plan(r.Seed, r.Duration, shape), nil
+	return schedule.Plan(r.Seed, r.Duration, *shape), nil
 }
 
 // listen starts those who hold sockets: two outside consumers for each log, of which one keeps

@@ -34,7 +34,7 @@ type system struct {
 	links   map[string]*proxy.Link
 	crash   func(context.Context) error // kills all services and gateways, and starts them again
 	log     *systemLog
-	backups *backups
+	backups Backups
 	pid     func(ctx context.Context, instance string) int // zero unless it is up
 }
 

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/chirper/chirper/internal/ops/chaos/history"
 )
@@ -28,9 +29,9 @@ func foesOf(h *history.History) map[pair]bool {
 func isReplyTo(parent, user string) bool { return strings.HasPrefix(parent, user+"/") }
 
 // isByBlock reports whether an event ends a follow after one of some blocks.
-func isByBlock(e history.Event, blocks []history.Event) bool {
+func isByBlock(e history.Event, blocks []history.Event, skew time.Duration) bool {
 	return e.Type == "FriendRemoved" && slices.ContainsFunc(blocks, func(block history.Event) bool {
-		return pairOf(block.Data.UserID, block.Data.OtherID) == pairOf(e.Data.UserID, e.Data.FriendID) && !e.Time.Before(block.Time)
+		return pairOf(block.Data.UserID, block.Data.OtherID) == pairOf(e.Data.UserID, e.Data.FriendID) && block.Time.Sub(e.Time) <= skew
 	})
 }
 

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"regexp"
 	"slices"
+	"time"
 
 	"github.com/chirper/chirper/internal/ops/chaos/history"
 )
@@ -15,6 +16,7 @@ var mention = regexp.MustCompile(`@(\w+)`)
 // A world is what the logs add up to.
 type world struct {
 	profiles map[string]history.Data    // by user
+	joined   map[string]time.Time       // by user
 	friends  map[string]map[string]bool // by user
 	chirps   map[string]history.Data    // by key, unless deleted
 	likers   map[string]map[string]bool // by chirp
@@ -43,6 +45,7 @@ func fold(logs []history.Log) *world {
 		likers: map[string]map[string]bool{}, inboxes: map[string][]history.Data{}, read: map[string]int64{}, due: map[notification]string{},
 		replies: map[string]map[string]bool{}, reposters: map[string]map[string]bool{}, blocks: map[string]map[string]bool{},
 		mutes: map[string]map[string]bool{}, states: map[string]history.Event{}, histories: map[string][]history.Event{},
+		joined: map[string]time.Time{},
 	}
 	for _, log := range logs {
 		for _, e := range log.Events {
@@ -62,7 +65,9 @@ func (w *world) apply(e history.Event) {
 		w.histories[e.Key] = append(w.histories[e.Key], e)
 	}
 	switch d := e.Data; e.Type {
-	case "UserCreated", "ProfileChanged":
+	case "UserCreated":
+		w.profiles[d.UserID], w.joined[d.UserID] = d, e.Time
+	case "ProfileChanged":
 		w.profiles[d.UserID] = d
 	case "FriendAdded":
 		add(w.friends, d.UserID, d.FriendID)

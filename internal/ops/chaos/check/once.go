@@ -24,7 +24,7 @@ func Once(h *history.History, logs []history.Log) Result {
 			}
 		}
 		for _, e := range l.events {
-			if !l.claimed[e.Place()] && !w.isByTimer(e) && !isByBlock(e, blocks) && !isByErasure(e, erased) {
+			if !l.claimed[e.Place()] && !w.isByTimer(e) && !isByBlock(e, blocks, h.Skew) && !isByErasure(e, erased) {
 				l.explain(&r, e)
 			}
 		}

@@ -1,11 +1,14 @@
 package check
 
 import (
+	"math"
 	"net/http"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/chirper/chirper/internal/ops/chaos/history"
+	"github.com/chirper/chirper/internal/ops/chaos/schedule"
 )
 
 // Responses checks each try by itself, and against the other tries of its operation.
@@ -43,12 +46,19 @@ func compareTries(r *Result, op *history.Op) {
 // excuses are what a run has done that makes a refusal right.
 type excuses struct {
 	foes    map[pair]bool
-	removed map[string]bool // chirps that someone asked to delete or cancel
-	lost    map[string]bool // chirps and accounts that a restore may have lost
+	removed map[string]bool          // chirps that someone asked to delete or cancel
+	lost    map[string]bool          // chirps and accounts that a restore may have lost
+	young   map[string]time.Duration // until when a gateway whose clock is ahead may take each account for lost
+	morning time.Duration            // when the first night was over, if there was one
 }
 
 func excusesOf(h *history.History) excuses {
-	x := excuses{foesOf(h), map[string]bool{}, map[string]bool{}}
+	x := excuses{foesOf(h), map[string]bool{}, map[string]bool{}, map[string]time.Duration{}, math.MaxInt64}
+	for _, f := range h.Faults {
+		if f.Class == schedule.Night {
+			x.morning = min(x.morning, f.End)
+		}
+	}
 	for _, op := range h.Ops {
 		switch {
 		case op.Kind == history.Delete, op.Kind == history.Cancel:
@@ -57,6 +67,8 @@ func excusesOf(h *history.History) excuses {
 			x.lost[op.Chirp()] = true
 		case op.Kind == history.SignUp && h.MayHaveLost(op):
 			x.lost[op.User] = true
+		case op.Kind == history.SignUp && h.Skew > 0:
+			x.young[op.User] = op.Result().End + h.Skew
 		}
 	}
 	return x
@@ -65,6 +77,9 @@ func excusesOf(h *history.History) excuses {
 // expected goes by what the run's users do: they race for ids, delete twice, and use sessions that they have ended.
 func (x excuses) expected(op *history.Op, try history.Try) bool {
 	is := func(kinds ...history.Kind) bool { return slices.Contains(kinds, op.Kind) }
+	if try.End >= x.morning && (strings.HasPrefix(try.Error, "friend_token_expired:") || is(history.Schedule) && strings.HasSuffix(try.Error, "a day in the past")) {
+		return true
+	}
 	switch try.Status {
 	case 0, http.StatusTooManyRequests, http.StatusServiceUnavailable:
 		return true
@@ -74,7 +89,8 @@ func (x excuses) expected(op *history.Op, try history.Try) bool {
 		return is(history.Delete, history.ReadUser, history.ReadPicture) || is(history.Repost) && x.removed[op.Target] ||
 			is(history.Post, history.Repost, history.Follow) && (x.lost[op.Target] || x.lost[op.User])
 	case http.StatusUnauthorized:
-		return x.lost[op.User] || op.Kind == history.UseSession || op.Kind == history.Reactivate || endsSession(op) ||
+		return x.lost[op.User] || try.Start < x.young[op.User] && strings.Contains(try.Error, "account lost") ||
+			op.Kind == history.UseSession || op.Kind == history.Reactivate || endsSession(op) ||
 			op.Kind == history.SignIn && op.Target != op.User // A change of password may arrive late, and race it.
 	case http.StatusForbidden:
 		other, _, _ := strings.Cut(op.Target, "/")

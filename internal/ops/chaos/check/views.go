@@ -159,7 +159,8 @@ func (w *world) chirpItem(reader string, named bool, key string) item {
 
 func (w *world) inboxItems(user string) (items []item) {
 	for _, n := range slices.Backward(w.inboxes[user]) {
-		if (has(w.chirps, n.Chirp) || n.Chirp == "") && w.hears(user, n.ActorID) {
+		tooEarly := n.Kind == "mention" && w.chirps[n.Chirp].Timestamp.Before(w.joined[user]) // by two clocks, which may differ
+		if (has(w.chirps, n.Chirp) || n.Chirp == "") && w.hears(user, n.ActorID) && !tooEarly {
 			items = append(items, item{ID: n.ID, Kind: n.Kind, ActorID: n.ActorID, Read: n.ID <= w.read[user]})
 		}
 	}

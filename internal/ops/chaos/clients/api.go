@@ -15,6 +15,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/chirper/chirper/internal/machine"
 	"github.com/chirper/chirper/internal/ops/chaos/history"
 	"github.com/chirper/chirper/internal/problem"
 	"github.com/chirper/chirper/internal/retry"
@@ -28,18 +29,20 @@ type API struct {
 	gateways []string
 	began    time.Time
 	client   *http.Client
+	pool     *http.Transport
 }
 
 // NewAPI returns a client with connections of its own. Its clock counts from began.
 func NewAPI(gateways []string, began time.Time) *API {
-	return &API{gateways: gateways, began: began, client: &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: 32}}}
+	pool := &http.Transport{MaxIdleConnsPerHost: 32}
+	return &API{gateways: gateways, began: began, client: &http.Client{Transport: machine.Transport{Real: pool}}, pool: pool}
 }
 
 // Now returns the time of the run.
 func (a *API) Now() time.Duration { return time.Since(a.began) }
 
 // Close closes the idle connections.
-func (a *API) Close() { a.client.CloseIdleConnections() }
+func (a *API) Close() { a.pool.CloseIdleConnections() }
 
 // A Request can be sent any number of times.
 type Request struct {

@@ -37,7 +37,8 @@ type Crowd struct {
 	guestbook string   // the chirp that leavers like, repost and answer
 	devices   []*device
 	lastID    atomic.Int32
-	underway  sync.Map // for each try, a channel that its end closes, and its service
+	night     atomic.Int64 // the length of the next, if there is one
+	underway  sync.Map     // for each try, a channel that its end closes, and its service
 
 	mu     sync.Mutex
 	ops    []*history.Op
@@ -229,7 +230,7 @@ func (c *Crowd) try(ctx context.Context, op *history.Op, timeout time.Duration) 
 		c.keepToken(op, res.body)
 	}
 	if res.Outcome.Definite() && (op.Key != "" || op.Kind == history.ReadUser || op.Kind == history.ReadPicture) {
-		res.Digest = history.Digest(res.body)
+		res.Digest = digestOf(res.body)
 		_ = json.Unmarshal(res.body, &res.Response) // Some responses have no body.
 	}
 	if op.Tries = append(op.Tries, res.Try); len(op.Tries) == 1 {
@@ -240,7 +241,7 @@ func (c *Crowd) try(ctx context.Context, op *history.Op, timeout time.Duration) 
 	return res
 }
 
-// keepToken keeps the first of each name. A friend token stays valid after an unfollow, and for the whole run.
+// keepToken keeps the first of each name, but the newest friend token. That stays valid after an unfollow, for an hour.
 func (c *Crowd) keepToken(op *history.Op, body []byte) {
 	var given struct{ Token, Ticket, URL string }
 	_ = json.Unmarshal(body, &given) // Some responses have no body.
@@ -248,7 +249,7 @@ func (c *Crowd) keepToken(op *history.Op, body []byte) {
 	case history.SignIn:
 		c.tokens.LoadOrStore(op.Target, given.Token)
 	case history.Follow:
-		c.tokens.LoadOrStore(op.User+" "+op.Target, given.Token)
+		c.tokens.Store(op.User+" "+op.Target, given.Token)
 	case history.Upload:
 		c.tokens.LoadOrStore(given.URL, given.Ticket)
 	}

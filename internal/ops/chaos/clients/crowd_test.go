@@ -30,3 +30,13 @@ func TestASystemThatRefusesLikesForEverHasNotRecovered(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestOnlyLeaversMayDifferBetweenRepeats(t *testing.T) {
+	first := digestOf([]byte(`{"friends":["wren_a","leaver7_a","lark_a"]}`))
+	if digestOf([]byte(`{"friends":["wren_a","lark_a"]}`)) != first {
+		t.Error("a leaver who is hidden makes it another response")
+	}
+	if digestOf([]byte(`{"friends":["wren_a","leaver7_a"]}`)) == first {
+		t.Error("a friend who is missing makes no difference")
+	}
+}

@@ -3,12 +3,18 @@ package clients
 import (
 	"context"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/chirper/chirper/internal/ops/chaos/history"
 	"github.com/chirper/chirper/internal/retry"
 )
+
+var listedLeaver = regexp.MustCompile(`,"leaver\d+_\w+"`)
+
+// digestOf leaves the leavers out of a list of friends. Even the response to a repeat hides those who are away by then.
+func digestOf(body []byte) uint64 { return history.Digest(listedLeaver.ReplaceAll(body, nil)) }
 
 // leave signs a new account up, leaves its traces in every service, and deletes it. Every other one tries to
 // come back, at about the end of the grace period.

@@ -22,8 +22,9 @@ type History struct {
 	Faults   []Fault    // those that took effect
 	Restores []*Restore // in order, one for each log
 
-	Horizon time.Time // the run waited for each timer that was due before this
-	Forced  []string  // the accounts that the operator erased at the end
+	Skew    time.Duration // the most that two of the system's clocks differ by
+	Horizon time.Time     // the run waited for each timer that was due before this
+	Forced  []string      // the accounts that the operator erased at the end
 }
 
 // A Fault is a scheduled fault, with the times at which it really happened.

@@ -26,6 +26,12 @@ const (
 	Consumer Class = "consumer" // "pause" or "rebuild" for a consumer
 	Disk     Class = "disk"     // "fill" for instances
 	Backup   Class = "backup"   // "restore" for the logs of some services
+
+	// Only a simulation has these.
+	Writes      Class = "write"      // a share of an instance's writes is "lost", "late", "ambiguous" or "torn"
+	Connections Class = "connection" // a share of what is sent on a link ends in a "reset"
+	Clock       Class = "clock"      // a machine's clock makes a "jump", and later jumps back
+	Night       Class = "night"      // "switch-off" for everything
 )
 
 // A Fault breaks all its targets at one time, and is repaired after a while.
@@ -35,9 +41,9 @@ type Fault struct {
 	Class   Class         `json:"class"`
 	Action  string        `json:"action"`
 	Targets []string      `json:"targets"`
-	Value   string        `json:"value,omitempty"` // of a delay or a setting, or how a restore ends its services
+	Value   string        `json:"value,omitempty"` // of a delay, a setting, a share or a jump, or how a restore ends its services
 
-	needs []string // of a restore: what must be whole meanwhile
+	needs []string // of a restore or a rolling restart: what must be whole meanwhile
 }
 
 func (f Fault) String() string {
@@ -50,7 +56,7 @@ func (f Fault) Claims() []string {
 	if f.Class == Database {
 		return []string{string(Database)}
 	}
-	if f.Class == Backup {
+	if f.needs != nil {
 		return f.needs
 	}
 	return slices.Sorted(slices.Values(f.Targets))
