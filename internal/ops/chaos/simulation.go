@@ -17,8 +17,8 @@ import (
 type Simulator interface {
 	Backups
 
-	// Boot starts all processes, which print their output from then on.
-	Boot(ctx context.Context, print func(source, line string)) error
+	// Boot starts all processes, which give their lines to output from then on.
+	Boot(ctx context.Context, output func(source, line string)) error
 	CrashAll(context.Context) error
 	Do(ctx context.Context, action supervisor.Action, target string) error
 
