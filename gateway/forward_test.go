@@ -109,7 +109,7 @@ func TestTheDeadlineShrinksAtEachHop(t *testing.T) {
 
 func TestGuaranteeBoundedWhatDoesNotFitIsRefusedAndTheRestFinishes(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		const room = 512
+		const room, patience = 512, 250 * time.Millisecond
 		release := make(chan struct{})
 		b := newBubble(t, func(http.ResponseWriter, *http.Request) { <-release })
 		var all sync.WaitGroup
@@ -121,10 +121,15 @@ func TestGuaranteeBoundedWhatDoesNotFitIsRefusedAndTheRestFinishes(t *testing.T)
 			})
 		}
 		synctest.Wait()
+		begun := time.Now()
 		b.do("GET", "/api/echo", "").WantProblem(t, 503, problem.Overloaded)
 		b.do("GET", "/api/echo", "", "Upgrade", "websocket").WantProblem(t, 503, problem.Overloaded)
+		if each := time.Since(begun) / 2; each != patience {
+			t.Errorf("a refusal took %s", each)
+		}
 		b.do("GET", "/", "").Want(t, 200)
-		close(release)
+		time.AfterFunc(patience/2, func() { close(release) })
+		b.do("GET", "/api/echo", "").Want(t, 200) // Room comes while it waits.
 		all.Wait()
 	})
 }

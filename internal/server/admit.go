@@ -18,6 +18,11 @@ const (
 	maxSockets  = 50_000
 	maxUnread   = 64 << 20 // bytes
 
+	// A request that finds no room waits a moment for its turn. To refuse it at once would cost a good part of
+	// what serving it does, and its connection would be free to bring the next.
+	patience   = 250 * time.Millisecond
+	maxWaiting = 2048
+
 	// A smallResponse costs about as much as the connection that it waits on, and is not counted.
 	smallResponse = 32 << 10
 
@@ -28,8 +33,8 @@ const (
 	hop = 100 * time.Millisecond
 )
 
-// A Bulkhead bounds the work that one service has in hand. What doesn't fit is refused at once: a queue
-// here would only make every request late. Each limit has a reserve, which those who filled it can't use.
+// A Bulkhead bounds the work that one service has in hand. What doesn't fit soon is refused: a long queue
+// would only make every request late. Each limit has a reserve, which those who filled it can't use.
 type Bulkhead struct {
 	keys                      *kit.Keys
 	budget                    *Budget
@@ -39,7 +44,7 @@ type Bulkhead struct {
 // NewBulkhead returns the bulkhead of a service.
 func NewBulkhead(service string, keys *kit.Keys, budget *Budget) *Bulkhead {
 	pool := func(what string, size int) *fair.Pool {
-		return fair.NewPool(fair.Limits{What: what + " the " + service + " service", Size: size, Reserve: size / 4})
+		return fair.NewPool(fair.Limits{What: what + " the " + service + " service", Size: size, Reserve: size / 4, Queue: maxWaiting, Patience: patience})
 	}
 	return &Bulkhead{
 		keys: keys, budget: budget,
@@ -59,15 +64,15 @@ func (b *Bulkhead) Admit(next http.Handler) http.Handler {
 			}
 			return err
 		}
-		leave, err := b.requests.Take(ctx, 1)
+		ctx, cancel := context.WithTimeout(ctx, timeout(r))
+		defer cancel()
+		leave, err := b.requests.Wait(ctx, "")
 		if err != nil {
 			return err
 		}
 		held := &place{bulkhead: b, leave: leave}
 		defer func() { held.leave() }()
-		ctx, cancel := context.WithTimeout(context.WithValue(ctx, placeKey{}, held), timeout(r))
-		defer cancel()
-		next.ServeHTTP(w, r.WithContext(ctx))
+		next.ServeHTTP(w, r.WithContext(context.WithValue(ctx, placeKey{}, held)))
 		return nil
 	})
 }
@@ -76,7 +81,7 @@ func (b *Bulkhead) Admit(next http.Handler) http.Handler {
 func (b *Bulkhead) admitSocket(w http.ResponseWriter, r *http.Request, next http.Handler) error {
 	ctx, cancel := context.WithCancel(r.Context())
 	defer cancel()
-	leaveRequests, err := b.requests.Take(ctx, 1)
+	leaveRequests, err := b.requests.Wait(ctx, "")
 	if err != nil {
 		return err
 	}

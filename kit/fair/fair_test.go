@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 	"testing/synctest"
+	"time"
 
 	"github.com/chirper/chirper/kit"
 )
@@ -78,6 +79,19 @@ func TestTurns(t *testing.T) {
 			t.Errorf("%s: got %q; want %q", name, got, c.want)
 		}
 	}
+}
+
+func TestAWaiterIsRefusedWhenThePatienceEnds(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		p, begun := NewPool(Limits{Size: 1, Patience: time.Second}), time.Now()
+		release, _ := p.Wait(t.Context(), "")
+		if _, err := p.Wait(t.Context(), ""); !kit.Overloaded.Is(err) || time.Since(begun) != time.Second {
+			t.Errorf("got %v after %s", err, time.Since(begun))
+		}
+		if release(); p.held != 0 || len(p.waiters)+len(p.shares) != 0 {
+			t.Errorf("the pool still has %d held, %v and %v", p.held, p.waiters, p.shares)
+		}
+	})
 }
 
 func TestACallerThatHasGoneGetsNoTurn(t *testing.T) {

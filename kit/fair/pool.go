@@ -3,6 +3,7 @@ package fair
 import (
 	"context"
 	"sync"
+	"time"
 
 	"github.com/chirper/chirper/kit"
 )
@@ -21,6 +22,9 @@ type Limits struct {
 
 	// Queue is how many may wait. Beyond it, the client with the most waiting loses its newest. Zero is no limit.
 	Queue int
+
+	// Patience is how long one may wait before it is refused. Zero is no limit.
+	Patience time.Duration
 }
 
 // A Pool is an amount of something that clients hold for a while. Its refusals are [kit.Overloaded].

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"time"
 )
 
 type waiter struct {
@@ -12,20 +13,21 @@ type waiter struct {
 	release         func() // set before done is closed, unless the waiter is refused
 }
 
-// Wait is Take for one, but waits for its turn, or until ctx ends. Clients take turns (round robin),
-// however many calls each has waiting. Within a client, so do subjects. A subject, such as the account
-// that a sign-in names, tells apart people who share an address, and gains a client nothing over others.
+// Wait is Take for one, but waits for its turn, until ctx ends or the pool's patience does. Clients take turns
+// (round robin), however many calls each has waiting. Within a client, so do subjects. A subject, such as the
+// account that a sign-in names, tells apart people who share an address, and gains a client nothing over others.
 func (p *Pool) Wait(ctx context.Context, subject string) (release func(), err error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
 	w := p.join(clientIn(ctx), subject)
+	if p.limits.Patience > 0 {
+		defer time.AfterFunc(p.limits.Patience, func() { p.giveUp(w) }).Stop()
+	}
 	select {
 	case <-w.done:
 	case <-ctx.Done():
-		p.mu.Lock()
-		p.dismiss(w)
-		p.mu.Unlock()
+		p.giveUp(w)
 	}
 	switch {
 	case w.release == nil:
@@ -50,6 +52,12 @@ func (p *Pool) join(client, subject string) *waiter {
 		p.dismiss(p.greediest())
 	}
 	return w
+}
+
+func (p *Pool) giveUp(w *waiter) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.dismiss(w)
 }
 
 // giveTurns serves first the waiter whose client, and then whose subject, has gone longest without a turn.
