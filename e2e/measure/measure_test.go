@@ -16,9 +16,13 @@ import (
 	"github.com/chirper/chirper/internal/testing/testenv"
 )
 
+// onBothStores starts a Cassandra node, unless CHIRPER_TEST_CASSANDRA names one.
 func onBothStores(b *testing.B, args []string, measure func(*testing.B, *systemtest.System)) {
 	for _, store := range []string{"sqlite", "cassandra"} {
 		b.Run(store, func(b *testing.B) {
+			if store == "cassandra" && os.Getenv("CHIRPER_TEST_CASSANDRA") != "" {
+				store = testenv.CassandraURL(b)
+			}
 			measure(b, systemtest.Start(b, append(args, "--no-seed", "--write-rate", "0", "--store", store)...))
 		})
 	}
@@ -27,18 +31,24 @@ func onBothStores(b *testing.B, args []string, measure func(*testing.B, *systemt
 type timings []time.Duration
 
 func (t timings) millis(quantile float64) float64 {
+	if len(t) == 0 {
+		return 0
+	}
 	slices.Sort(t)
 	return float64(t[int(quantile*float64(len(t)-1))]) / float64(time.Millisecond)
 }
 
 // megabytes adds up the resident memory of Chirper's own processes. Pages that they share count for each.
-func megabytes(b *testing.B, pids []int) (total float64) {
+func megabytes(b *testing.B, pids []int) float64 { return sumOf(b, "Rss", pids) }
+
+// sumOf adds up one of the kernel's figures for memory, in megabytes.
+func sumOf(b *testing.B, figure string, pids []int) (total float64) {
 	for _, pid := range pids {
-		status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", pid))
+		status, err := os.ReadFile(fmt.Sprintf("/proc/%d/smaps_rollup", pid))
 		if err != nil {
 			b.Fatal(err)
 		}
-		kilobytes, _ := strconv.Atoi(string(regexp.MustCompile(`VmRSS:\s*(\d+)`).FindSubmatch(status)[1]))
+		kilobytes, _ := strconv.Atoi(string(regexp.MustCompile(`(?m)^` + figure + `:\s*(\d+)`).FindSubmatch(status)[1]))
 		total += float64(kilobytes) * 1024 / 1e6
 	}
 	return total
@@ -75,7 +85,10 @@ func BenchmarkIdleMemory(b *testing.B) {
 	for b.Loop() {
 		time.Sleep(10 * time.Second)
 	}
-	b.ReportMetric(megabytes(b, pidsOf(b, system)), "MB")
+	pids := pidsOf(b, system)
+	b.ReportMetric(megabytes(b, pids), "MB")
+	b.ReportMetric(sumOf(b, "Anonymous", pids), "MB-anonymous") // The rest is the program's file, which they share.
+	b.ReportMetric(sumOf(b, "Pss", pids), "MB-proportional")    // A shared page counts once in all.
 }
 
 // From the command that kills or freezes one instance each of chirp and activity, until a new post in

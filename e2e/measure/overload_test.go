@@ -1,13 +1,8 @@
 package measure_test
 
 import (
-	"bufio"
 	"fmt"
-	"io"
-	"net"
-	"net/http"
 	"strings"
-	"sync"
 	"testing"
 	"time"
 
@@ -17,9 +12,12 @@ import (
 )
 
 const (
-	peakClients = 256
-	connections = 2048
-	phase       = 15 * time.Second
+	peakClients     = 256
+	fewConnections  = 2048
+	manyConnections = 8192 // It takes "ulimit -n" 20,000.
+
+	warmUp = 10 * time.Second
+	phase  = 5 * time.Second
 )
 
 // There are 32 users. For feeds, they all follow each other and have posted ten times.
@@ -49,101 +47,30 @@ func BenchmarkOverload(b *testing.B) {
 }
 
 // overload finds the peak with clients who each ask again as soon as they are answered. Then it offers
-// five times that rate, on a schedule that waits only for a free connection.
+// five times that rate, on a schedule that waits only for a free connection. So the slower the responses, the
+// less it can offer, and it tries twice: over few connections and over many. A system that is still warming up
+// would flatter the shares, so it measures the peak again afterwards, and takes the higher.
 func (l *load) overload(b *testing.B, pids []int) {
 	for b.Loop() {
-		l.run(b, peakClients, 0) // to warm up
-		l.run(b, peakClients, 0)
-		peak := l.run(b, peakClients, 0).accepted.rate()
-
-		first, midway := l.run(b, connections, 5*peak), megabytes(b, pids)
-		second := l.run(b, connections, 5*peak)
-		accepted := (first.accepted.rate() + second.accepted.rate()) / 2
-		refused := (first.refused.rate() + second.refused.rate()) / 2
-
-		b.ReportMetric(peak, "peak/s")
-		b.ReportMetric((accepted+refused)/peak, "offered/peak")
-		b.ReportMetric(accepted/peak, "accepted/peak")
-		b.ReportMetric(second.accepted.millis(0.5), "accepted-median-ms")
-		b.ReportMetric(second.refused.millis(0.5), "refusal-median-ms")
-		b.ReportMetric(second.refused.millis(0.99), "refusal-p99-ms")
-		b.ReportMetric(midway, "MB-midway")
-		b.ReportMetric(megabytes(b, pids), "MB-at-end")
-	}
-}
-
-// A load writes ready-made requests to plain connections, to leave the cores to the system.
-type load struct {
-	addr     string
-	requests [][]byte
-}
-
-func (l *load) add(user apitest.User, route, body string) {
-	l.requests = append(l.requests, fmt.Appendf(nil, "%s HTTP/1.1\r\nHost: %s\r\nAuthorization: Bearer %s\r\nContent-Length: %d\r\n\r\n%s",
-		route, l.addr, user.Token, len(body), body))
-}
-
-type outcomes struct{ accepted, refused timings }
-
-func (t timings) rate() float64 { return float64(len(t)) / phase.Seconds() }
-
-// run offers perSecond requests for one phase, or as many as are answered if that is 0.
-func (l *load) run(b *testing.B, clients int, perSecond float64) outcomes {
-	begun, turns := time.Now(), make(chan struct{}, clients)
-	go func() {
-		defer close(turns)
-		for sent := 0.0; time.Since(begun) < phase; sent++ {
-			for perSecond > 0 && sent > perSecond*time.Since(begun).Seconds() {
-				time.Sleep(time.Millisecond)
-			}
-			turns <- struct{}{}
+		l.run(b, peakClients, 0, warmUp)
+		before := l.run(b, peakClients, 0, phase)
+		under := map[int]outcomes{}
+		for _, connections := range []int{fewConnections, manyConnections} {
+			under[connections] = l.run(b, connections, 5*before.rate(before.accepted), 2*phase)
+			b.ReportMetric(megabytes(b, pids), fmt.Sprint(connections, ":MB"))
 		}
-	}()
-	var mu sync.Mutex
-	var all sync.WaitGroup
-	var answered outcomes
-	for client := range clients {
-		all.Go(func() {
-			conn, err := net.Dial("tcp", l.addr)
-			if err != nil {
-				b.Error(err)
-				return
-			}
-			defer conn.Close()
-			answers, turn := bufio.NewReader(conn), client
-			for range turns {
-				sent := time.Now()
-				turn++
-				status, err := exchange(conn, answers, l.requests[turn%len(l.requests)])
-				if err != nil || status/100 != 2 && status != http.StatusServiceUnavailable {
-					b.Errorf("status %d: %v", status, err)
-					return
-				}
-				if time.Since(begun) < phase {
-					kind := &answered.accepted
-					if status == http.StatusServiceUnavailable {
-						kind = &answered.refused
-					}
-					mu.Lock()
-					*kind = append(*kind, time.Since(sent))
-					mu.Unlock()
-				}
-			}
-		})
-	}
-	all.Wait()
-	return answered
-}
+		after := l.run(b, peakClients, 0, phase)
 
-func exchange(conn net.Conn, answers *bufio.Reader, request []byte) (status int, err error) {
-	if _, err := conn.Write(request); err != nil {
-		return 0, err
+		peak := max(before.rate(before.accepted), after.rate(after.accepted))
+		b.ReportMetric(peak, "peak/s")
+		for connections, o := range under {
+			report := func(value float64, unit string) { b.ReportMetric(value, fmt.Sprint(connections, ":", unit)) }
+			report((o.rate(o.accepted)+o.rate(o.refused))/peak, "offered/peak")
+			report(o.rate(o.accepted)/peak, "accepted/peak")
+			report(o.accepted.millis(0.5), "accepted-median-ms")
+			report(o.refused.millis(0.5), "refusal-median-ms")
+			report(o.refused.millis(0.99), "refusal-p99-ms")
+			report(o.cores, "load-cores")
+		}
 	}
-	res, err := http.ReadResponse(answers, nil)
-	if err != nil {
-		return 0, err
-	}
-	defer res.Body.Close()
-	_, err = io.Copy(io.Discard, res.Body)
-	return res.StatusCode, err
 }

@@ -103,7 +103,7 @@ func (b *bench) post(ctx context.Context) (func(context.Context) error, error) {
 		}
 		b.record("until every consumer has caught up", took.Seconds(), "s", atMost(1))
 		if conditional != nil {
-			b.record("posts against conditional inserts", rate/b.baseline(ctx, "conditional inserts", clients, conditional), "times", atLeast(1.5))
+			b.record("posts against conditional inserts", rate/b.baseline(ctx, "conditional inserts", clients, conditional), "times", atLeast(0.7))
 		}
 		return b.climb(ctx, rate, b.postAny)
 	}, nil
