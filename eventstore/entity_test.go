@@ -122,7 +122,7 @@ func TestALongHistoryLoadsInSteps(t *testing.T) {
 	entity := counter
 	entity.Version++
 	counters := eventstore.NewEntities(start(t, &everyOtherScan{Store: store}, config).Log, entity)
-	for range 3 {
+	for range 4 { // Three pages, and the retry's own record.
 		if result, err := eventstore.Execute(t.Context(), counters, eventstore.Command{Key: "key", ID: "0 0"}, count("again")); err == nil {
 			if result.Answer > 500 {
 				t.Errorf("an early command was decided again: %d", result.Answer)
@@ -130,7 +130,7 @@ func TestALongHistoryLoadsInSteps(t *testing.T) {
 			return
 		}
 	}
-	t.Error("three loads made no progress")
+	t.Error("four tries made no progress")
 }
 
 type everyOtherScan struct {
@@ -151,7 +151,10 @@ func TestALoadGetsFromTheLogWhatTheIndexLacks(t *testing.T) {
 		config := newConfig(1)
 		reader := start(t, patchyIndex{store}, config)
 		writer := start(t, patchyIndex{store}, config)
-		writer.countMany(t, "key", "", 5)
+		for i := range 5 { // Each is too large to share a row.
+			_, err := writer.execute(t, eventstore.Command{Key: "key"}, count(fmt.Sprintf("%20000d", i)))
+			check(t, err)
+		}
 		testenv.Eventually(t, "a part of the index", func() bool {
 			rows, _ := store.Scan(t.Context(), eventstore.TableID{Name: "entities"}, []string{config.Name + ":key"}, eventstore.Range{Limit: 9})
 			return len(rows) > 0

@@ -15,6 +15,7 @@ import (
 )
 
 func TestAnErasureGoesOnAfterACrashAtAnyWrite(t *testing.T) {
+	setHashed(t, 1)
 	for survives, crashed := int64(0), true; crashed; survives++ {
 		synctest.Test(t, func(t *testing.T) {
 			store, config := memory.New(), newConfig(1)
@@ -62,6 +63,7 @@ func TestAnErasureGoesOnAfterACrashAtAnyWrite(t *testing.T) {
 }
 
 func TestAProcessThatWasFrozenCannotPutErasedTextBack(t *testing.T) {
+	setHashed(t, 20)
 	synctest.Test(t, func(t *testing.T) {
 		store, config, thaw := memory.New(), newConfig(1), make(chan struct{})
 		var late atomic.Int64

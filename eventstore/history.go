@@ -61,7 +61,7 @@ func (es *Entities[S]) history(ctx context.Context, key string, offset, number i
 	h, partition := History{Key: key, Events: []Event{}}, es.partitionOf(key)
 	var state S
 	var unreadable error
-	err := es.log.partitions[partition].History(ctx, key, func(rec journal.Record) {
+	err := es.log.partitions[partition].History(ctx, key, 0, math.MaxInt64, func(rec journal.Record) {
 		for i, stored := range rec.Events {
 			if stored.Offset == 0 || stored.Offset > offset || h.Number >= number || unreadable != nil {
 				continue

@@ -36,6 +36,7 @@ func (k keysSeen) Put(ctx context.Context, table eventstore.TableID, rows []even
 
 // An entity begins with all its rows under one key, as format 1 stored them, and then outgrows many segments.
 func TestAnEntitysRowsAreCutIntoSegments(t *testing.T) {
+	setHashed(t, 20)
 	testenv.BothStores(t, func(t *testing.T, store eventstore.Store) {
 		const segment, round, rounds = 50, 200, 6
 		config := newConfig(1)

@@ -2,12 +2,14 @@ package aggregate
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
 	"github.com/hashicorp/golang-lru/v2/simplelru"
 
 	"github.com/chirper/chirper/eventstore/internal/journal"
 	"github.com/chirper/chirper/eventstore/internal/panics"
+	"github.com/chirper/chirper/eventstore/internal/storage"
 )
 
 const cachedEntities = 2048 // in each partition
@@ -25,35 +27,35 @@ type Rules[S any] struct {
 
 // An entity is a snapshot with the records since then applied. Its JSON is the stored snapshot.
 type entity[S any] struct {
-	State S        `json:"state"`
-	Seq   int64    `json:"seq"`   // of the last record applied
-	Moved idFilter `json:"moved"` // the commands whose outcomes a snapshot has moved to rows of their own
+	State   S        `json:"state"`
+	Seq     int64    `json:"seq"`               // of the last record applied
+	Hashes  idHashes `json:"hashes,omitempty"`  // of the first records' commands
+	Moved   idFilter `json:"moved"`             // the commands whose outcomes a snapshot has moved to rows of their own
+	Erasure int64    `json:"erasure,omitempty"` // the number of the last record that is known to redact those before it
 
-	outcomes  map[string]journal.Outcome // by command id: those since the snapshot, and any looked up
-	morePages bool                       // of its history are in the index
-	current   bool                       // it has every record, up to the cache's slot
-	err       error                      // why this entity can't be used; the rest of its batch goes on
+	outcomes  map[string]outcome // by command id: those since the snapshot, and any looked up
+	morePages bool               // of its history are in the index
+	current   bool               // it has every record, up to the cache's slot
+	err       error              // why this entity can't be used; the rest of its batch goes on
 
-	erasure    int64 // the number of the last record that is known to redact those before it
-	unredacted bool  // it has applied those as they were, and must start again
+	unredacted bool // it has applied records that its erasure redacts, and must start again
 
 	snapshotBytes int // zero if there is no snapshot
 	bytesSince    int
 	saving        *save
+	savingUpTo    int64 // the last record that it covers
 }
 
 // loading reports whether the entity has more of its history to read before it can be used.
 func (e *entity[S]) loading() bool { return !e.current && e.err == nil }
 
-// outcomeOf returns what became of a command, if the entity has seen it before.
-func (e *entity[S]) outcomeOf(req *Request[S]) (outcome journal.Outcome, seen bool) {
-	if outcome, seen = e.outcomes[req.ID]; !seen {
-		outcome, seen = e.outcomes[req.Alias]
+// ownDamage keeps an error that says that the entity's rows are damaged, and returns any other.
+func (e *entity[S]) ownDamage(err error) error {
+	if errors.Is(err, storage.ErrDamaged) && !errors.Is(err, storage.ErrUnavailable) {
+		e.err = err
+		return nil
 	}
-	if outcome.Erased { // Nothing is left to compare the request with.
-		outcome.Fingerprint, outcome.Rejection = req.Fingerprint, journal.Erased
-	}
-	return outcome, seen
+	return err
 }
 
 // A cache holds a partition's busiest entities. One goroutine uses it.
@@ -83,7 +85,7 @@ func (c *cache[S]) load(ctx context.Context, head journal.Position, batch []*Req
 		}
 		e, cached := c.lru.Get(req.Key)
 		if !cached || e.err != nil {
-			e = &entity[S]{outcomes: map[string]journal.Outcome{}}
+			e = &entity[S]{outcomes: map[string]outcome{}}
 			missing[req.Key] = e
 		}
 		all[req.Key] = e
@@ -130,16 +132,14 @@ func (c *cache[S]) apply(e *entity[S], rec journal.Record) (err error) {
 	if rec.Seq != e.Seq+1 {
 		return fmt.Errorf("the index of entity %q lacks record %d", rec.Key, e.Seq+1)
 	}
-	if rec.Seq < e.erasure && !rec.Erased {
-		if rec, err = c.rules.Redact(rec); err != nil {
-			return fmt.Errorf("entity %q: %w", rec.Key, err)
-		}
+	if rec, err = c.asErased(e, rec); err != nil {
+		return err
 	}
 	if err := panics.Catch(func() (err error) { e.State, err = c.rules.Apply(e.State, rec.Events); return err }); err != nil {
 		return fmt.Errorf("entity %q: %w", rec.Key, err)
 	}
 	if rec.ID != "" && c.snapshots != nil {
-		e.outcomes[rec.ID] = rec.Outcome
+		e.remember(rec)
 	}
 	e.Seq, e.bytesSince = rec.Seq, e.bytesSince+rec.Size()
 	e.noteErasure(rec)

@@ -2,6 +2,7 @@ package aggregate
 
 import (
 	"context"
+	"fmt"
 
 	"github.com/chirper/chirper/eventstore/internal/journal"
 	"github.com/chirper/chirper/eventstore/internal/storage"
@@ -12,16 +13,28 @@ import (
 
 // noteErasure makes the entity load again if a record that it has just applied is an erasure that is new to it.
 func (e *entity[S]) noteErasure(rec journal.Record) {
-	if rec.Seq > e.erasure && rec.Erases() {
-		e.erasure, e.unredacted, e.current = rec.Seq, true, false
+	if rec.Seq > e.Erasure && rec.Erases() {
+		e.Erasure, e.unredacted, e.current = rec.Seq, true, false
 	}
+}
+
+// asErased returns a record as the entity's erasure leaves it, which the store may not have carried out yet.
+func (c *cache[S]) asErased(e *entity[S], rec journal.Record) (journal.Record, error) {
+	if rec.Seq >= e.Erasure || rec.Erased {
+		return rec, nil
+	}
+	redacted, err := c.rules.Redact(rec)
+	if err != nil {
+		return rec, fmt.Errorf("entity %q: %w", rec.Key, err)
+	}
+	return redacted, nil
 }
 
 // restartErased empties the entities that hold what an erasure has redacted.
 func restartErased[S any](entities map[string]*entity[S]) {
 	for _, e := range entities {
 		if e.unredacted {
-			*e = entity[S]{erasure: e.erasure, outcomes: map[string]journal.Outcome{}}
+			*e = entity[S]{Erasure: e.Erasure, outcomes: map[string]outcome{}}
 		}
 	}
 }

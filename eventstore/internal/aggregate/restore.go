@@ -4,14 +4,12 @@ import (
 	"context"
 	"encoding/json"
 	"maps"
-	"slices"
 	"strings"
 
 	"golang.org/x/sync/errgroup"
 
 	"github.com/chirper/chirper/eventstore/internal/journal"
 	"github.com/chirper/chirper/eventstore/internal/panics"
-	"github.com/chirper/chirper/eventstore/internal/storage"
 )
 
 const parallelReads = 16
@@ -82,26 +80,24 @@ func (c *cache[S]) restoreSnapshots(ctx context.Context, entities map[string]*en
 	}
 	for _, row := range rows {
 		if key := strings.TrimPrefix(row.Key, c.RowKey("")); !longer[key] {
-			c.applyRow(entities[key], row)
+			var run journal.Run
+			run, entities[key].err = journal.DecodeRun(row)
+			c.applyAll(entities[key], run.Records)
+			longer[key] = len(run.Records) > 1
 		}
 	}
 	return longer, err
 }
 
-// replayPage stops at a gap: the index is being written there, so the tail has the rest.
 func (c *cache[S]) replayPage(ctx context.Context, key string, e *entity[S]) error {
-	rows, err := c.Indexed(ctx, key, e.Seq)
-	gap := slices.ContainsFunc(rows, func(row storage.Row) bool { return !c.applyRow(e, row) })
-	e.morePages = !gap && len(rows) == journal.PageOfRecords
-	return err
+	page, err := c.Indexed(ctx, key, e.Seq, e.Seq+journal.PageOfRecords)
+	c.applyAll(e, page)
+	e.morePages = len(page) == journal.PageOfRecords
+	return e.ownDamage(err)
 }
 
-// applyRow reports whether the row had the entity's next record, and that was applied.
-func (c *cache[S]) applyRow(e *entity[S], row storage.Row) bool {
-	var rec journal.Record
-	if e.err = storage.Unmarshal(row.Value, &rec); e.err != nil || rec.Seq != e.Seq+1 {
-		return false
+func (c *cache[S]) applyAll(e *entity[S], records []journal.Record) {
+	for i := 0; i < len(records) && e.err == nil; i++ {
+		e.err = c.apply(e, records[i])
 	}
-	e.err = c.apply(e, rec)
-	return e.err == nil
 }

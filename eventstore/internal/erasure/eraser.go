@@ -115,30 +115,37 @@ func (e *Eraser) erase(ctx context.Context, erasures []journal.Record) error {
 
 // addPage plans for a page of the records before an erasure, unless that was done before.
 func (e *Eraser) addPage(ctx context.Context, next *plan, erasure journal.Record, after int64) error {
-	rows, err := e.partition.Indexed(ctx, erasure.Key, after)
-	wanted := int(min(journal.PageOfRecords, erasure.Seq-1-after))
+	upTo := min(after+journal.PageOfRecords, erasure.Seq-1)
+	runs, err := e.partition.Runs(ctx, erasure.Key, after, upTo)
+	records := journal.Join(runs, after, upTo)
 	switch {
 	case err != nil:
 		return err
-	case len(rows) < wanted || rows[wanted-1].Sort != journal.RecordSort(after+int64(wanted)):
+	case len(records) < int(upTo-after):
 		return fmt.Errorf("the index of entity %q is %w: it lacks records", erasure.Key, storage.ErrDamaged)
 	}
-	if rows = rows[:wanted]; !slices.ContainsFunc(rows, func(row storage.Row) bool { return row.Version < erasure.Seq }) {
+	lengths, done := map[int64]int{}, true // of the runs, by their first records
+	for _, run := range runs {
+		first := run.Records[0].Seq
+		lengths[first], done = max(lengths[first], len(run.Records)), done && run.Version >= erasure.Seq
+	}
+	if done && len(lengths) == len(records) {
 		return nil
 	}
 	var outcomes []storage.Row
 	var bytes int
-	for _, row := range rows {
-		var rec journal.Record
-		if err := storage.Unmarshal(row.Value, &rec); err != nil {
-			return err
-		}
+	for i, rec := range records {
 		bytes += rec.Size()
-		if rec, err = e.rules.Redact(rec); err != nil {
+		if records[i], err = e.rules.Redact(rec); err != nil {
 			return fmt.Errorf("entity %q: %w", erasure.Key, err)
 		}
-		next.records, next.copies = append(next.records, rec), append(next.copies, e.partition.RecordRows(rec, erasure.Seq)...)
-		outcomes = append(outcomes, aggregate.OutcomeRows(e.partition, rec, erasure)...)
+		outcomes = append(outcomes, aggregate.OutcomeRows(e.partition, records[i], erasure)...)
+	}
+	// Every record gets a row, since a process that is behind may start a run at any. No run gets shorter,
+	// so the index lacks nothing while only some of the rows are written.
+	for i, rec := range records {
+		run := journal.Run{Records: records[i : i+max(1, lengths[rec.Seq])], Version: erasure.Seq}
+		next.records, next.copies = append(next.records, rec), append(next.copies, e.partition.RunRows(run)...)
 	}
 	if after == 0 && !aggregate.MayHaveSnapshot(bytes) { // Most entities are this small, and a full page never is.
 		return nil

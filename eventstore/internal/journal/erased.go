@@ -37,10 +37,11 @@ func (p *Partition) forgetErased(c *Commit) {
 	}
 }
 
-// RecordRows returns every row of the index that may have a copy of a record, with this version.
-func (p *Partition) RecordRows(rec Record, version int64) (rows []storage.Row) {
-	for _, key := range p.recordKeys(rec.Key, rec.Seq, rec.Seq) {
-		rows = append(rows, storage.Row{Key: key, Sort: RecordSort(rec.Seq), Value: storage.Marshal(rec), Version: version})
+// RunRows returns a run as a row for every place that may have one with the same first record.
+func (p *Partition) RunRows(run Run) (rows []storage.Row) {
+	first := run.Records[0]
+	for _, key := range p.recordKeys(first.Key, first.Seq, first.Seq) {
+		rows = append(rows, run.row(key))
 	}
 	return rows
 }

@@ -1,33 +1,25 @@
 package journal
 
-import (
-	"context"
-	"encoding/json"
-)
+import "context"
 
-// History visits all of an entity's records in order: those in the index, then those in the log's tail.
-func (p *Partition) History(ctx context.Context, entity string, visit func(Record)) error {
-	var seq int64
+// History visits an entity's records in (after, upTo] in order: those in the index, then those in the log's tail.
+func (p *Partition) History(ctx context.Context, entity string, after, upTo int64, visit func(Record)) error {
 	next := func(rec Record) {
-		if rec.Key == entity && rec.Seq == seq+1 { // The two overlap, and the index may have gaps.
-			seq++
+		if rec.Key == entity && rec.Seq == after+1 && after < upTo { // The two overlap.
+			after++
 			visit(rec)
 		}
 	}
 	checkpoint := p.Checkpoint()
-	for before := int64(-PageOfRecords); seq-before == PageOfRecords; {
-		before = seq
-		rows, err := p.Indexed(ctx, entity, seq)
-		if err != nil {
-			return err
-		}
-		for _, row := range rows {
-			var rec Record
-			if err := json.Unmarshal(row.Value, &rec); err != nil {
-				return err
-			}
+	for more := true; more; {
+		page, err := p.Indexed(ctx, entity, after, min(upTo, after+PageOfRecords))
+		for _, rec := range page {
 			next(rec)
 		}
+		if err != nil || after == upTo {
+			return err
+		}
+		more = len(page) == PageOfRecords
 	}
 	if err := p.Refresh(ctx); err != nil {
 		return err

@@ -1,12 +1,9 @@
 package journal
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
-	"fmt"
 	"log/slog"
-	"slices"
 	"strconv"
 	"time"
 
@@ -25,14 +22,11 @@ const PageOfRecords = 1000
 // indexPause lets commits pile up, so that their rows are written many at a time.
 const indexPause = time.Second
 
-// IndexTable has, in each entity's segments, copies of its records, its snapshot, and the idempotency
+// IndexTable has, in each entity's segments, copies of its records in runs, its snapshot, and idempotency
 // records that the snapshot covers. All of it can be made again from the log.
 var IndexTable = storage.TableID{Name: "entities"}
 
 var offsetsTable = storage.TableID{Name: storage.OffsetsTable}
-
-// RecordSort is the sort key of a record in the index.
-func RecordSort(seq int64) string { return fmt.Sprintf("record/%012d", seq) }
 
 // Checkpoint returns the position up to which every commit is in the index.
 func (p *Partition) Checkpoint() Position {
@@ -47,13 +41,11 @@ func (p *Partition) setCheckpoint(to Position) {
 	p.checkpoint = to
 }
 
-// Indexed returns a page of an entity's records after seq, as rows. Where the index is still being
-// written they may have gaps, and the log's tail then has the rest.
-func (p *Partition) Indexed(ctx context.Context, entity string, seq int64) ([]storage.Row, error) {
-	page := storage.Range{After: RecordSort(seq), Before: RecordSort(seq + PageOfRecords + 1), Limit: PageOfRecords}
-	rows, err := p.Store.Scan(ctx, IndexTable, p.recordKeys(entity, seq+1, seq+PageOfRecords), page)
-	slices.SortFunc(rows, func(a, b storage.Row) int { return cmp.Compare(a.Sort, b.Sort) })
-	return slices.CompactFunc(rows, func(a, b storage.Row) bool { return a.Sort == b.Sort }), err // Both formats may have copied one.
+// Indexed returns an entity's records in (after, upTo], which must be a page at most. It stops at a gap:
+// the index is still being written there, so the log's tail has the rest.
+func (p *Partition) Indexed(ctx context.Context, entity string, after, upTo int64) ([]Record, error) {
+	runs, err := p.Runs(ctx, entity, after, upTo)
+	return Join(runs, after, upTo), err
 }
 
 // RunIndex keeps the index up to date until ctx ends. While another process owns the partition, it
@@ -101,11 +93,9 @@ func (p *Partition) updateIndex(ctx context.Context) error {
 			return err
 		}
 		var rows []storage.Row
-		for _, c := range page {
-			for _, rec := range c.Records {
-				key := p.segmentKey(rec.Key, segmentOf(rec.Seq))
-				rows = append(rows, storage.Row{Key: key, Sort: RecordSort(rec.Seq), Value: storage.Marshal(rec), Version: rec.Seq})
-			}
+		for _, run := range cutIntoRuns(page) {
+			first := run.Records[0]
+			rows = append(rows, run.row(p.segmentKey(first.Key, segmentOf(first.Seq))))
 		}
 		if err := p.Store.Put(ctx, IndexTable, rows); err != nil {
 			return err
