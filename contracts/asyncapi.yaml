@@ -99,6 +99,7 @@ channels:
     bindings: {$ref: "#/components/channelBindings/stream"}
     messages:
       Hello: {$ref: "#/components/messages/Hello"}
+      Batch: {$ref: "#/components/messages/Batch"}
       CaughtUp: {$ref: "#/components/messages/CaughtUp"}
       Heartbeat: {$ref: "#/components/messages/Heartbeat"}
       UserCreated: {$ref: "#/components/messages/UserCreated"}
@@ -123,6 +124,7 @@ channels:
     bindings: {$ref: "#/components/channelBindings/stream"}
     messages:
       Hello: {$ref: "#/components/messages/Hello"}
+      Batch: {$ref: "#/components/messages/Batch"}
       CaughtUp: {$ref: "#/components/messages/CaughtUp"}
       Heartbeat: {$ref: "#/components/messages/Heartbeat"}
       ChirpPosted: {$ref: "#/components/messages/ChirpPosted"}
@@ -140,6 +142,7 @@ channels:
     bindings: {$ref: "#/components/channelBindings/stream"}
     messages:
       Hello: {$ref: "#/components/messages/Hello"}
+      Batch: {$ref: "#/components/messages/Batch"}
       CaughtUp: {$ref: "#/components/messages/CaughtUp"}
       Heartbeat: {$ref: "#/components/messages/Heartbeat"}
       ChirpLiked: {$ref: "#/components/messages/ChirpLiked"}
@@ -152,6 +155,7 @@ channels:
     bindings: {$ref: "#/components/channelBindings/stream"}
     messages:
       Hello: {$ref: "#/components/messages/Hello"}
+      Batch: {$ref: "#/components/messages/Batch"}
       CaughtUp: {$ref: "#/components/messages/CaughtUp"}
       Heartbeat: {$ref: "#/components/messages/Heartbeat"}
       Notified: {$ref: "#/components/messages/Notified"}
@@ -164,6 +168,7 @@ channels:
     bindings: {$ref: "#/components/channelBindings/stream"}
     messages:
       Hello: {$ref: "#/components/messages/Hello"}
+      Batch: {$ref: "#/components/messages/Batch"}
       CaughtUp: {$ref: "#/components/messages/CaughtUp"}
       Heartbeat: {$ref: "#/components/messages/Heartbeat"}
       PictureUploaded: {$ref: "#/components/messages/PictureUploaded"}
@@ -286,6 +291,7 @@ operations:
     security: [{$ref: "#/components/securitySchemes/streams"}, {$ref: "#/components/securitySchemes/streamsInQuery"}]
     messages:
       - $ref: "#/channels/friendLog/messages/Hello"
+      - $ref: "#/channels/friendLog/messages/Batch"
       - $ref: "#/channels/friendLog/messages/CaughtUp"
       - $ref: "#/channels/friendLog/messages/Heartbeat"
       - $ref: "#/channels/friendLog/messages/UserCreated"
@@ -310,6 +316,7 @@ operations:
     security: [{$ref: "#/components/securitySchemes/streams"}, {$ref: "#/components/securitySchemes/streamsInQuery"}]
     messages:
       - $ref: "#/channels/chirpLog/messages/Hello"
+      - $ref: "#/channels/chirpLog/messages/Batch"
       - $ref: "#/channels/chirpLog/messages/CaughtUp"
       - $ref: "#/channels/chirpLog/messages/Heartbeat"
       - $ref: "#/channels/chirpLog/messages/ChirpPosted"
@@ -327,6 +334,7 @@ operations:
     security: [{$ref: "#/components/securitySchemes/streams"}, {$ref: "#/components/securitySchemes/streamsInQuery"}]
     messages:
       - $ref: "#/channels/likeLog/messages/Hello"
+      - $ref: "#/channels/likeLog/messages/Batch"
       - $ref: "#/channels/likeLog/messages/CaughtUp"
       - $ref: "#/channels/likeLog/messages/Heartbeat"
       - $ref: "#/channels/likeLog/messages/ChirpLiked"
@@ -339,6 +347,7 @@ operations:
     security: [{$ref: "#/components/securitySchemes/streams"}, {$ref: "#/components/securitySchemes/streamsInQuery"}]
     messages:
       - $ref: "#/channels/activityLog/messages/Hello"
+      - $ref: "#/channels/activityLog/messages/Batch"
       - $ref: "#/channels/activityLog/messages/CaughtUp"
       - $ref: "#/channels/activityLog/messages/Heartbeat"
       - $ref: "#/channels/activityLog/messages/Notified"
@@ -351,6 +360,7 @@ operations:
     security: [{$ref: "#/components/securitySchemes/streams"}, {$ref: "#/components/securitySchemes/streamsInQuery"}]
     messages:
       - $ref: "#/channels/mediaLog/messages/Hello"
+      - $ref: "#/channels/mediaLog/messages/Batch"
       - $ref: "#/channels/mediaLog/messages/CaughtUp"
       - $ref: "#/channels/mediaLog/messages/Heartbeat"
       - $ref: "#/channels/mediaLog/messages/PictureUploaded"
@@ -386,6 +396,7 @@ components:
             last: {type: string, description: "The ids of the events that after names, as PARTITION:ID. A partition without one is not checked.", examples: ["0:ID,3:ID"]}
             partitions: {type: string, description: Only these., examples: ["0,3"]}
             epoch: {type: string, description: The epoch that the offsets came from.}
+            batches: {type: boolean, default: false, description: Send events many to a frame.}
 
   messages:
     Authors:
@@ -558,6 +569,14 @@ components:
           epoch: {type: string}
           heads: {type: array, items: {type: integer}, description: The last offset of each partition.}
           last: {type: array, items: {type: string}, description: The id of each partition's last event. It is empty if there is none.}
+    Batch:
+      summary: Events in order, in place of a frame for each. Only a client that asks for batches gets these.
+      payload:
+        type: object
+        required: [kind, events]
+        properties:
+          kind: {type: string, const: events}
+          events: {type: array, minItems: 1, items: {$ref: "#/components/schemas/Event"}}
     CaughtUp:
       summary: Once, after all that was committed when the client connected.
       payload:

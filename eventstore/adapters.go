@@ -70,5 +70,5 @@ func (s sourceAdapter) Follow(ctx context.Context, epoch string, after map[int]s
 }
 
 func (sourceAdapter) Describe(e Event) (partition int, _ subscription.Position, bytes int) {
-	return e.Partition, subscription.Position{Offset: e.Offset, ID: e.ID}, 320 + len(e.Key) + len(e.Data)
+	return e.Partition, subscription.Position{Offset: e.Offset, ID: e.ID}, e.size()
 }

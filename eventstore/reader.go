@@ -15,6 +15,8 @@ import (
 type reader struct {
 	log    *Log
 	places map[*journal.Partition]*journal.Position // the last slot read, and the last offset delivered
+
+	batches bool // of a stream: many events may share a frame
 }
 
 // Follow implements [Source].

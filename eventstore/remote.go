@@ -80,6 +80,7 @@ func (r *Remote) Follow(ctx context.Context, from Cursor, receive func([]Event) 
 	defer cancel()
 	c, hello, err := r.connect(ctx, url.Values{
 		"after": {from.Offsets.String()}, "last": {formatIDs(from.lastIDs())}, "epoch": {from.Epoch}, "partitions": {strings.Join(only, ",")},
+		"batches": {"true"},
 	})
 	if err != nil {
 		return err
@@ -108,18 +109,19 @@ func (r *Remote) Follow(ctx context.Context, from Cursor, receive func([]Event) 
 
 func (r *Remote) readEvents(ctx context.Context, c connection, epoch string, arrived chan<- Event) error {
 	for {
-		var f eventFrame
+		var f anyFrame
 		if err := r.readFrame(ctx, c, &f); err != nil {
 			return err
 		}
-		if f.Kind != "event" || f.Offset == 0 {
-			continue
-		}
-		f.Epoch = epoch
-		select {
-		case arrived <- f.Event:
-		case <-ctx.Done():
-			return ctx.Err()
+		for _, e := range f.events() {
+			if e.Epoch = epoch; e.Offset == 0 {
+				continue
+			}
+			select {
+			case arrived <- e:
+			case <-ctx.Done():
+				return ctx.Err()
+			}
 		}
 	}
 }

@@ -10,20 +10,6 @@ import (
 
 const heartbeatInterval = time.Second
 
-// A frame is a message of a stream that is no event.
-type frame struct {
-	Kind  string   `json:"kind"` // hello, caught-up or heartbeat
-	Log   string   `json:"log,omitempty"`
-	Epoch string   `json:"epoch,omitempty"`
-	Heads []int64  `json:"heads,omitempty"`
-	Last  []string `json:"last,omitempty"` // of hello: the id of the event at each head, or ""
-}
-
-type eventFrame struct {
-	Kind string `json:"kind"`
-	Event
-}
-
 // ServeHTTP streams the log over a WebSocket, from the place that the query's after, last, partitions and
 // epoch name. It checks no credentials: put it behind a handler that does.
 func (l *Log) ServeHTTP(w http.ResponseWriter, req *http.Request) {
@@ -38,13 +24,7 @@ func (l *Log) ServeHTTP(w http.ResponseWriter, req *http.Request) {
 func (r *reader) stream(ctx context.Context, conn *socket.Conn) error {
 	l := r.log
 	heads := func() []int64 { return l.known().Offsets.list(l.Partitions()) }
-	send := func(events []Event) error {
-		frames := make([]eventFrame, len(events))
-		for i, e := range events {
-			frames[i] = eventFrame{"event", e}
-		}
-		return socket.SendBacklog(conn, frames)
-	}
+	send := func(events []Event) error { return r.send(conn, events) }
 	heartbeat := time.NewTicker(heartbeatInterval)
 	defer heartbeat.Stop()
 

@@ -99,7 +99,8 @@ func FuzzRemoteFrames(f *testing.F) {
 	event := func(offset int) string {
 		return fmt.Sprintf(`{"kind":"event","partition":0,"offset":%d,"type":"T","time":"2026-01-01T00:00:00Z","data":{"n":1}}`+"\n", offset)
 	}
-	for _, between := range []string{"", `{"kind":"heartbeat","heads":[2]}`, `{"kind":"new","offset":9}`, `{"kind":"event"}`, "null", "{", `{"offset":"1"}`} {
+	for _, between := range []string{"", `{"kind":"heartbeat","heads":[2]}`, `{"kind":"new","offset":9}`, `{"kind":"event"}`, "null", "{", `{"offset":"1"}`,
+		`{"kind":"events","events":[{"offset":7,"data":1},{},{"offset":8,"data":2}]}`, `{"kind":"new","events":[{"offset":7}]}`} {
 		f.Add([]byte(hello + event(1) + strings.TrimLeft(between+"\n", "\n") + event(2)))
 	}
 	f.Add([]byte{})
@@ -128,6 +129,7 @@ func FuzzRemoteFrames(f *testing.F) {
 			var frame struct {
 				Kind string
 				eventstore.Event
+				Events []eventstore.Event
 			}
 			if i == 0 {
 				readable = json.Unmarshal(text, &hello) == nil
@@ -138,8 +140,10 @@ func FuzzRemoteFrames(f *testing.F) {
 			if !readable {
 				break
 			}
-			if frame.Kind == "event" && frame.Offset != 0 {
-				want = append(want, fmt.Sprintf("%s %d:%d %s", epoch, frame.Partition, frame.Offset, frame.Data))
+			for _, e := range map[string][]eventstore.Event{"event": {frame.Event}, "events": frame.Events}[frame.Kind] {
+				if e.Offset != 0 {
+					want = append(want, fmt.Sprintf("%s %d:%d %s", epoch, e.Partition, e.Offset, e.Data))
+				}
 			}
 		}
 

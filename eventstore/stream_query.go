@@ -1,6 +1,7 @@
 package eventstore
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -12,8 +13,20 @@ import (
 	"github.com/chirper/chirper/eventstore/internal/storage"
 )
 
-// readerFor returns a reader at the place that a stream's query names.
+// readerFor returns the reader that a stream's query asks for.
 func (l *Log) readerFor(ctx context.Context, query url.Values) (*reader, error) {
+	batches, err := strconv.ParseBool(cmp.Or(strings.ToLower(strings.TrimSpace(query.Get("batches"))), "false"))
+	if err != nil {
+		return nil, badQuery(fmt.Sprintf("batches: %.100q is neither true nor false", query.Get("batches")))
+	}
+	r, err := l.readerAt(ctx, query)
+	if err == nil {
+		r.batches = batches
+	}
+	return r, err
+}
+
+func (l *Log) readerAt(ctx context.Context, query url.Values) (*reader, error) {
 	from := Cursor{Epoch: strings.ToLower(strings.TrimSpace(query.Get("epoch")))}
 	for name := range strings.FieldsFuncSeq(query.Get("partitions"), func(r rune) bool { return r == ',' || r == ' ' }) {
 		partition, err := strconv.Atoi(name)

@@ -62,10 +62,28 @@ func TestFrames(t *testing.T) {
 	for query, code := range map[string]string{
 		"after=0:3": "offset_ahead", "after=5:1": "offset_ahead", "epoch=other": "epoch_mismatch",
 		"after=7": "invalid_request", "after=0:-1": "invalid_request", "after=0:1,0:2": "invalid_request", "partitions=2": "invalid_request",
+		"batches=some": "invalid_request",
 	} {
 		if _, answer := client.TryDial(t, "/?"+query); answer.Code() != code || (code == "invalid_request") != (answer.Status == 400) {
 			t.Errorf("%s; want %s", answer, code)
 		}
+	}
+}
+
+func TestAReaderThatAsksGetsManyEventsInAFrame(t *testing.T) {
+	t.Parallel()
+	p := start(t, memory.New(), newConfig(1))
+	for _, size := range []int{1, 1, 1, 40 << 10, 20 << 10, 1, 20 << 10} {
+		_, err := p.execute(t, eventstore.Command{Key: "key"}, count(strings.Repeat("x", size)))
+		check(t, err)
+	}
+	type batch struct {
+		Kind   string
+		Events []struct{ Offset int }
+	}
+	frames := apitest.Next[batch](t, apitest.New(listen(t, p).URL).Dial(t, "/?batches=True", nil), 6)
+	if got, want := fmt.Sprint(frames), "[{hello []} {events [{1} {2} {3}]} {events [{4}]} {events [{5} {6}]} {events [{7}]} {caught-up []}]"; got != want {
+		t.Errorf("the frames are %s; want %s", got, want)
 	}
 }
 

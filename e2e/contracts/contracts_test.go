@@ -1,6 +1,7 @@
 package contracts_test
 
 import (
+	"encoding/json"
 	"maps"
 	"path/filepath"
 	"reflect"
@@ -235,6 +236,8 @@ func (s scene) sockets(t *testing.T, updates *channel) {
 	open("beats", s.visitor.Bearer(token.NewKeys(secret).Scoped(token.Member, time.Hour)))
 	for _, log := range []string{"friend", "chirp", "like", "activity", "media"} {
 		open(log+"Log", s.visitor.Bearer(s.streamsToken))
+		batches := s.visitor.Bearer(s.streamsToken).Dial(t, "/api/streams/"+log+"?batches=true", nil)
+		channels[log+"Log"].check(t, "send", apitest.Next[json.RawMessage](t, batches, 2)[1])
 	}
 
 	if opened, described := slices.Sorted(maps.Keys(channels)), s.asyncAPI.at("channels").keys(); !slices.Equal(opened, described) {

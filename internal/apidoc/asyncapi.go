@@ -51,7 +51,7 @@ func addStream(document object, s Service) {
 			continue
 		}
 		log, messages := match[1], object{}
-		for _, name := range []string{"Hello", "CaughtUp", "Heartbeat"} {
+		for _, name := range []string{"Hello", "Batch", "CaughtUp", "Heartbeat"} {
 			messages[name] = ref("components/messages/" + name)
 		}
 		for eventType, data := range sorted(s.Contract.Events) {
