@@ -95,8 +95,8 @@ func failedMeansStored(p *sim.Parts) {
 	}
 }
 
-// redactOnce takes a redaction that has failed for done.
-func redactOnce(p *sim.Parts) {
+// dropRedactions says that a redaction is stored, and stores nothing.
+func dropRedactions(p *sim.Parts) {
 	buggy, _ := wrapStore(p)
 	buggy.replace = func(_ context.Context, _ eventstore.Slot, _, data []byte) ([]byte, error) { return data, nil }
 }

@@ -57,8 +57,8 @@ func (o *Outcome) Violations() string {
 	return text.String()
 }
 
-// Schedule lists the faults as they were planned, with times from the start of each day.
-func (o *Outcome) Schedule() string {
+// schedule lists the faults as they were planned, with times from the start of each day.
+func (o *Outcome) schedule() string {
 	var text strings.Builder
 	for day, plan := range o.Days {
 		if day > 0 {

@@ -27,7 +27,7 @@ func TestCatchesPlantedBugs(t *testing.T) {
 		{"a revocation is forgotten at restart", forgetRevocations, []string{"gateway"}, 1, `"revocation" failed`},
 		{"a commit in doubt is called refused", failedMeansRefused, []string{"friend", "chirp", "like"}, 1, "it was refused"},
 		{"a commit in doubt is acknowledged", failedMeansStored, []string{"like"}, 5, "it was acknowledged at"},
-		{"a redaction is not stored", redactOnce, []string{"chirp"}, 1, `"erasure" failed`},
+		{"a redaction is not stored", dropRedactions, []string{"chirp"}, 1, `"erasure" failed`},
 		{"pictures die with their process", privatePictures, []string{"media"}, 1, "there is no such blob"},
 	} {
 		t.Run(bug.name, func(t *testing.T) {

@@ -30,13 +30,18 @@ func Test(t *testing.T, configOf func(seed uint64) Config, seeds ...uint64) {
 				_ = os.RemoveAll(dir)
 				return
 			}
-			t.Errorf("the schedule was:\n%s\n%s\nThe history and the logs are in %s. To run this seed again:\n\t%s=%d go test -C %q -run '^%s$' -count 5 -failfast",
-				o.Schedule(), o.Violations(), dir, seedVariable, seed, folder, name)
+			t.Error(o.failure(dir, folder, name))
 			if err := report.Keep(dir, o.History, o.Logs); err != nil {
 				t.Error(err)
 			}
 		})
 	}
+}
+
+// failure ends with a command that tries a few times, since the seed doesn't decide the order of goroutines.
+func (o *Outcome) failure(evidence, folder, test string) string {
+	again := fmt.Sprintf("%s=%d go test -C %q -run '^%s$' -count 5 -failfast", seedVariable, o.Seed, folder, test)
+	return fmt.Sprintf("the schedule was:\n%s\n%s\nThe history and the logs are in %s. To run this seed again:\n\t%s", o.schedule(), o.Violations(), evidence, again)
 }
 
 func chosen(t *testing.T, own []uint64) (seeds []uint64) {

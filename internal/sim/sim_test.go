@@ -1,7 +1,6 @@
 package sim_test
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 	"testing"
@@ -12,14 +11,24 @@ import (
 	"github.com/chirper/chirper/internal/testing/testenv"
 )
 
-// kept has the seeds that have found something, which docs/simulation.md describes. To fit in CI, each has its days
-// cut off soon after the time at which that happened.
-var kept = map[uint64]time.Duration{1: 9 * time.Second, 103: 6 * time.Second, 104: 6 * time.Second, 116: 4 * time.Second}
+// kept has the seeds that have found something, which docs/simulation.md describes. To fit in CI, each is cut off
+// soon after the time at which that first happened.
+var kept = map[uint64]struct {
+	day    time.Duration
+	nights int
+}{
+	1:   {4 * time.Second, 0},
+	103: {6 * time.Second, 0},
+	104: {6 * time.Second, 1},
+	116: {4 * time.Second, 2},
+}
 
 func configOf(seed uint64) sim.Config {
 	config := sim.ConfigOf(seed)
 	whole := config.Day
-	config.Day = cmp.Or(kept[seed], whole)
+	if short, isKept := kept[seed]; isKept {
+		config.Day, config.Nights = short.day, config.Nights[:short.nights]
+	}
 	config.Plan = func(seed uint64, _ time.Duration, shape schedule.Shape) []schedule.Fault {
 		return slices.DeleteFunc(schedule.Simulated(seed, whole, shape), func(f schedule.Fault) bool { return f.At >= config.Day })
 	}

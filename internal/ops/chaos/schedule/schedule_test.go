@@ -23,6 +23,9 @@ func TestTheSeedAloneDecides(t *testing.T) {
 	if reflect.DeepEqual(Plan(1, time.Minute, shape), Plan(2, time.Minute, shape)) {
 		t.Error("two seeds gave one plan")
 	}
+	if !reflect.DeepEqual(Simulated(1, time.Minute, shape), Simulated(1, time.Minute, shape)) {
+		t.Error("one seed gave two plans for a simulation")
+	}
 	short := Plan(1, 20*time.Second, shape)
 	if !reflect.DeepEqual(short, Plan(1, time.Minute, shape)[:len(short)]) {
 		t.Error("a shorter run is not the beginning of a longer one")
