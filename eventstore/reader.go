@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/chirper/chirper/eventstore/internal/journal"
@@ -86,15 +87,34 @@ func (l *Log) newReader(ctx context.Context, from Cursor, last map[int]string) (
 
 // drain delivers what is known now, a page of each partition in turn.
 func (r *reader) drain(ctx context.Context, receive func([]Event) error) error {
-	behind := map[*journal.Partition]int64{}
-	for p := range r.places {
-		behind[p] = p.Head().Slot
+	var turns []turn
+	for p, place := range r.places {
+		if head := p.Head().Slot; place.Slot < head {
+			turns = append(turns, turn{p, head})
+		}
 	}
-	for len(behind) > 0 && ctx.Err() == nil {
-		for p, head := range behind {
-			if r.places[p].Slot >= head {
-				delete(behind, p)
-			} else if err := r.deliverPage(ctx, p, head, receive); err != nil {
+	if len(turns) == 0 {
+		return ctx.Err()
+	}
+	var reading sync.WaitGroup
+	defer reading.Wait()
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+
+	for nextPage := r.readAhead(ctx, &reading, turns[0]); len(turns) > 0 && ctx.Err() == nil; {
+		t := turns[0]
+		events, err := r.eventsOf(t.Partition, nextPage)
+		if err != nil {
+			return err
+		}
+		if turns = turns[1:]; r.places[t.Partition].Slot < t.upTo {
+			turns = append(turns, t)
+		}
+		if len(turns) > 0 {
+			nextPage = r.readAhead(ctx, &reading, turns[0])
+		}
+		for batch := range slices.Chunk(events, subscription.MaxDelivery) {
+			if err := receive(batch); err != nil {
 				return err
 			}
 		}
@@ -102,25 +122,40 @@ func (r *reader) drain(ctx context.Context, receive func([]Event) error) error {
 	return ctx.Err()
 }
 
-func (r *reader) deliverPage(ctx context.Context, p *journal.Partition, head int64, receive func([]Event) error) error {
-	place := r.places[p]
-	page, err := p.Read(ctx, place.Slot+1, int(min(journal.PageOfCommits, head-place.Slot)))
-	if err != nil {
-		return err
+// A turn is a partition that is still to be read, up to a slot.
+type turn struct {
+	*journal.Partition
+	upTo int64
+}
+
+// readAhead returns what gives a partition's next page. If that must come from the store, it is
+// read in the background, while the page before it is delivered.
+func (r *reader) readAhead(ctx context.Context, reading *sync.WaitGroup, t turn) func() ([]*journal.Commit, error) {
+	after := r.places[t.Partition].Slot
+	page := sync.OnceValues(func() ([]*journal.Commit, error) {
+		return t.Read(ctx, after+1, int(min(journal.PageOfCommits, t.upTo-after)))
+	})
+	if !t.Recent(after) {
+		reading.Go(func() { _, _ = page() })
 	}
-	var events []Event
+	return page
+}
+
+// eventsOf returns a page's events, and moves the reader past them.
+func (r *reader) eventsOf(p *journal.Partition, nextPage func() ([]*journal.Commit, error)) ([]Event, error) {
+	page, err := nextPage()
+	if err != nil {
+		return nil, err
+	}
+	place, end := r.places[p], page[len(page)-1].End()
+	events := make([]Event, 0, max(0, end.Offset-place.Offset))
 	for _, c := range page {
 		if events, err = r.log.appendEvents(events, p.Number, c, place.Offset); err != nil {
-			return err
+			return nil, err
 		}
 	}
-	*place = page[len(page)-1].End()
-	for batch := range slices.Chunk(events, subscription.MaxDelivery) {
-		if err := receive(batch); err != nil {
-			return err
-		}
-	}
-	return nil
+	*place = end
+	return events, nil
 }
 
 // appendEvents adds a commit's events that lie after an offset, which no private event does.

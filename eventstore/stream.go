@@ -20,7 +20,7 @@ func (l *Log) ServeHTTP(w http.ResponseWriter, req *http.Request) {
 	}
 }
 
-// stream has no buffer of its own: it reads the next page when the peer has taken the last.
+// stream reads one page ahead of what the peer has taken, and no more.
 func (r *reader) stream(ctx context.Context, conn *socket.Conn) error {
 	l := r.log
 	heads := func() []int64 { return l.known().Offsets.list(l.Partitions()) }

@@ -20,10 +20,12 @@ func (c *Conn) SendEncoded(frames [][]byte) error {
 
 // SendBacklog writes a frame for each value, with pings among them by which a slow reader shows that it
 // is still reading. It is for a socket that stays open: a pong that met a closed one would reset it, and
-// lose what is still on its way. Its faster encoder needs a T that embeds no pointer.
+// lose what is still on its way. Its faster encoder needs a T that embeds no pointer, and doesn't check
+// that a [json.RawMessage] in it is valid.
 func SendBacklog[T any](c *Conn, values []T) error {
-	return c.writeEach(len(values), func(i int) ([]byte, error) {
-		frame, err := fastjson.Marshal(&values[i])
+	var frame []byte
+	return c.writeEach(len(values), func(i int) (_ []byte, err error) {
+		frame, err = fastjson.Append(frame[:0], &values[i], fastjson.EscapeHTML|fastjson.TrustRawMessage)
 		if c.unpinged += len(frame); c.unpinged > pingSpacing {
 			c.unpinged = len(frame)
 			c.cork.pingFirst.Store(true)
