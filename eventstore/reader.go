@@ -132,13 +132,19 @@ type turn struct {
 // read in the background, while the page before it is delivered.
 func (r *reader) readAhead(ctx context.Context, reading *sync.WaitGroup, t turn) func() ([]*journal.Commit, error) {
 	after := r.places[t.Partition].Slot
-	page := sync.OnceValues(func() ([]*journal.Commit, error) {
+	read := func() ([]*journal.Commit, error) {
 		return t.Read(ctx, after+1, int(min(journal.PageOfCommits, t.upTo-after)))
-	})
-	if !t.Recent(after) {
-		reading.Go(func() { _, _ = page() })
 	}
-	return page
+	if t.Recent(after) {
+		return read
+	}
+	var page []*journal.Commit
+	var err error
+	reading.Go(func() { page, err = read() })
+	return func() ([]*journal.Commit, error) {
+		reading.Wait() // No other page is under way. A sync.Once would wait for a mutex, which stops simulated time.
+		return page, err
+	}
 }
 
 // eventsOf returns a page's events, and moves the reader past them.
