@@ -54,7 +54,7 @@ func answers(t *testing.T, system *systemtest.System) map[string]any {
 	return all
 }
 
-// makeSample stores the events of every feature, a snapshot that has moved an idempotency record, and a control log.
+// makeSample stores the events of every feature, a snapshot that covers a retried command, and a control log.
 func makeSample(t *testing.T, path string) {
 	system := systemtest.Start(t, sampleFlags...)
 	wren, finch := apitest.New(system.URL).SignUp(t, "wren"), apitest.New(system.URL).SignUp(t, "finch")
