@@ -163,3 +163,11 @@ func TestNotificationsOfALostEvent(t *testing.T) {
 	}
 	cases{"none": {notified(0), ""}, "one": {notified(1), ""}, "two": {notified(2), "2 times"}}.run(t, func(s *scene) Result { return Notifications(&s.History, s.logs) })
 }
+
+func TestAFeedNamesALostAccountByItsID(t *testing.T) {
+	s := newScene()
+	s.event(chirpLog, "ChirpPosted", "lost/1", history.Data{UserID: "lost", Message: "a"})
+	if got := fold(s.logs).chirpItem("wren", true, "lost/1").Name; got != "lost" {
+		t.Errorf("the name is %q", got)
+	}
+}

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -152,7 +153,7 @@ func (w *world) chirpItem(reader string, named bool, key string) item {
 		Likes: len(w.likers[key]), Liked: w.likers[key][reader], Reposts: len(w.reposters[key]), Reposted: w.reposters[key][reader],
 	}
 	if named {
-		chirp.Name = w.profiles[author].Name
+		chirp.Name = cmp.Or(w.profiles[author].Name, author) // A restore may keep a follow, and lose the sign-up.
 	}
 	return chirp
 }
