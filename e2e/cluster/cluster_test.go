@@ -21,7 +21,8 @@ func TestGuaranteeDurableWhenCassandraIsKilled(t *testing.T) {
 		}
 	}
 	_ = t.Run("one node frozen or dead fails no request", func(t *testing.T) { loseOneNode(t, system) }) &&
-		t.Run("two dead refuse writes and lose none", func(t *testing.T) { loseTheOthers(t, system) })
+		t.Run("two dead refuse writes and lose none", func(t *testing.T) { loseTheOthers(t, system) }) &&
+		t.Run("what a dead node missed stays gone after a truncation", func(t *testing.T) { truncateAfterAnOutage(t, system) })
 }
 
 // loseOneNode freezes each node in turn, which is sure to hit every service's coordinator. It leaves

@@ -2,11 +2,13 @@ package cassandra
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/gocql/gocql"
+	"golang.org/x/sync/errgroup"
 
 	"github.com/chirper/chirper/eventstore/internal/storage"
 )
@@ -47,6 +49,9 @@ func Truncate(ctx context.Context, config Config, name string) error {
 	ctx = on(ctx, up[0]) // A second try on another node might land late, and take what has been written since.
 	tables, err := column(s.query(ctx, `SELECT table_name FROM system_schema.tables WHERE keyspace_name = ?`, s.keyspace))
 	tables = slices.DeleteFunc(tables, func(table string) bool { return table == idsTable })
+	if err == nil {
+		err = s.supersedeProposals(ctx)
+	}
 
 	// In this order, whatever is left after a failure can be derived again from the rest.
 	rank := map[string]int{storage.OffsetsTable: -1, "commits": 1}
@@ -55,6 +60,23 @@ func Truncate(ctx context.Context, config Config, name string) error {
 		err = s.query(ctx, `TRUNCATE `+s.table(tables[i])).Exec()
 	}
 	return unavailable(err)
+}
+
+// supersedeProposals ends each partition's Paxos history with a write that changes nothing, on every replica.
+// A truncation leaves that history alone. So the next round would finish a proposal that was left open, or hand
+// a replica the last commit that it missed, and either brings a truncated row back.
+func (s *Store) supersedeProposals(ctx context.Context) error {
+	var group errgroup.Group
+	group.SetLimit(parallelBatches)
+	nothing := `DELETE FROM ` + s.table("commits") + ` WHERE log = ? AND part = ? AND segment = ? AND slot = -1 IF data = null`
+	rows := s.query(ctx, `SELECT DISTINCT log, part, segment FROM `+s.table("commits")).Iter()
+	for log, part, segment := "", 0, int64(0); rows.Scan(&log, &part, &segment); {
+		for _, segment := range []int64{segment, segment + 1} { // The next may have an open proposal, and no row yet.
+			write := s.query(ctx, nothing, log, part, segment).Consistency(gocql.All)
+			group.Go(write.Exec)
+		}
+	}
+	return errors.Join(rows.Close(), group.Wait())
 }
 
 func column(query *gocql.Query) (values []string, _ error) {
