@@ -8,10 +8,6 @@ import (
 	"github.com/chirper/chirper/internal/ops/chaos/schedule"
 )
 
-// resetDelay is how long a connection that has lost bytes stays silent after its link is repaired. That is longer
-// than any heartbeat takes to notice.
-const resetDelay = 5 * time.Second
-
 // send takes a packet through the faults that are on its way.
 func (c *conn) send(p packet) {
 	w, from, to := c.owner.world, c.owner.name, c.peer.owner.name
@@ -50,7 +46,7 @@ func (c *conn) send(p packet) {
 
 func (c *conn) resetAfter(f *fault) {
 	<-f.repaired
-	time.Sleep(resetDelay)
+	time.Sleep(proxy.ResetDelay)
 	c.owner.world.mu.Lock()
 	defer c.owner.world.mu.Unlock()
 	c.reset()

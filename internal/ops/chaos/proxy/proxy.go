@@ -13,9 +13,9 @@ import (
 // A Mode is a way in which a link is broken.
 type Mode string
 
-// resetDelay is how long a connection that has lost bytes stays silent after its link is repaired, before
+// ResetDelay is how long a connection that has lost bytes stays silent after its link is repaired, before
 // it is reset. That is longer than any of the system's heartbeats take to notice.
-const resetDelay = 5 * time.Second
+const ResetDelay = 5 * time.Second
 
 // The modes.
 const (
@@ -127,7 +127,7 @@ func (l *Link) pump(ctx context.Context, to, from net.Conn, responses bool) {
 			}
 			if f.mode != Stall && !silent {
 				silent = true
-				time.AfterFunc(resetDelay, func() { _ = from.Close() })
+				time.AfterFunc(ResetDelay, func() { _ = from.Close() })
 			}
 		}
 		if !silent && n > 0 {
