@@ -967,13 +967,14 @@ components:
               type: {const: PictureUploaded}
               data:
                 type: object
-                required: [userId, pictureId, width, height, bytes]
+                required: [userId, pictureId, width, height, bytes, blobSuffix]
                 properties:
                   userId: {$ref: "#/components/schemas/UserId"}
                   pictureId: {$ref: "#/components/schemas/Uuid"}
                   width: {type: integer}
                   height: {type: integer}
                   bytes: {type: integer, description: What it counts for in its user's quota.}
+                  blobSuffix: {type: string, description: Ends the names of its blobs in the store.}
     PictureAttached:
       summary: A chirp or a profile shows a picture.
       payload:

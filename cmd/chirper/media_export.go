@@ -38,7 +38,7 @@ func (*pictures) BlobsOf(eventType string, data []byte) []string {
 	if eventType != uploaded.EventType() || json.Unmarshal(data, &uploaded) != nil {
 		return nil
 	}
-	return media.Blobs(uploaded.Ref)
+	return media.Blobs(uploaded)
 }
 
 func (p *pictures) GetBlob(ctx context.Context, name string) ([]byte, error) {

@@ -4,8 +4,6 @@ import (
 	"bytes"
 	"context"
 	"os"
-	"slices"
-	"time"
 
 	"github.com/chirper/chirper/eventstore"
 	"github.com/chirper/chirper/eventstore/memory"
@@ -33,9 +31,6 @@ func (w *world) Restore(ctx context.Context, path string, logs []string) error {
 	backup, err := os.ReadFile(path)
 	if err != nil {
 		return err
-	}
-	if slices.Contains(logs, "media") {
-		time.Sleep(maxLateness) // The bucket stays, so an operator must wait for the writes to it that are under way.
 	}
 	stores := storesOf(logs, func(string) eventstore.Store { return memory.New() })
 	if err := eventstore.Import(ctx, bytes.NewReader(backup), stores, func(int64) {}); err != nil {

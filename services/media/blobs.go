@@ -2,6 +2,7 @@ package media
 
 import (
 	"context"
+	"crypto/rand"
 	"errors"
 	"log/slog"
 	"net/http"
@@ -34,16 +35,25 @@ var (
 // could name something else that the store has, and erasing that user would delete it.
 func folder(key string) string { return "by-user/" + key }
 
-func (s size) blob(ref mediaapi.Ref) string { return folder(ref.Key()) + "/" + s.name }
+// newSuffix gives each key blobs of its own. If a restore loses an upload, its repeat has the same id and a
+// new key, and bytes of the first try that reach the store late must not replace the repeat's.
+func newSuffix() string { return "." + strings.ToLower(rand.Text()[:12]) }
+
+func (s size) blob(ref mediaapi.Ref, suffix string) string {
+	return folder(ref.Key()) + "/" + s.name + suffix
+}
 
 // Blobs returns the names of a picture's blobs.
-func Blobs(ref mediaapi.Ref) []string { return []string{full.blob(ref), thumbnail.blob(ref)} }
+func Blobs(e mediaapi.PictureUploaded) []string {
+	return []string{full.blob(e.Ref, e.BlobSuffix), thumbnail.blob(e.Ref, e.BlobSuffix)}
+}
 
 // store encrypts and stores a rendition of each size.
 func (s *service) store(ctx context.Context, begun uploadBegun, renditions []picture.Rendition) error {
 	ctx, cancel := context.WithTimeout(ctx, storeTimeout)
 	defer cancel()
-	for i, name := range Blobs(begun.Ref) {
+	for i, size := range sizes {
+		name := size.blob(begun.Ref, begun.BlobSuffix)
 		sealed, err := blob.Seal(begun.Secret, name, renditions[i].Data)
 		if err != nil {
 			return err
@@ -56,11 +66,12 @@ func (s *service) store(ctx context.Context, begun uploadBegun, renditions []pic
 }
 
 func (s *service) load(ctx context.Context, begun uploadBegun, size size) ([]byte, error) {
-	sealed, err := s.config.Blobs.Get(ctx, size.blob(begun.Ref))
+	name := size.blob(begun.Ref, begun.BlobSuffix)
+	sealed, err := s.config.Blobs.Get(ctx, name)
 	if err != nil {
 		return nil, err
 	}
-	return blob.Unseal(begun.Secret, size.blob(begun.Ref), sealed)
+	return blob.Unseal(begun.Secret, name, sealed)
 }
 
 // outage tells the operator the cause, and the client only that it may try again.
@@ -74,7 +85,8 @@ func (s *service) outage(err error) error {
 
 // SealedURL returns the path at which an operator gets one of a picture's [Blobs].
 func SealedURL(name string) string {
-	key, size := path.Split(strings.TrimPrefix(name, folder("")))
+	key, file := path.Split(strings.TrimPrefix(name, folder("")))
+	size, _, _ := strings.Cut(file, ".")
 	return "/api/media/" + key + "sealed/" + size
 }
 
@@ -91,7 +103,11 @@ func (s *service) showSealed(w http.ResponseWriter, r *http.Request) error {
 	if named != full.name && named != thumbnail.name {
 		return kit.Invalid.Errorf("the size is %s or %s", full.name, thumbnail.name)
 	}
-	sealed, err := s.config.Blobs.Get(r.Context(), size{name: named}.blob(ref))
+	u, err := s.read(r.Context(), ref)
+	if err != nil {
+		return err
+	}
+	sealed, err := s.config.Blobs.Get(r.Context(), size{name: named}.blob(ref, u.Begun.BlobSuffix))
 	if errors.Is(err, blob.ErrNotFound) {
 		return errNoSuchPicture
 	} else if err != nil {

@@ -139,6 +139,16 @@ func (f *fixture) files() map[string][]byte {
 	return files
 }
 
+// blob returns the name under which one size of a picture is stored.
+func (f *fixture) blob(user string, u uploaded, size string) string {
+	f.t.Helper()
+	names, _ := fs.Glob(os.DirFS(f.folder), "by-user/"+user+"/"+u.ID+"/"+size+".*")
+	if len(names) != 1 {
+		f.t.Fatalf("its blobs of that size are %v", names)
+	}
+	return names[0]
+}
+
 // log returns media's log as it is stored, private events included.
 func (f *fixture) log() []byte {
 	var export bytes.Buffer

@@ -55,7 +55,7 @@ func TestTheStoredBytesAreNoPictureWithoutTheKey(t *testing.T) {
 			}
 		}
 	}
-	name, opened := "by-user/wren/"+u.ID+"/full", 0
+	name, opened := f.blob("wren", u, "full"), 0
 	keys := regexp.MustCompile(`"secret":"(.+?)"`).FindAllSubmatch(f.log(), -1)
 	for _, match := range keys {
 		key, _ := base64.StdEncoding.DecodeString(string(match[1]))
@@ -155,8 +155,8 @@ func TestVerifyFindsABlobThatIsLostOrDamaged(t *testing.T) {
 	if verdict := verify(t.Context()); !verdict.OK || verdict.Rows != 3 {
 		t.Fatalf("%+v", verdict)
 	}
-	_ = os.Remove(filepath.Join(f.folder, "by-user/wren", lost.ID, "full"))
-	_ = os.WriteFile(filepath.Join(f.folder, "by-user/finch", damaged.ID, "thumbnail"), []byte(photo(1, 1)), 0o600)
+	_ = os.Remove(filepath.Join(f.folder, f.blob("wren", lost, "full")))
+	_ = os.WriteFile(filepath.Join(f.folder, f.blob("finch", damaged, "thumbnail")), []byte(photo(1, 1)), 0o600)
 	if verdict := verify(t.Context()); verdict.OK || len(verdict.Problems) != 2 {
 		t.Errorf("%+v", verdict)
 	}

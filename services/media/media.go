@@ -22,9 +22,10 @@ type upload struct {
 // It is private, and the only place that has the key.
 type uploadBegun struct {
 	mediaapi.Ref
-	Secret  []byte        `json:"secret"`  // the key that its blobs are sealed with
-	Expires time.Time     `json:"expires"` // its ticket
-	Grace   time.Duration `json:"grace"`   // see [Config]
+	Secret     []byte        `json:"secret"`     // the key that its blobs are sealed with
+	BlobSuffix string        `json:"blobSuffix"` // see [newSuffix]
+	Expires    time.Time     `json:"expires"`    // its ticket
+	Grace      time.Duration `json:"grace"`      // see [Config]
 }
 
 func (uploadBegun) EventType() string { return "UploadBegun" }

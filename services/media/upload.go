@@ -92,7 +92,7 @@ func (s *service) begin(w http.ResponseWriter, r *http.Request, ref mediaapi.Ref
 	}
 	expires := kit.Now().UTC().Add(s.config.TTL + time.Second - 1).Truncate(time.Second) // A token has whole seconds.
 	write := kit.Write{Actor: ref.UserID, Entity: ref.Key(), Request: []any{"upload", hash.Sum(nil)}}
-	if _, err := kit.Execute(w, r, s.uploads, write, begin(uploadBegun{ref, blob.NewKey(), expires, s.config.Grace})); err != nil {
+	if _, err := kit.Execute(w, r, s.uploads, write, begin(uploadBegun{ref, blob.NewKey(), newSuffix(), expires, s.config.Grace})); err != nil {
 		return upload{}, err
 	}
 	u, err := s.read(r.Context(), ref)
@@ -104,7 +104,9 @@ func (s *service) begin(w http.ResponseWriter, r *http.Request, ref mediaapi.Ref
 
 func (s *service) finish(w http.ResponseWriter, r *http.Request, begun uploadBegun, renditions []picture.Rendition) (mediaapi.PictureUploaded, error) {
 	bytes := max(leastBytes, len(renditions[0].Data)+len(renditions[1].Data))
-	uploaded := mediaapi.PictureUploaded{Ref: begun.Ref, Width: renditions[0].Width, Height: renditions[0].Height, Bytes: int64(bytes)}
+	uploaded := mediaapi.PictureUploaded{
+		Ref: begun.Ref, Width: renditions[0].Width, Height: renditions[0].Height, Bytes: int64(bytes), BlobSuffix: begun.BlobSuffix,
+	}
 	if err := s.store(r.Context(), begun, renditions); err != nil {
 		return uploaded, err
 	}

@@ -28,6 +28,9 @@ type PictureUploaded struct {
 	Width  int   `json:"width"`
 	Height int   `json:"height"`
 	Bytes  int64 `json:"bytes"` // that it counts for in its user's quota
+
+	// BlobSuffix ends the names of its blobs, which an export needs.
+	BlobSuffix string `json:"blobSuffix"`
 }
 
 // PictureAttached says that a chirp or a profile shows a picture.
