@@ -119,7 +119,11 @@ func (g *gateway) checkTokens(r *http.Request) (signIn, error) {
 	if !g.knowsRevocations(r.Context()) && session.Account != token.AnyAccount {
 		return signIn{}, problem.New(problem.Unavailable, "this gateway is new, and can't tell which sessions have ended until it has heard from the friend service")
 	}
-	if reason := g.revocations.Check(session); reason != "" {
+	reason, err := g.whyEnded(r.Context(), session)
+	if err != nil {
+		return signIn{}, err
+	}
+	if reason != "" {
 		token.Void(r, string(reason))
 		return signIn{}, nil
 	}
@@ -150,6 +154,19 @@ func (g *gateway) knowsRevocations(ctx context.Context) bool {
 		r.Await(ctx, nil)
 	}
 	return r.Known()
+}
+
+// whyEnded returns "" for a good session. Before it refuses one on the word of a clock, it lets the copy catch up.
+func (g *gateway) whyEnded(ctx context.Context, session token.Session) (friendapi.Reason, error) {
+	if reason := g.revocations.Check(session); !g.revocations.InDoubt(session, reason) {
+		return reason, nil
+	}
+	ctx, cancel := context.WithTimeout(ctx, catchUpTime)
+	defer cancel()
+	if len(g.friends()) == 0 || g.revocations.Refresh(ctx) != nil {
+		return "", problem.New(problem.Unavailable, "this gateway has not heard of your account, and can't reach the friend service")
+	}
+	return g.revocations.Check(session), nil
 }
 
 // endingRoutes are the shapes of those that end tokens.

@@ -39,7 +39,11 @@ func (g *gateway) sweepSockets(ctx context.Context) {
 }
 
 func (g *gateway) recheck(socket *upstreamSocket, s signIn, itsKeyToo bool) {
-	if reason := g.revocations.Check(s.Session); reason != "" {
+	reason := g.revocations.Check(s.Session)
+	if g.revocations.InDoubt(s.Session, reason) && !g.revocations.Current() {
+		reason = "" // The accounts may be another gateway's. The next connection to the log brings a sweep.
+	}
+	if reason != "" {
 		socket.refuse("unauthorized: " + string(reason))
 	} else if itsKeyToo {
 		if _, err := g.Keys.CheckSession(s.signed); errors.Is(err, token.ErrForged) {

@@ -10,6 +10,9 @@ import (
 	"time"
 )
 
+// MaxSkew is the most by which two machines' clocks are expected to differ.
+const MaxSkew = time.Minute
+
 // A Simulated machine takes the real one's place for some goroutines.
 type Simulated interface {
 	http.RoundTripper

@@ -139,3 +139,42 @@ func TestAccountsFollowARestoreAndRevocationsStay(t *testing.T) {
 		want(t, c, signUp(after, "finch"), "") // Its event is still on its way.
 	})
 }
+
+// A stalledLog delivers nothing new on its first connection.
+type stalledLog struct {
+	*eventtest.Log
+	connected bool
+}
+
+func (l *stalledLog) Follow(ctx context.Context, from eventstore.Cursor, receive func([]eventstore.Event) error) error {
+	if l.connected {
+		return l.Log.Follow(ctx, from, receive)
+	}
+	l.connected = true
+	<-ctx.Done()
+	return ctx.Err()
+}
+
+func TestARefreshTellsANewAccountFromALostOneWhateverTheClocks(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		c, log := Open(""), &stalledLog{Log: eventtest.NewLog(t, "friend")}
+		defer run(t, c, log)()
+		sessionAt := func(user string, ago time.Duration) token.Session {
+			at := time.Now().Add(-ago).UnixMilli()
+			return token.Session{User: user, Serial: at, Account: at}
+		}
+		young, lost, old := sessionAt("wren", 5*time.Second), sessionAt("finch", 5*time.Second), sessionAt("robin", time.Hour)
+		log.Given("wren", friendapi.UserCreated{UserID: "wren", Account: young.Account}) // Friend's clock is behind.
+		for s, doubt := range map[token.Session]bool{young: true, lost: true, old: false} {
+			if want(t, c, s, friendapi.AccountLost); c.InDoubt(s, friendapi.AccountLost) != doubt {
+				t.Errorf("%s: in doubt should be %v", s.User, doubt)
+			}
+		}
+
+		if err := c.Refresh(t.Context()); err != nil || !c.Current() {
+			t.Fatalf("after a refresh: %v, and current is %v", err, c.Current())
+		}
+		want(t, c, young, "")
+		want(t, c, lost, friendapi.AccountLost)
+	})
+}

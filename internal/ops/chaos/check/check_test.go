@@ -153,20 +153,15 @@ func TestAnUndecidedHistoryIsNoPass(t *testing.T) {
 }
 
 func TestAnswers(t *testing.T) {
-	accountLost := func(second int) history.Try {
-		try := failed(second, history.Refused)
-		try.Status, try.Error = 401, "unauthorized: this session has ended (account lost)"
-		return try
-	}
+	accountLost := failed(1, history.Refused)
+	accountLost.Status, accountLost.Error = 401, "unauthorized: this session has ended (account lost)"
 	cases{
-		"the same answer twice":      {func(s *scene) { s.like(failed(1, history.Unknown), acked(2, 1, 1), acked(3, 1, 1)) }, ""},
-		"another response":           {func(s *scene) { s.like(acked(2, 1, 1), acked(3, 3, 1)) }, "another response"},
-		"an internal error":          {func(s *scene) { s.like(history.Try{Outcome: history.Unknown, Status: 500}) }, "it got 500"},
-		"erased, and never deleted":  {func(s *scene) { s.op(history.Repost, "finch", chirp, got(1, 200), got(2, 410)) }, "it got 410"},
-		"a new account is lost":      {func(s *scene) { s.like(accountLost(1)) }, "it got 401"},
-		"by a clock that is ahead":   {func(s *scene) { s.Skew = 2 * time.Second; s.like(accountLost(1)) }, ""},
-		"by more than clocks differ": {func(s *scene) { s.Skew = 2 * time.Second; s.like(accountLost(3)) }, "it got 401"},
-		"a write not read back":      {func(s *scene) { s.op(history.ReadBack, "wren", chirp, acked(1, 0, 0)).Tries[0].Response.Missing = true }, "lacks the chirp"},
+		"the same answer twice":     {func(s *scene) { s.like(failed(1, history.Unknown), acked(2, 1, 1), acked(3, 1, 1)) }, ""},
+		"another response":          {func(s *scene) { s.like(acked(2, 1, 1), acked(3, 3, 1)) }, "another response"},
+		"an internal error":         {func(s *scene) { s.like(history.Try{Outcome: history.Unknown, Status: 500}) }, "it got 500"},
+		"erased, and never deleted": {func(s *scene) { s.op(history.Repost, "finch", chirp, got(1, 200), got(2, 410)) }, "it got 410"},
+		"a new account is lost":     {func(s *scene) { s.Skew = time.Minute; s.like(accountLost) }, "it got 401"},
+		"a write not read back":     {func(s *scene) { s.op(history.ReadBack, "wren", chirp, acked(1, 0, 0)).Tries[0].Response.Missing = true }, "lacks the chirp"},
 	}.run(t, func(s *scene) Result { return Responses(&s.History) })
 }
 

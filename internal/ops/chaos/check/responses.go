@@ -46,14 +46,13 @@ func compareTries(r *Result, op *history.Op) {
 // excuses are what a run has done that makes a refusal right.
 type excuses struct {
 	foes    map[pair]bool
-	removed map[string]bool          // chirps that someone asked to delete or cancel
-	lost    map[string]bool          // chirps and accounts that a restore may have lost
-	young   map[string]time.Duration // until when a gateway whose clock is ahead may take each account for lost
-	morning time.Duration            // when the first night was over, if there was one
+	removed map[string]bool // chirps that someone asked to delete or cancel
+	lost    map[string]bool // chirps and accounts that a restore may have lost
+	morning time.Duration   // when the first night was over, if there was one
 }
 
 func excusesOf(h *history.History) excuses {
-	x := excuses{foesOf(h), map[string]bool{}, map[string]bool{}, map[string]time.Duration{}, math.MaxInt64}
+	x := excuses{foesOf(h), map[string]bool{}, map[string]bool{}, math.MaxInt64}
 	for _, f := range h.Faults {
 		if f.Class == schedule.Night {
 			x.morning = min(x.morning, f.End)
@@ -67,8 +66,6 @@ func excusesOf(h *history.History) excuses {
 			x.lost[op.Chirp()] = true
 		case op.Kind == history.SignUp && h.MayHaveLost(op):
 			x.lost[op.User] = true
-		case op.Kind == history.SignUp && h.Skew > 0:
-			x.young[op.User] = op.Result().End + h.Skew
 		}
 	}
 	return x
@@ -89,8 +86,7 @@ func (x excuses) expected(op *history.Op, try history.Try) bool {
 		return is(history.Delete, history.ReadUser, history.ReadPicture) || is(history.Repost) && x.removed[op.Target] ||
 			is(history.Post, history.Repost, history.Follow) && (x.lost[op.Target] || x.lost[op.User])
 	case http.StatusUnauthorized:
-		return x.lost[op.User] || try.Start < x.young[op.User] && strings.Contains(try.Error, "account lost") ||
-			op.Kind == history.UseSession || op.Kind == history.Reactivate || endsSession(op) ||
+		return x.lost[op.User] || op.Kind == history.UseSession || op.Kind == history.Reactivate || endsSession(op) ||
 			op.Kind == history.SignIn && op.Target != op.User // A change of password may arrive late, and race it.
 	case http.StatusForbidden:
 		other, _, _ := strings.Cut(op.Target, "/")
