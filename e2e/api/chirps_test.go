@@ -179,6 +179,20 @@ func TestNotifications(t *testing.T) {
 	})
 }
 
+func TestANewAccountInheritsNoMention(t *testing.T) {
+	play(t, func(t *testing.T, s scene) {
+		id := s.wren.ID + "2"
+		s.finch.Post(t, "Is there an @"+id+"?")
+		heir := s.anyone.SignUp(t, id)
+		welcome := s.finch.Post(t, "Now there is: @"+id)
+		s.MustRun(t, "verify") // It waits for the notifiers.
+		testenv.Eventually(t, "only the later mention is shown", func() bool {
+			all := heir.Notifications(t)
+			return len(all) == 1 && all[0].Chirp.UUID == welcome.UUID
+		})
+	})
+}
+
 func TestAPileOfHiddenNotificationsIsPassedInSteps(t *testing.T) {
 	s := newScene(t, systems.On(t, "sqlite"))
 	s.MustRun(t, "verify")

@@ -30,6 +30,9 @@ func (s *service) post(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
+	if err := s.dateAfterSignUps(r.Context(), &posted); err != nil {
+		return err
+	}
 	refusal := cmp.Or(s.joinThread(r.Context(), &posted), expired)
 	write := kit.Write{Actor: author, Entity: chirpapi.Key(author, posted.UUID), Request: requestOf(posted)}
 	result, err := kit.Execute(w, r, s.chirps, write, postUnless(refusal, posted))

@@ -7,6 +7,7 @@ package chirp
 
 import (
 	"context"
+	"time"
 
 	"github.com/chirper/chirper/eventstore"
 	"github.com/chirper/chirper/kit"
@@ -21,7 +22,8 @@ type service struct {
 	chirps    *eventstore.Entities[chirp]
 	accounts  *accounts.Directory
 	timelines *timeline.Timelines
-	scheduled *eventstore.Table[[]string] // author
+	scheduled *eventstore.Table[[]string]  // author
+	signUps   *eventstore.Table[time.Time] // user
 	fill      func(ctx context.Context, reader string, chirps []timeline.Chirp) error
 }
 
@@ -36,7 +38,7 @@ func (s *service) open(ctx context.Context, env *kit.Env) (*kit.Service, error) 
 	s.timelines = timeline.New(env.Store, log, env.Stream(likeapi.Log))
 	s.accounts = accounts.New(env.Store, env.Stream(friendapi.Log))
 	s.timelines.Accounts = s.accounts
-	s.scheduled = newScheduled(s.timelines.Chirps)
+	s.scheduled, s.signUps = newScheduled(s.timelines.Chirps), newSignUps(s.accounts)
 	s.chirps = eventstore.NewEntities(log, withPostTimer(entity, s.accounts))
 	s.env, s.fill = env, s.timelines.Fill
 	service := &kit.Service{Routes: s.routes(), Log: log, Consumers: s.accounts.And(s.timelines.Chirps, s.timelines.Counts)}

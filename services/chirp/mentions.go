@@ -1,0 +1,45 @@
+package chirp
+
+import (
+	"context"
+	"time"
+
+	"github.com/chirper/chirper/eventstore"
+	"github.com/chirper/chirper/kit"
+	"github.com/chirper/chirper/kit/accounts"
+	"github.com/chirper/chirper/kit/text"
+	"github.com/chirper/chirper/services/chirp/chirpapi"
+	"github.com/chirper/chirper/services/friend/friendapi"
+)
+
+// newSignUps adds a table with the time of each user's sign-up, by the friend service's clock.
+func newSignUps(directory *accounts.Directory) *eventstore.Table[time.Time] {
+	if directory == nil {
+		return nil
+	}
+	table := eventstore.NewTable[time.Time](directory.Projection, "sign_ups").Cached(4 << 20)
+	eventstore.On(directory.Projection, func(_ context.Context, b *eventstore.Batch, e friendapi.UserCreated) error {
+		return table.Put(b, e.UserID, "", b.Event.Time)
+	})
+	return table
+}
+
+// dateAfterSignUps moves a chirp's time past the sign-ups of those whom it mentions, as a Lamport clock would.
+// A mention that is older than its account is hidden, and this machine's clock may be behind friend's.
+func (s *service) dateAfterSignUps(ctx context.Context, posted *chirpapi.ChirpPosted) error {
+	var mentioned []string
+	for _, mention := range text.FindLinks(posted.Message).Mentions {
+		mentioned = append(mentioned, mention.Value)
+	}
+	if len(mentioned) == 0 || s.signUps == nil {
+		return nil
+	}
+	signUps, err := s.signUps.Lookup(ctx, mentioned...)
+	limit := posted.Timestamp.Add(kit.MaxSkew) // so that one wrong clock can't keep chirps at the top of every feed
+	for _, signUp := range signUps {
+		if at := signUp.Value; at.After(posted.Timestamp) && at.Before(limit) {
+			posted.Timestamp = at.Add(time.Microsecond).Truncate(time.Microsecond).UTC()
+		}
+	}
+	return err
+}
