@@ -23,7 +23,7 @@ type Config struct {
 	Seed     uint64
 	Day      time.Duration   // how long users act and faults strike, before and after each night
 	Nights   []time.Duration // in which everything is switched off
-	Patience time.Duration   // for each step of the recovery
+	Patience time.Duration   // for each repair, and each step of the recovery
 
 	// EraseAfter and MediaTTL are the system's flags of those names.
 	EraseAfter, MediaTTL time.Duration

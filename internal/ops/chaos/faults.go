@@ -1,6 +1,7 @@
 package chaos
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"net/http"
@@ -93,7 +94,8 @@ func (r *run) inject(ctx context.Context, plan []schedule.Fault, record *faults)
 }
 
 func (r *run) runFault(during, repairCtx context.Context, f schedule.Fault, record *faults) {
-	repairCtx, cancel := context.WithTimeout(repairCtx, f.For+repairTimeout+f.At) // A restore takes longer as the logs grow.
+	patience := cmp.Or(r.simulation.Patience, repairTimeout)
+	repairCtx, cancel := context.WithTimeout(repairCtx, f.For+patience+f.At) // A restore takes longer as the logs grow.
 	defer cancel()
 	fault := history.Fault{Fault: f, Start: r.api.Now()}
 	repairs := r.breakAll(repairCtx, f)

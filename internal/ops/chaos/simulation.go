@@ -35,7 +35,7 @@ type Simulation struct {
 
 	Nights   []time.Duration // each is followed by another Config.Duration of faults, from Config.Plan
 	Skew     time.Duration   // the most that two clocks differ by
-	Patience time.Duration   // for each step of the recovery
+	Patience time.Duration   // for each repair, and each step of the recovery
 	Guests   []Guest
 }
 

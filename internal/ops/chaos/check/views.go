@@ -10,6 +10,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 	"sync"
 
 	"golang.org/x/sync/errgroup"
@@ -111,7 +112,7 @@ func (w *world) views(users []string) (views []view) {
 // searches asks for each of the run's hashtags. Each instance has an index of its own, and the gateway
 // spreads so many questions over them all.
 func (w *world) searches(own map[string]bool) (views []view) {
-	found := map[string][]item{}
+	found, last, tied := map[string][]item{}, map[string]time.Time{}, map[string]bool{}
 	for user := range own {
 		if !w.sees("", user) {
 			found["#"+user] = nil // A leaver's chirps have that hashtag.
@@ -123,10 +124,11 @@ func (w *world) searches(own map[string]bool) (views []view) {
 		author, uuid, _ := strings.Cut(key, "/")
 		d := w.chirps[key]
 		tag := hashtag.FindString(d.Message)
+		tied[tag], last[tag] = tied[tag] || d.Timestamp.Equal(last[tag]), d.Timestamp // Search doesn't order ties as a feed does.
 		found[tag] = append(found[tag], item{UserID: author, UUID: uuid, Message: d.Message, Name: w.profiles[author].Name, ReplyTo: d.ReplyTo, Media: d.Media})
 	}
 	for _, tag := range slices.Sorted(maps.Keys(found)) {
-		views = append(views, view{path: "/api/search/chirps?limit=200&q=" + url.QueryEscape(tag), want: found[tag]})
+		views = append(views, view{path: "/api/search/chirps?limit=200&q=" + url.QueryEscape(tag), want: found[tag], unordered: tied[tag]})
 	}
 	return views
 }
