@@ -8,6 +8,7 @@ import (
 	"log/slog"
 	"slices"
 	"sync/atomic"
+	"time"
 
 	"github.com/chirper/chirper/eventstore"
 	"github.com/chirper/chirper/kit"
@@ -43,6 +44,12 @@ func (x *index) fail(f failure) {
 
 var errMoved = errors.New("the index has been started again")
 
+// A transaction costs about as much as ten chirps, so after a small batch the index waits for more to gather.
+const (
+	trickle = 50
+	linger  = 100 * time.Millisecond
+)
+
 // follow reads all partitions of the log until ctx ends.
 func (x *index) follow(ctx context.Context) {
 	_ = kit.Retry(ctx, func(progressed func()) error {
@@ -57,7 +64,9 @@ func (x *index) follow(ctx context.Context) {
 			}
 			x.failure.Store(nil)
 			x.moved.Notify()
-			progressed()
+			if progressed(); len(events) < trickle {
+				kit.Sleep(ctx, linger)
+			}
 			return nil
 		})
 		switch {
