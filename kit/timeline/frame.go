@@ -3,6 +3,7 @@ package timeline
 import (
 	"context"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/chirper/chirper/kit/live"
@@ -18,7 +19,7 @@ func (t *Timelines) Frame(posted chirpapi.ChirpPosted, wrap func(Chirp) any) liv
 	type marks struct{ signedIn, liked, reposted bool }
 	var frames sync.Map // by marks
 	key := chirpapi.Key(posted.UserID, posted.UUID)
-	filled := sync.OnceValues(func() (Chirp, error) {
+	filled := once(func() (Chirp, error) {
 		ctx, cancel := context.WithTimeout(context.Background(), sharedTimeout)
 		defer cancel()
 		one := []Chirp{NewChirp(posted)}
@@ -41,5 +42,22 @@ func (t *Timelines) Frame(posted chirpapi.ChirpPosted, wrap func(Chirp) any) liv
 			frame, _ = frames.LoadOrStore(own, live.JSON(wrap(one[0])))
 		}
 		return frame.(live.Frame)(ctx, reader)
+	}
+}
+
+// once is [sync.OnceValues] for a read of the store. Callers wait on a channel, since a mutex would stop simulated time.
+func once(read func() (Chirp, error)) func() (Chirp, error) {
+	var begun atomic.Bool
+	var chirp Chirp
+	var err error
+	done := make(chan struct{})
+	return func() (Chirp, error) {
+		if begun.CompareAndSwap(false, true) {
+			defer close(done)
+			chirp, err = read()
+		} else {
+			<-done
+		}
+		return chirp, err
 	}
 }

@@ -33,19 +33,38 @@ func (b *bench) cost(ctx context.Context) (func(context.Context) error, error) {
 		}
 		b.record("streams that activity holds", streams, "", atMost(3))
 
-		const calls = "chirper_store_calls_total"
-		before, err := b.metric(ctx, calls, b.Services...)
+		if _, err := b.settle(ctx); err != nil {
+			return err
+		}
+		before, err := b.storeCalls(ctx)
 		if err != nil {
 			return err
 		}
 		likes := b.count(load.Open(ctx, float64(b.scaled(likesPerSecond)), b.Duration, b.likeAny))
-		if _, err := b.settle(ctx); err != nil {
-			return err
+		time.Sleep(time.Second) // for the last rows, notifications and offsets
+		after, err := b.storeCalls(ctx)
+		if err == nil {
+			after, err = b.recountIfBehind(ctx, after)
 		}
-		after, err := b.metric(ctx, calls, b.Services...)
 		b.record("store statements for a like", (after-before)/float64(max(1, len(likes.Took))), "", atMost(7))
 		return err
 	}, nil
+}
+
+func (b *bench) storeCalls(ctx context.Context) (float64, error) {
+	return b.metric(ctx, "chirper_store_calls_total", b.Services...)
+}
+
+// recountIfBehind keeps a count that was taken when all work was done. Asking that takes a few hundred
+// statements, which is why the count comes first.
+func (b *bench) recountIfBehind(ctx context.Context, count float64) (float64, error) {
+	if _, behind, err := b.lag(ctx); err != nil || behind == "" {
+		return count, err
+	}
+	if _, err := b.settle(ctx); err != nil {
+		return 0, err
+	}
+	return b.storeCalls(ctx)
 }
 
 // streamsOfActivity is how many sockets the other services lose when activity is killed.

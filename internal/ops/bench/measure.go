@@ -77,22 +77,27 @@ func (b *bench) medians(ctx context.Context, calls ...load.Call) (millis []float
 	return millis
 }
 
+// lag returns how many events the consumers have to go, and the state of one that is behind, if any is.
+func (b *bench) lag(ctx context.Context) (events int64, behind string, err error) {
+	var consumers []operator.Consumer
+	err = b.operator.Retry(ctx, http.MethodGet, "/api/operator/consumers", nil, &consumers)
+	for _, c := range consumers {
+		if events += c.Lag; c.State != "running" {
+			behind = c.Name + " is " + c.State
+		}
+	}
+	return events, behind, err
+}
+
 // settle waits until no consumer lags, and returns how long that took. It fails if none moves for a minute.
 func (b *bench) settle(ctx context.Context) (time.Duration, error) {
 	begun := time.Now()
 	moved, said, before := begun, begun, int64(-1)
 	for {
-		var consumers []operator.Consumer
-		if err := b.operator.Retry(ctx, http.MethodGet, "/api/operator/consumers", nil, &consumers); err != nil {
-			return 0, err
-		}
-		lag, behind := int64(0), ""
-		for _, c := range consumers {
-			if lag += c.Lag; c.State != "running" {
-				behind = c.Name + " is " + c.State
-			}
-		}
+		lag, behind, err := b.lag(ctx)
 		switch {
+		case err != nil:
+			return 0, err
 		case behind == "":
 			return time.Since(begun), nil
 		case lag != before:

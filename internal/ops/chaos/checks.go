@@ -50,6 +50,7 @@ func (r *run) runChecks(ctx context.Context, unrepaired []error, stopListeners f
 		step(r.awaitReaders)
 		step(r.awaitPresence)
 		if settled {
+			step(r.awaitPage)
 			ofViews = r.checkViews(ctx)
 		}
 	}
@@ -133,6 +134,13 @@ func (r *run) awaitReaders(ctx context.Context) error {
 		}
 		return nil
 	})
+}
+
+func (r *run) awaitPage(ctx context.Context) error {
+	if r.page == nil {
+		return nil
+	}
+	return until(ctx, func() error { return r.page.Compare(ctx, r.operator.API) })
 }
 
 // awaitPresence wants the first account online, and no other.

@@ -31,6 +31,7 @@ type run struct {
 	operator *operator
 	api      *clients.API // as users reach it
 	crowd    *clients.Crowd
+	page     *clients.Page // nil in a basic run
 	readers  []*clients.Reader
 	before   map[string]map[int]int64 // each log's heads at the start
 
@@ -126,7 +127,7 @@ func (r *run) prepare(ctx context.Context) (_ []schedule.Fault, err error) {
 		r.before[name], shape.Logs = log.Heads, append(shape.Logs, name)
 	}
 	r.crowd = clients.NewCrowd(r.api, r.Seed, r.name, r.system.services)
-	r.crowd.Basic = r.Basic
+	r.crowd.Basic, r.crowd.OperatorToken = r.Basic, r.system.token
 	if err := r.crowd.SetUp(ctx); err != nil {
 		return nil, fmt.Errorf("the users could not begin: %w", err)
 	}
@@ -137,7 +138,7 @@ func (r *run) prepare(ctx context.Context) (_ []schedule.Fault, err error) {
 }
 
 // listen starts those who hold sockets: two outside consumers for each log, of which one keeps
-// crashing, and the first account's presence.
+// crashing, the first account's presence, and the lurker's page.
 func (r *run) listen(ctx context.Context) (stop func()) {
 	ctx, cancel := context.WithCancel(ctx)
 	var all sync.WaitGroup
@@ -151,6 +152,10 @@ func (r *run) listen(ctx context.Context) (stop func()) {
 	}
 	if slices.Contains(r.system.services, "presence") {
 		all.Go(func() { r.crowd.StayOnline(ctx, r.crowd.Accounts()[0]) })
+	}
+	if !r.Basic {
+		r.page = r.crowd.NewPage()
+		all.Go(func() { r.page.Run(ctx) })
 	}
 	return func() { cancel(); all.Wait() }
 }

@@ -33,6 +33,8 @@ func effectOf(e history.Event) effect {
 		return effect{history.SignUp, d.UserID, "", d.Name}
 	case "ProfileChanged":
 		return effect{history.Edit, d.UserID, "", d.Name}
+	case "AvatarChanged":
+		return effect{history.SetAvatar, d.UserID, "", d.PictureID}
 	case "FriendAdded":
 		return effect{history.Follow, d.UserID, d.FriendID, ""}
 	case "FriendRemoved":

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/chirper/chirper/internal/ops/chaos/history"
 )
@@ -12,7 +13,7 @@ import (
 func leaversOf(h *history.History) map[string]bool {
 	leavers := map[string]bool{}
 	for _, op := range h.Ops {
-		if op.Kind == history.SignIn && op.Target == op.User && !slices.Contains(h.Users, op.User) {
+		if op.Kind == history.SignIn && op.Target == op.User && !slices.Contains(h.Users, op.User) && !strings.HasPrefix(op.User, history.Lurker) {
 			leavers[op.User] = true
 		}
 	}

@@ -29,6 +29,7 @@ type world struct {
 	blocks    map[string]map[string]bool // by user
 	mutes     map[string]map[string]bool // by user
 	states    map[string]history.Event   // by user, the last that changed it
+	avatars   map[string]bool            // by picture's id: whether it still is one
 	histories map[string][]history.Event // of each chirp, by key
 }
 
@@ -45,7 +46,7 @@ func fold(logs []history.Log) *world {
 		likers: map[string]map[string]bool{}, inboxes: map[string][]history.Data{}, read: map[string]int64{}, due: map[notification]string{},
 		replies: map[string]map[string]bool{}, reposters: map[string]map[string]bool{}, blocks: map[string]map[string]bool{},
 		mutes: map[string]map[string]bool{}, states: map[string]history.Event{}, histories: map[string][]history.Event{},
-		joined: map[string]time.Time{},
+		joined: map[string]time.Time{}, avatars: map[string]bool{},
 	}
 	for _, log := range logs {
 		for _, e := range log.Events {
@@ -69,6 +70,8 @@ func (w *world) apply(e history.Event) {
 		w.profiles[d.UserID], w.joined[d.UserID] = d, e.Time
 	case "ProfileChanged":
 		w.profiles[d.UserID] = d
+	case "AvatarChanged":
+		w.avatars[d.Replaced], w.avatars[d.PictureID] = false, true
 	case "FriendAdded":
 		add(w.friends, d.UserID, d.FriendID)
 		expect(notification{d.FriendID, "follow", d.UserID, ""})

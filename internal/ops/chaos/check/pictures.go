@@ -2,6 +2,7 @@ package check
 
 import (
 	"net/http"
+	"path"
 	"slices"
 
 	"github.com/chirper/chirper/internal/ops/chaos/history"
@@ -42,15 +43,15 @@ func picturesOf(h *history.History, logs []history.Log) map[string]*picture {
 	return all
 }
 
-// Pictures checks each upload against the chirp that shows it. The two are in different logs, so a restore of one may
+// Pictures checks each upload against the chirp or the profile that shows it. The two are in different logs, so a restore of one may
 // part them: a picture stays although its chirp was lost, or stays gone although the chirp's deletion was.
 func Pictures(h *history.History, logs []history.Log) Result {
-	r := Result{Name: "pictures", Claim: "a chirp's picture is never lost, and that of a deleted chirp, of an erased account or of none is gone", Unit: "pictures"}
+	r := Result{Name: "pictures", Claim: "a picture that a chirp or a profile shows is never lost, and any other is gone", Unit: "pictures"}
 	w, lost := fold(logs), h.Lost()
 	wasLost := func(test func(history.Event) bool) bool { return slices.ContainsFunc(lost, test) }
 	for url, p := range picturesOf(h, logs) {
 		r.Checked++
-		switch posted := len(w.histories[p.chirp]) > 0; {
+		switch id, posted := path.Base(url), len(w.histories[p.chirp]) > 0; {
 		case !p.has("PictureUploaded"):
 			if !h.MayHaveLost(p.upload) {
 				r.Fail(p.upload, "it was acknowledged, and its event is not there")
@@ -59,6 +60,13 @@ func Pictures(h *history.History, logs []history.Log) Result {
 			if p.want(&r, http.StatusNotFound, "its account is erased"); !p.has("PictureDestroyed") {
 				r.Fail(p.upload, "its account is erased, and its key is not destroyed")
 			}
+		case wasLost(func(e history.Event) bool {
+			return e.Type == "AvatarChanged" && (e.Data.PictureID == id || e.Data.Replaced == id)
+		}):
+		case w.avatars[id]:
+			p.want(&r, http.StatusOK, "a profile shows it")
+		case has(w.avatars, id):
+			p.want(&r, http.StatusNotFound, "another avatar has replaced it")
 		case has(w.chirps, p.chirp):
 			if !wasLost(func(e history.Event) bool { return e.Type == "ChirpDeleted" && e.Key == p.chirp }) {
 				p.want(&r, http.StatusOK, "the chirp "+p.chirp+" shows it")

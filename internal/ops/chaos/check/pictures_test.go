@@ -19,6 +19,9 @@ func TestPictures(t *testing.T) {
 		s.event(chirpLog, "ChirpPosted", chirp, history.Data{UserID: "wren", Media: []history.Picture{{URL: url}}})
 	}
 	remove := func(s *scene) { s.event(chirpLog, "ChirpDeleted", chirp, history.Data{UserID: "wren"}) }
+	avatar := func(s *scene, id, replaced string) {
+		s.event(friendLog, "AvatarChanged", "wren", history.Data{UserID: "wren", PictureID: id, Replaced: replaced})
+	}
 	read := func(s *scene, status int, digest uint64) {
 		op := s.op(history.ReadPicture, "", url, got(30, status))
 		op.Last, op.Tries[0].Digest = true, digest
@@ -33,13 +36,16 @@ func TestPictures(t *testing.T) {
 		}
 	}
 	cases{
-		"shown":               {func(s *scene) { upload(s, 1); post(s); read(s, 200, 1) }, ""},
-		"lost":                {func(s *scene) { upload(s, 1); post(s); read(s, 404, 0) }, "wren/1 shows it, and in the end " + url + " gives 404"},
-		"changed":             {func(s *scene) { upload(s, 1); post(s); read(s, 200, 1); read(s, 200, 2) }, "other bytes"},
-		"deleted":             {func(s *scene) { upload(s, 1); post(s); remove(s); read(s, 404, 0) }, ""},
-		"deleted, and served": {func(s *scene) { upload(s, 1); post(s); remove(s); read(s, 200, 1) }, "its chirp is deleted"},
-		"unused":              {func(s *scene) { upload(s, 1); media(s, "PictureExpired"); read(s, 404, 0) }, ""},
-		"unused, and kept":    {func(s *scene) { upload(s, 1) }, "has not expired"},
+		"shown":                {func(s *scene) { upload(s, 1); post(s); read(s, 200, 1) }, ""},
+		"lost":                 {func(s *scene) { upload(s, 1); post(s); read(s, 404, 0) }, "wren/1 shows it, and in the end " + url + " gives 404"},
+		"changed":              {func(s *scene) { upload(s, 1); post(s); read(s, 200, 1); read(s, 200, 2) }, "other bytes"},
+		"deleted":              {func(s *scene) { upload(s, 1); post(s); remove(s); read(s, 404, 0) }, ""},
+		"deleted, and served":  {func(s *scene) { upload(s, 1); post(s); remove(s); read(s, 200, 1) }, "its chirp is deleted"},
+		"unused":               {func(s *scene) { upload(s, 1); media(s, "PictureExpired"); read(s, 404, 0) }, ""},
+		"unused, and kept":     {func(s *scene) { upload(s, 1) }, "has not expired"},
+		"an avatar":            {func(s *scene) { upload(s, 1); avatar(s, "p", ""); read(s, 200, 1) }, ""},
+		"an avatar, and lost":  {func(s *scene) { upload(s, 1); avatar(s, "p", ""); read(s, 404, 0) }, "a profile shows it"},
+		"replaced, and served": {func(s *scene) { upload(s, 1); avatar(s, "p", ""); avatar(s, "q", "p"); read(s, 200, 1) }, "has replaced it"},
 		"erased, with its key": {func(s *scene) {
 			upload(s, 1)
 			s.event(friendLog, "AccountStateChanged", "wren", history.Data{UserID: "wren", State: "erased"})

@@ -45,14 +45,15 @@ func compareTries(r *Result, op *history.Op) {
 
 // excuses are what a run has done that makes a refusal right.
 type excuses struct {
-	foes    map[pair]bool
-	removed map[string]bool // chirps that someone asked to delete or cancel
-	lost    map[string]bool // chirps and accounts that a restore may have lost
-	morning time.Duration   // when the first night was over, if there was one
+	foes      map[pair]bool
+	removed   map[string]bool // chirps that someone asked to delete or cancel
+	lost      map[string]bool // chirps and accounts that a restore may have lost
+	suspended map[string]bool // accounts, at some time
+	morning   time.Duration   // when the first night was over, if there was one
 }
 
 func excusesOf(h *history.History) excuses {
-	x := excuses{foesOf(h), map[string]bool{}, map[string]bool{}, math.MaxInt64}
+	x := excuses{foesOf(h), map[string]bool{}, map[string]bool{}, map[string]bool{}, math.MaxInt64}
 	for _, f := range h.Faults {
 		if f.Class == schedule.Night {
 			x.morning = min(x.morning, f.End)
@@ -62,6 +63,8 @@ func excusesOf(h *history.History) excuses {
 		switch {
 		case op.Kind == history.Delete, op.Kind == history.Cancel:
 			x.removed[op.Target] = true
+		case op.Kind == history.Suspend:
+			x.suspended[op.User] = true
 		case op.Kind == history.Post && h.MayHaveLost(op):
 			x.lost[op.Chirp()] = true
 		case op.Kind == history.SignUp && h.MayHaveLost(op):
@@ -80,17 +83,20 @@ func (x excuses) expected(op *history.Op, try history.Try) bool {
 	switch try.Status {
 	case 0, http.StatusTooManyRequests, http.StatusServiceUnavailable:
 		return true
+	case http.StatusBadRequest: // A link is used up by a try whose response was lost, or replaced by a late request for one.
+		return is(history.ResetPassword) && strings.HasPrefix(try.Error, "invalid_reset_code:")
 	case http.StatusConflict:
 		return is(history.SignUp, history.Cancel)
 	case http.StatusNotFound:
 		return is(history.Delete, history.ReadUser, history.ReadPicture) || is(history.Repost) && x.removed[op.Target] ||
 			is(history.Post, history.Repost, history.Follow) && (x.lost[op.Target] || x.lost[op.User])
 	case http.StatusUnauthorized:
-		return x.lost[op.User] || op.Kind == history.UseSession || op.Kind == history.Reactivate || endsSession(op) ||
+		return x.lost[op.User] || op.Kind == history.UseSession || op.Kind == history.Reactivate || endsSession(op) && !endsUnseen(op) ||
 			op.Kind == history.SignIn && op.Target != op.User // A change of password may arrive late, and race it.
 	case http.StatusForbidden:
 		other, _, _ := strings.Cut(op.Target, "/")
 		return strings.HasPrefix(try.Error, "blocked:") && is(history.Follow, history.Like, history.Post, history.Repost) && x.foes[pairOf(op.User, other)] ||
+			strings.HasPrefix(try.Error, "account_suspended:") && x.suspended[op.User] ||
 			strings.HasPrefix(try.Error, "ticket_expired:") && op.Picture != ""
 	case http.StatusGone: // Even a first try may be a repeat, since a gateway passes it to a second instance if the first hangs.
 		return op.Kind.Service() == "chirp" && x.removed[op.Chirp()] || is(history.Upload, history.DeleteAccount)

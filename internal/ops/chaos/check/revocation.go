@@ -13,7 +13,13 @@ import (
 const window = 2 * time.Second
 
 func endsSession(op *history.Op) bool {
-	return slices.Contains([]history.Kind{history.SignOut, history.EndOthers, history.ChangePassword, history.DeleteAccount}, op.Kind)
+	return slices.Contains([]history.Kind{history.SignOut, history.EndOthers, history.ChangePassword, history.DeleteAccount}, op.Kind) || endsUnseen(op)
+}
+
+// endsUnseen reports whether an operation ends a session without showing its token. It may miss one whose sign-in a
+// restore has lost: that can bring back a suspension, and a second one changes nothing.
+func endsUnseen(op *history.Op) bool {
+	return op.Kind == history.Suspend || op.Kind == history.ResetPassword
 }
 
 // Revocation checks that an ended session stays ended. A gateway that is cut off may hear of it late, and a restore
@@ -25,9 +31,13 @@ func Revocation(h *history.History) Result {
 		gateway int
 	}
 	ended, refused := map[string]*history.Op{}, map[place]time.Duration{}
+	unlisted := map[string]bool{} // by session
 	for _, op := range h.Ops {
+		if op.Kind == history.SignIn {
+			unlisted[op.Target] = h.MayHaveLost(op)
+		}
 		if endsSession(op) {
-			if r.Checked++; op.Result().Outcome == history.Done && !h.MayHaveLost(op) {
+			if r.Checked++; op.Result().Outcome == history.Done && !h.MayHaveLost(op) && (!endsUnseen(op) || !unlisted[op.Target]) {
 				ended[op.Target] = op
 			}
 		}

@@ -27,13 +27,16 @@ type Crowd struct {
 	// Basic keeps it to signing up, editing, following, posting, liking and reading.
 	Basic bool
 
+	// OperatorToken is for suspending its own users, and making their reset links.
+	OperatorToken string
+
 	api       *API
 	seed      uint64
 	run       string // ends each user id, so that a run can share a system with others
 	password  string
 	services  []string
 	accounts  []string
-	tokens    sync.Map // by user or session for signing in, by "user friend" for liking, and by URL for a picture
+	tokens    sync.Map // by user or session for signing in, by "user friend" for liking, by URL for a picture, and by "reset SESSION"
 	guestbook string   // the chirp that leavers like, repost and answer
 	devices   []*device
 	lastID    atomic.Int32
@@ -85,8 +88,10 @@ func (c *Crowd) SetUp(ctx context.Context) error {
 	}
 	posted := c.write(history.Post, c.accounts[0], "")
 	err = c.inTurn(ctx, posted, c.write(history.SignUp, c.nomad(), ""))
-	c.guestbook = posted.Chirp()
-	return err
+	if c.guestbook = posted.Chirp(); err != nil {
+		return err
+	}
+	return c.setUpLurker(ctx)
 }
 
 // Resume has each account follow, post and like again. A system that refused every request would pass
@@ -243,7 +248,7 @@ func (c *Crowd) try(ctx context.Context, op *history.Op, timeout time.Duration) 
 
 // keepToken keeps the first of each name, but the newest friend token. That stays valid after an unfollow, for an hour.
 func (c *Crowd) keepToken(op *history.Op, body []byte) {
-	var given struct{ Token, Ticket, URL string }
+	var given struct{ Token, Ticket, URL, Link string }
 	_ = json.Unmarshal(body, &given) // Some responses have no body.
 	switch op.Kind {
 	case history.SignIn:
@@ -252,5 +257,7 @@ func (c *Crowd) keepToken(op *history.Op, body []byte) {
 		c.tokens.Store(op.User+" "+op.Target, given.Token)
 	case history.Upload:
 		c.tokens.LoadOrStore(given.URL, given.Ticket)
+	case history.MakeResetLink:
+		c.tokens.Store("reset "+op.Target, given.Link)
 	}
 }

@@ -74,6 +74,10 @@ func (c *Crowd) request(op *history.Op) Request {
 		r.Method, r.Path = http.MethodDelete, "/api/scheduled/"+op.Target
 	case history.Upload:
 		r.Method, r.Path, r.Body = http.MethodPost, "/api/media/"+op.User, paint(op.ID)
+	case history.SetAvatar:
+		r.Method, r.Path, r.Body = http.MethodPatch, user, object{"avatar": c.Token(op.Picture)}
+	case history.ReadArchive:
+		r.Path = "/api/archive/" + op.Target + "/" + op.User
 	case history.ReadPicture:
 		r.Path, r.Header["Chirper-After"] = op.Target, op.Text
 
@@ -87,6 +91,13 @@ func (c *Crowd) request(op *history.Op) Request {
 	case history.ChangePassword: // To the same one, so that it is known whatever a restore loses.
 		r.Method, r.Path, r.Token = http.MethodPut, user+"/password", c.Token(op.Target)
 		r.Body = object{"current": c.password, "password": c.password}
+	case history.ResetPassword:
+		r.Method, r.Path, r.Token = http.MethodPost, "/api/password-reset", ""
+		r.Body = object{"code": c.Token("reset " + op.Target), "password": c.password}
+	case history.Suspend, history.Unsuspend:
+		r.Method, r.Path, r.Token = http.MethodPost, "/api/operator/users/"+op.User+"/"+string(op.Kind), c.OperatorToken
+	case history.MakeResetLink:
+		r.Method, r.Path, r.Token = http.MethodPost, "/api/operator/users/"+op.User+"/reset", c.OperatorToken
 	case history.DeleteAccount:
 		r.Method, r.Path, r.Body = http.MethodDelete, user, object{"password": c.password}
 	case history.UseSession: // On a route that works with friend down.

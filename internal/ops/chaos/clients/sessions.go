@@ -12,7 +12,10 @@ import (
 // nomad is the account that keeps signing in and out.
 func (c *Crowd) nomad() string { return "nomad_" + c.run }
 
-// endSession starts a session, and ends it in one of three ways.
+var waysToEnd = []history.Kind{history.SignOut, history.EndOthers, history.ChangePassword, history.ResetPassword, history.Suspend}
+
+// endSession starts a session, and ends it in one of those ways. It first ends any suspension, since even an
+// earlier one may have arrived late, or come back with a restore.
 func (d *device) endSession(ctx context.Context) {
 	signIn := func() *history.Op {
 		op := d.read(history.SignIn, d.nomad(), "")
@@ -20,11 +23,14 @@ func (d *device) endSession(ctx context.Context) {
 		return op
 	}
 	first := signIn()
-	steps := []*history.Op{first}
-	end := d.read(pick(d.rng, []history.Kind{history.SignOut, history.EndOthers, history.ChangePassword}), first.User, first.Target)
-	if end.Kind == history.EndOthers {
+	steps := []*history.Op{d.read(history.Unsuspend, first.User, ""), first}
+	end := d.read(pick(d.rng, waysToEnd), first.User, first.Target)
+	switch end.Kind {
+	case history.EndOthers:
 		second := signIn()
 		steps, end.Text = append(steps, second), second.Target
+	case history.ResetPassword:
+		steps = append(steps, d.read(history.MakeResetLink, first.User, first.Target))
 	}
 	if d.inTurn(ctx, steps...) == nil {
 		d.revoke(ctx, end)

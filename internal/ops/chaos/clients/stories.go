@@ -22,7 +22,7 @@ func (c *Crowd) stories() []story {
 	if c.Basic {
 		return nil
 	}
-	all := []story{(*device).endSession, (*device).scheduleChirp, (*device).scheduleChirp, (*device).leave, (*device).leave}
+	all := []story{(*device).endSession, (*device).scheduleChirp, (*device).scheduleChirp, (*device).leave, (*device).leave, (*device).lurk}
 	if slices.Contains(c.services, "media") {
 		all = append(all, (*device).showPicture)
 	}

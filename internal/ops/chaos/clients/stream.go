@@ -97,19 +97,25 @@ func (a *API) ReadLog(ctx context.Context, name, token string, after map[int]int
 
 // StayOnline keeps a user's presence socket open until ctx ends.
 func (c *Crowd) StayOnline(ctx context.Context, user string) {
+	c.api.hold(ctx, "/api/presence", c.Token(user), object{"watch": c.accounts}, func([]byte) {})
+}
+
+// hold keeps a socket open until ctx ends, and connects again whenever a ping fails. Each connection starts with hello.
+func (a *API) hold(ctx context.Context, path, token string, hello object, receive func(frame []byte)) {
 	for retry.Pause(ctx, 300*time.Millisecond) {
-		ws, err := c.api.dial(ctx, "/api/presence", c.Token(user))
+		ws, err := a.dial(ctx, path, token)
 		if err != nil {
 			continue
 		}
+		ws.SetReadLimit(1 << 20)
 		open := make(chan struct{})
 		go func() {
 			defer close(open)
-			for err := error(nil); err == nil; {
-				_, _, err = ws.Read(ctx)
+			for _, frame, err := ws.Read(ctx); err == nil; _, frame, err = ws.Read(ctx) {
+				receive(frame)
 			}
 		}()
-		for err = wsjson.Write(ctx, ws, object{"watch": c.accounts}); err == nil && retry.Pause(ctx, time.Second); {
+		for err = wsjson.Write(ctx, ws, hello); err == nil && retry.Pause(ctx, time.Second); {
 			ping, cancel := context.WithTimeout(ctx, streamTimeout)
 			err = ws.Ping(ping)
 			cancel()

@@ -99,6 +99,8 @@ type Data struct {
 	State      string    `json:"state,omitempty"`
 	EraseAt    time.Time `json:"eraseAt,omitzero"`
 	Media      []Picture `json:"media,omitempty"`
+	PictureID  string    `json:"pictureId,omitempty"`
+	Replaced   string    `json:"replaced,omitempty"` // the avatar before
 }
 
 // A Ref names a chirp.

@@ -31,6 +31,7 @@ const (
 	Schedule      Kind = "schedule" // Target: author/uuid; Text: the message
 	Cancel        Kind = "cancel"   // Target: author/uuid
 	Upload        Kind = "upload"
+	SetAvatar     Kind = "set-avatar"     // Text: the picture's id
 	DeleteAccount Kind = "delete-account" // Target: the session that asks, which it ends
 )
 
@@ -42,6 +43,12 @@ const (
 	EndOthers      Kind = "end-other-sessions" // Text: the session that asks
 	ChangePassword Kind = "change-password"
 	UseSession     Kind = "use-session"
+	ResetPassword  Kind = "reset-password"
+
+	// These are the operator's.
+	Suspend       Kind = "suspend"
+	Unsuspend     Kind = "unsuspend"
+	MakeResetLink Kind = "make-reset-link"
 )
 
 // The reads.
@@ -54,12 +61,17 @@ const (
 	ReadPresence      Kind = "read-presence"
 	Search            Kind = "search"       // Text: the query
 	ReadPicture       Kind = "read-picture" // Target: its URL; Text: the offsets to wait for
+	ReadArchive       Kind = "read-archive" // Target: a service
 )
+
+// Lurker starts the id of the one account that stays signed in, and is not among a history's Users.
+const Lurker = "lurker_"
 
 // Service returns the name of the service that handles it.
 func (k Kind) Service() string {
 	switch k {
-	case SignUp, Edit, Follow, Unfollow, ReadUser, Block, Unblock, Mute, Unmute, DeleteAccount, SignIn, Reactivate, SignOut, EndOthers, ChangePassword:
+	case SignUp, Edit, Follow, Unfollow, ReadUser, Block, Unblock, Mute, Unmute, SetAvatar, DeleteAccount,
+		SignIn, Reactivate, SignOut, EndOthers, ChangePassword, ResetPassword, Suspend, Unsuspend, MakeResetLink:
 		return "friend"
 	case Post, Delete, ReadBack, Repost, Unrepost, Schedule, Cancel:
 		return "chirp"
@@ -101,7 +113,7 @@ type Op struct {
 	Key    string `json:"key,omitempty"` // the Idempotency-Key of a write
 
 	At      time.Time `json:"at,omitzero"`       // for which a chirp is scheduled
-	Picture string    `json:"picture,omitempty"` // the URL of the one that a post shows
+	Picture string    `json:"picture,omitempty"` // the URL of the one that a post or a profile is to show
 	Gateway int       `json:"gateway,omitempty"` // if it is for one alone
 	Last    bool      `json:"last,omitempty"`    // it looks at the system after all has settled
 
