@@ -163,10 +163,12 @@ func (g *gateway) whyEnded(ctx context.Context, session token.Session) (friendap
 	}
 	ctx, cancel := context.WithTimeout(ctx, catchUpTime)
 	defer cancel()
-	if len(g.friends()) == 0 || g.revocations.Refresh(ctx) != nil {
-		return "", problem.New(problem.Unavailable, "this gateway has not heard of your account, and can't reach the friend service")
+	if len(g.friends()) > 0 {
+		if reason, err := g.revocations.Resolve(ctx, session); err == nil {
+			return reason, nil
+		}
 	}
-	return g.revocations.Check(session), nil
+	return "", problem.New(problem.Unavailable, "this gateway has not heard of your account, and can't reach the friend service")
 }
 
 // endingRoutes are the shapes of those that end tokens.

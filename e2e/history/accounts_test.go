@@ -19,6 +19,7 @@ func TestATokenOfAnAccountThatARestoreLostIsGoodForNothing(t *testing.T) {
 		restore := byExport(t, s, "friend")
 		lost, later := signUp(t, s), apitest.New(s.URL).SignIn(t, kept.ID, apitest.Password)
 		kept.Do(http.MethodPost, "/api/logout", nil).Want(t, http.StatusNoContent)
+		unseen := signUp(t, s)
 
 		s.MustRun(t, "stop", "friend")
 		restore()
@@ -26,6 +27,12 @@ func TestATokenOfAnAccountThatARestoreLostIsGoodForNothing(t *testing.T) {
 		testenv.Eventually(t, "the lost account can't post", func() bool { return strings.Contains(string(chirp(lost).Body), "account_lost") })
 		chirp(later).Want(t, http.StatusCreated)                            // Only its sign-in was lost.
 		chirp(kept).WantProblem(t, http.StatusUnauthorized, "unauthorized") // Its sign-out was lost too, and still holds.
+
+		s.MustRun(t, "stop", "friend")
+		chirp(lost).WantProblem(t, http.StatusUnauthorized, "unauthorized")
+		chirp(unseen).WantProblem(t, http.StatusServiceUnavailable, "unavailable") // By another clock, it might be new.
+		s.MustRun(t, "start", "friend")
+		testenv.Eventually(t, "the doubt is resolved", func() bool { return strings.Contains(string(chirp(unseen).Body), "account_lost") })
 
 		heir := apitest.New(s.URL).SignUp(t, lost.ID)
 		chirp(heir).Want(t, http.StatusCreated)

@@ -155,7 +155,7 @@ func (l *stalledLog) Follow(ctx context.Context, from eventstore.Cursor, receive
 	return ctx.Err()
 }
 
-func TestARefreshTellsANewAccountFromALostOneWhateverTheClocks(t *testing.T) {
+func TestResolveTellsANewAccountFromALostOneWhateverTheClocks(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		c, log := Open(""), &stalledLog{Log: eventtest.NewLog(t, "friend")}
 		defer run(t, c, log)()
@@ -171,10 +171,10 @@ func TestARefreshTellsANewAccountFromALostOneWhateverTheClocks(t *testing.T) {
 			}
 		}
 
-		if err := c.Refresh(t.Context()); err != nil || !c.Current() {
-			t.Fatalf("after a refresh: %v, and current is %v", err, c.Current())
+		for s, truth := range map[token.Session]friendapi.Reason{young: "", lost: friendapi.AccountLost} {
+			if reason, err := c.Resolve(t.Context(), s); reason != truth || err != nil || c.InDoubt(s, c.Check(s)) {
+				t.Errorf("%s is %q, %v; want %q, and no doubt left", s.User, reason, err, truth)
+			}
 		}
-		want(t, c, young, "")
-		want(t, c, lost, friendapi.AccountLost)
 	})
 }

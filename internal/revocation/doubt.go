@@ -23,15 +23,29 @@ func (c *Copy) InDoubt(s token.Session, reason friendapi.Reason) bool {
 	}
 	c.mu.RLock()
 	defer c.mu.RUnlock()
-	return s.Began().After(c.list.AsOf.Add(-machine.MaxSkew))
+	return s.Began().After(c.list.AsOf.Add(-machine.MaxSkew)) && c.list.reason(s.User, s.Serial) == ""
 }
 
 // Current reports whether the copy has read the log to its end, and is still following it.
 func (c *Copy) Current() bool { return c.current.Load() != nil }
 
-// Refresh waits until the copy has all that the log has now, which settles a doubt without any clock. It has
-// [Copy.Run] connect again, since that is when the copy finds the log's end and notices a restore.
-func (c *Copy) Refresh(ctx context.Context) error {
+// Resolve is [Copy.Check] for a session that is in doubt. An account that is still missing from a fresh copy is
+// lost by any clock. The copy keeps that as a revocation, so the doubt doesn't come up again.
+func (c *Copy) Resolve(ctx context.Context, s token.Session) (friendapi.Reason, error) {
+	if err := c.refresh(ctx); err != nil {
+		return "", err
+	}
+	reason := c.Check(s)
+	if reason == friendapi.AccountLost {
+		ended := friendapi.TokensEnded{UserID: s.User, First: s.Serial, Last: s.Serial, Reason: reason, Until: s.Expires()}
+		c.rewrite(func(l *list) bool { return l.end(ended) })
+	}
+	return reason, nil
+}
+
+// refresh waits until the copy has all that the log has now. It has [Copy.Run] connect again, since that is
+// when the copy finds the log's end and notices a restore.
+func (c *Copy) refresh(ctx context.Context) error {
 	for begun := c.connections.Load(); ; {
 		changed := c.changed.Next()
 		if current := c.current.Load(); current != nil && current.number > begun {
