@@ -23,9 +23,6 @@ type Copy struct {
 	version atomic.Int64
 	changed broadcast.Signal
 
-	connections atomic.Int64               // that were begun
-	current     atomic.Pointer[connection] // the open one, once it has reached the log's end
-
 	writing   sync.Mutex // held by whoever changes the list, who may therefore read it without mu
 	file      *file      // nil if there is none
 	failing   bool

@@ -21,7 +21,7 @@ func (c *Copy) Run(ctx context.Context, log eventstore.Source, caughtUp, pause f
 	tidying.Go(func() { c.tidy(ctx) })
 	for warned := ""; ctx.Err() == nil; pause() {
 		err := c.follow(ctx, log, caughtUp)
-		if ctx.Err() == nil && !errors.Is(err, context.Canceled) && !errors.Is(err, eventstore.ErrUnavailable) && err.Error() != warned {
+		if ctx.Err() == nil && !errors.Is(err, eventstore.ErrUnavailable) && err.Error() != warned {
 			warned = err.Error()
 			slog.Warn("can't read the revocations", "error", err)
 		}
@@ -34,19 +34,15 @@ func (c *Copy) Run(ctx context.Context, log eventstore.Source, caughtUp, pause f
 // follow lasts for one connection. A restore ends every connection, so it is enough to learn at the start
 // of each that no account is missing.
 func (c *Copy) follow(ctx context.Context, log eventstore.Source, caughtUp func()) error {
-	ctx, hangUp := context.WithCancel(ctx)
-	defer hangUp()
-	this, asked := &connection{c.connections.Add(1), hangUp}, machine.Now()
+	asked := machine.Now()
 	heads, err := log.Heads(ctx)
 	if err != nil {
 		return err
 	}
 	c.setFollowing(true)
 	defer c.setFollowing(false)
-	defer c.current.Store(nil)
 	err = read(ctx, log, c.cursor(), heads, asked, func(next *list) {
 		if c.extend(next); !next.AsOf.IsZero() {
-			c.setCurrent(this)
 			caughtUp()
 		}
 	})
@@ -62,7 +58,6 @@ func (c *Copy) follow(ctx context.Context, log eventstore.Source, caughtUp func(
 		} else if fresh.extend(next); !fresh.AsOf.IsZero() {
 			c.rewrite(func(l *list) bool { l.endAll(fresh); l.replaceAccounts(fresh); return true })
 			fresh = nil
-			c.setCurrent(this)
 			caughtUp()
 		}
 	})

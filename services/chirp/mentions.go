@@ -8,7 +8,6 @@ import (
 	"github.com/chirper/chirper/kit"
 	"github.com/chirper/chirper/kit/accounts"
 	"github.com/chirper/chirper/kit/text"
-	"github.com/chirper/chirper/services/chirp/chirpapi"
 	"github.com/chirper/chirper/services/friend/friendapi"
 )
 
@@ -24,22 +23,23 @@ func newSignUps(directory *accounts.Directory) *eventstore.Table[time.Time] {
 	return table
 }
 
-// dateAfterSignUps moves a chirp's time past the sign-ups of those whom it mentions, as a Lamport clock would.
-// A mention that is older than its account is hidden, and this machine's clock may be behind friend's.
-func (s *service) dateAfterSignUps(ctx context.Context, posted *chirpapi.ChirpPosted) error {
+// nowFor returns the time, moved past the sign-ups of those whom a message mentions, as a Lamport clock would
+// be. A mention that is older than its account is hidden, and this machine's clock may be behind friend's.
+func (s *service) nowFor(ctx context.Context, message string) (time.Time, error) {
 	var mentioned []string
-	for _, mention := range text.FindLinks(posted.Message).Mentions {
+	for _, mention := range text.FindLinks(message).Mentions {
 		mentioned = append(mentioned, mention.Value)
 	}
 	if len(mentioned) == 0 || s.signUps == nil {
-		return nil
+		return now(), nil
 	}
 	signUps, err := s.signUps.Lookup(ctx, mentioned...)
-	limit := posted.Timestamp.Add(kit.MaxSkew) // so that one wrong clock can't keep chirps at the top of every feed
+	latest := now()
+	limit := latest.Add(kit.MaxSkew) // so that one wrong clock can't keep chirps at the top of every feed
 	for _, signUp := range signUps {
-		if at := signUp.Value; at.After(posted.Timestamp) && at.Before(limit) {
-			posted.Timestamp = at.Add(time.Microsecond).Truncate(time.Microsecond).UTC()
+		if at := signUp.Value; at.After(latest) && at.Before(limit) {
+			latest = at.Add(time.Microsecond).Truncate(time.Microsecond).UTC()
 		}
 	}
-	return err
+	return latest, err
 }

@@ -30,7 +30,7 @@ func (s *service) post(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	if err := s.dateAfterSignUps(r.Context(), &posted); err != nil {
+	if posted.Timestamp, err = s.nowFor(r.Context(), posted.Message); err != nil {
 		return err
 	}
 	refusal := cmp.Or(s.joinThread(r.Context(), &posted), expired)
@@ -40,6 +40,13 @@ func (s *service) post(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	posted.Timestamp = result.Answer
+	if posted.ReplyTo != nil && posted.Root == nil { // This is a repeat, whose parent could not be found again.
+		first, err := s.read(r.Context(), chirpapi.Ref{UserID: author, UUID: posted.UUID})
+		if err != nil {
+			return err
+		}
+		posted.Root = first.Root
+	}
 	return respondWith(w, http.StatusCreated, posted)
 }
 
@@ -62,7 +69,7 @@ type postBody struct {
 }
 
 func readPost(r *http.Request, body postBody, author string) (posted chirpapi.ChirpPosted, err error) {
-	posted = chirpapi.ChirpPosted{UserID: author, Timestamp: now()}
+	posted = chirpapi.ChirpPosted{UserID: author}
 	if named, _ := text.UserID(body.UserID); body.UserID != "" && named != author {
 		return posted, kit.Invalid.Errorf("the body's userId is not %s, whom the path names", author)
 	}

@@ -46,7 +46,11 @@ func (s *service) schedule(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	decide := schedule(ref, message, at, now(), len(waiting))
+	earliest, err := s.nowFor(r.Context(), message)
+	if err != nil {
+		return err
+	}
+	decide := schedule(ref, message, at, earliest, len(waiting))
 	if now().Sub(at) > maxOverdue { // A repeat still gets its first response.
 		decide = eventstore.Refuse[chirp, struct{}](kit.Invalid.Errorf("at is more than a day in the past"))
 	}

@@ -11,7 +11,7 @@ import (
 	"github.com/chirper/chirper/services/chirp/chirpapi"
 )
 
-func TestAThreadOpensThoughARestoreLostItsRoot(t *testing.T) {
+func TestAReplyOpensAndRepeatsThoughARestoreLostItsRoot(t *testing.T) {
 	own := new(service)
 	s := kittest.Start(t, chirpapi.Log, own.open, eventtest.NewLog(t, "like"), eventtest.NewLog(t, "friend"))
 	lost := &chirpapi.Ref{UserID: "wren", UUID: uuid.NewString()}
@@ -28,5 +28,11 @@ func TestAThreadOpensThoughARestoreLostItsRoot(t *testing.T) {
 	s.Get("/api/chirps/"+key+"/thread", &thread)
 	if len(thread.Ancestors) != 1 || thread.Ancestors[0].Gone != "deleted" || thread.Chirp.Message != reply.Message {
 		t.Errorf("the thread is %+v", thread)
+	}
+
+	var repeat chirpapi.ChirpPosted
+	s.As("finch").Do("POST", "/api/chirps/finch", map[string]any{"uuid": reply.UUID, "message": reply.Message, "replyTo": lost}).Want(201).Decode(&repeat)
+	if repeat.Root == nil || *repeat.Root != *lost {
+		t.Errorf("a repeat of the reply has the root %v; want %v, as at first", repeat.Root, lost)
 	}
 }
