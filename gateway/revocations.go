@@ -164,7 +164,7 @@ func (g *gateway) whyEnded(ctx context.Context, session token.Session) (friendap
 	ctx, cancel := context.WithTimeout(ctx, catchUpTime)
 	defer cancel()
 	if len(g.friends()) > 0 {
-		if reason, err := g.revocations.Resolve(ctx, session); err == nil {
+		if reason, err := g.revocations.Resolve(ctx, g.friendLog(), session); err == nil {
 			return reason, nil
 		}
 	}

@@ -39,15 +39,22 @@ func (g *gateway) sweepSockets(ctx context.Context) {
 }
 
 func (g *gateway) recheck(socket *upstreamSocket, s signIn, itsKeyToo bool) {
-	reason := g.revocations.Check(s.Session)
-	if g.revocations.InDoubt(s.Session, reason) && !g.revocations.Current() {
-		reason = "" // The accounts may be another gateway's. The next connection to the log brings a sweep.
-	}
-	if reason != "" {
+	if reason := g.revocations.Check(s.Session); g.revocations.InDoubt(s.Session, reason) {
+		go g.resolveDoubt(socket, s)
+	} else if reason != "" {
 		socket.refuse("unauthorized: " + string(reason))
 	} else if itsKeyToo {
 		if _, err := g.Keys.CheckSession(s.signed); errors.Is(err, token.ErrForged) {
 			socket.refuse("unauthorized: key_revoked")
 		}
+	}
+}
+
+// resolveDoubt may take two seconds, which must not hold up a sweep.
+func (g *gateway) resolveDoubt(socket *upstreamSocket, s signIn) {
+	if reason, err := g.whyEnded(context.Background(), s.Session); err != nil {
+		_ = socket.Close() // The client connects again, and is not told that its session has ended.
+	} else if reason != "" {
+		socket.refuse("unauthorized: " + string(reason))
 	}
 }

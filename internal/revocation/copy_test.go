@@ -140,41 +140,55 @@ func TestAccountsFollowARestoreAndRevocationsStay(t *testing.T) {
 	})
 }
 
-// A stalledLog delivers nothing new on its first connection.
-type stalledLog struct {
-	*eventtest.Log
-	connected bool
+// A lateLog delivers each event a second late.
+type lateLog struct{ *eventtest.Log }
+
+func (l lateLog) Follow(ctx context.Context, from eventstore.Cursor, receive func([]eventstore.Event) error) error {
+	return l.Log.Follow(ctx, from, func(events []eventstore.Event) error {
+		retry.Pause(ctx, time.Second)
+		return receive(events)
+	})
 }
 
-func (l *stalledLog) Follow(ctx context.Context, from eventstore.Cursor, receive func([]eventstore.Event) error) error {
-	if l.connected {
-		return l.Log.Follow(ctx, from, receive)
-	}
-	l.connected = true
-	<-ctx.Done()
-	return ctx.Err()
+// sessionFrom is that of an account whose clock says that it was made some time ago.
+func sessionFrom(user string, ago time.Duration) token.Session {
+	at := time.Now().Add(-ago).UnixMilli()
+	return token.Session{User: user, Serial: at, Account: at}
 }
 
 func TestResolveTellsANewAccountFromALostOneWhateverTheClocks(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		c, log := Open(""), &stalledLog{Log: eventtest.NewLog(t, "friend")}
+		c, log := Open(""), lateLog{eventtest.NewLog(t, "friend")}
 		defer run(t, c, log)()
-		sessionAt := func(user string, ago time.Duration) token.Session {
-			at := time.Now().Add(-ago).UnixMilli()
-			return token.Session{User: user, Serial: at, Account: at}
-		}
-		young, lost, old := sessionAt("wren", 5*time.Second), sessionAt("finch", 5*time.Second), sessionAt("robin", time.Hour)
-		log.Given("wren", friendapi.UserCreated{UserID: "wren", Account: young.Account}) // Friend's clock is behind.
+		young, lost, old := sessionFrom("wren", 5*time.Second), sessionFrom("finch", 5*time.Second), sessionFrom("robin", time.Hour)
+		log.Given("wren", friendapi.UserCreated{UserID: "wren", Account: young.Account})
 		for s, doubt := range map[token.Session]bool{young: true, lost: true, old: false} {
 			if want(t, c, s, friendapi.AccountLost); c.InDoubt(s, friendapi.AccountLost) != doubt {
 				t.Errorf("%s: in doubt should be %v", s.User, doubt)
 			}
 		}
 
-		for s, truth := range map[token.Session]friendapi.Reason{young: "", lost: friendapi.AccountLost} {
-			if reason, err := c.Resolve(t.Context(), s); reason != truth || err != nil || c.InDoubt(s, c.Check(s)) {
+		for i, s := range []token.Session{young, lost} {
+			truth := []friendapi.Reason{"", friendapi.AccountLost}[i]
+			if reason, err := c.Resolve(t.Context(), log, s); reason != truth || err != nil || c.InDoubt(s, c.Check(s)) {
 				t.Errorf("%s is %q, %v; want %q, and no doubt left", s.User, reason, err, truth)
 			}
+		}
+	})
+}
+
+func TestACopyFromBeforeARestoreResolvesNoDoubt(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		c, before, after := Open(""), eventtest.NewLog(t, "friend"), eventtest.NewLog(t, "friend")
+		signUp(before, "wren")
+		run(t, c, before)()
+		heir := sessionFrom("wren", 5*time.Second)
+		after.Given("wren", friendapi.UserCreated{UserID: "wren", Account: heir.Account}) // Both logs are as long.
+
+		ctx, cancel := context.WithTimeout(t.Context(), time.Second)
+		defer cancel()
+		if reason, err := c.Resolve(ctx, after, heir); err == nil {
+			t.Errorf("the heir's session is %q", reason)
 		}
 	})
 }

@@ -3,16 +3,11 @@ package revocation
 import (
 	"context"
 
+	"github.com/chirper/chirper/eventstore"
 	"github.com/chirper/chirper/internal/machine"
 	"github.com/chirper/chirper/internal/token"
 	"github.com/chirper/chirper/services/friend/friendapi"
 )
-
-// A connection is one reading of the log.
-type connection struct {
-	number int64 // counts them from 1
-	hangUp context.CancelFunc
-}
 
 // InDoubt reports whether a reason from [Copy.Check] may be wrong. Calling an account lost compares two
 // machines' clocks. So a sign-in that seems a little older than the copy may in truth be newer, with its
@@ -26,43 +21,28 @@ func (c *Copy) InDoubt(s token.Session, reason friendapi.Reason) bool {
 	return s.Began().After(c.list.AsOf.Add(-machine.MaxSkew)) && c.list.reason(s.User, s.Serial) == ""
 }
 
-// Current reports whether the copy has read the log to its end, and is still following it.
-func (c *Copy) Current() bool { return c.current.Load() != nil }
-
-// Resolve is [Copy.Check] for a session that is in doubt. An account that is still missing from a fresh copy is
-// lost by any clock. The copy keeps that as a revocation, so the doubt doesn't come up again.
-func (c *Copy) Resolve(ctx context.Context, s token.Session) (friendapi.Reason, error) {
-	if err := c.refresh(ctx); err != nil {
-		return "", err
-	}
-	reason := c.Check(s)
-	if reason == friendapi.AccountLost {
-		ended := friendapi.TokensEnded{UserID: s.User, First: s.Serial, Last: s.Serial, Reason: reason, Until: s.Expires()}
-		c.rewrite(func(l *list) bool { return l.end(ended) })
-	}
-	return reason, nil
-}
-
-// refresh waits until the copy has all that the log has now. It has [Copy.Run] connect again, since that is
-// when the copy finds the log's end and notices a restore.
-func (c *Copy) refresh(ctx context.Context) error {
-	for begun := c.connections.Load(); ; {
+// Resolve is [Copy.Check] for a session that is in doubt. It waits until the copy has reached the log's present
+// end. An account that is missing even then is lost by any clock, and the copy keeps that as a revocation.
+func (c *Copy) Resolve(ctx context.Context, log eventstore.Source, s token.Session) (friendapi.Reason, error) {
+	heads, err := log.Heads(ctx)
+	for err == nil {
 		changed := c.changed.Next()
-		if current := c.current.Load(); current != nil && current.number > begun {
-			return nil
-		} else if current != nil {
-			current.hangUp()
+		c.mu.RLock()
+		reason, cursor := c.list.check(s), c.list.Cursor
+		c.mu.RUnlock()
+		if reason != friendapi.AccountLost {
+			return reason, nil
+		}
+		if cursor.Covers(heads) && cursor.Check(ctx, log) == nil { // The copy may not have noticed a restore yet.
+			ended := friendapi.TokensEnded{UserID: s.User, First: s.Serial, Last: s.Serial, Reason: reason, Until: s.Expires()}
+			c.rewrite(func(l *list) bool { return l.end(ended) })
+			return reason, nil
 		}
 		select {
 		case <-changed:
 		case <-ctx.Done():
-			return ctx.Err()
+			err = ctx.Err()
 		}
 	}
-}
-
-func (c *Copy) setCurrent(current *connection) {
-	c.current.Store(current)
-	c.version.Add(1)
-	c.changed.Notify()
+	return "", err
 }

@@ -1,5 +1,5 @@
 // Package revocation is a gateway's copy of which tokens have ended. Revocations are events in the friend
-// service's log. The copy follows that log, so checking a token is two lookups in memory, and asks nobody.
+// service's log. The copy follows that log, so checking a token is two lookups in memory, unless it is [Copy.InDoubt].
 //
 // The copy is also kept in a file, for a gateway that restarts while the friend service is down, and
 // gateways that can't reach that service exchange their copies.
