@@ -2,6 +2,7 @@ package timeline
 
 import (
 	"context"
+	"errors"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -49,7 +50,7 @@ func (t *Timelines) Frame(posted chirpapi.ChirpPosted, wrap func(Chirp) any) liv
 func once(read func() (Chirp, error)) func() (Chirp, error) {
 	var begun atomic.Bool
 	var chirp Chirp
-	var err error
+	err := errors.New("the read of a chirp's counts has panicked") // unless it returns
 	done := make(chan struct{})
 	return func() (Chirp, error) {
 		if begun.CompareAndSwap(false, true) {

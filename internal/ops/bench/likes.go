@@ -55,8 +55,8 @@ func (b *bench) storeCalls(ctx context.Context) (float64, error) {
 	return b.metric(ctx, "chirper_store_calls_total", b.Services...)
 }
 
-// recountIfBehind keeps a count that was taken when all work was done. Asking that takes a few hundred
-// statements, which is why the count comes first.
+// recountIfBehind counts again, at the end, if a consumer still lags. Asking whether one does takes about two
+// hundred statements, which is why the first count comes before.
 func (b *bench) recountIfBehind(ctx context.Context, count float64) (float64, error) {
 	if _, behind, err := b.lag(ctx); err != nil || behind == "" {
 		return count, err

@@ -60,6 +60,7 @@ func (r *run) runChecks(ctx context.Context, unrepaired []error, stopListeners f
 	}
 	if !r.Basic {
 		step(r.lookAgain)
+		step(r.crowd.RegainAccount) // It ends every session of that account, so it comes after the look at those.
 	}
 	if r.logs != nil {
 		r.results = []check.Result{check.Once(&r.history, r.logs)}

@@ -17,7 +17,8 @@ func endsSession(op *history.Op) bool {
 }
 
 // endsUnseen reports whether an operation ends a session without showing its token. It may miss one whose sign-in a
-// restore has lost: that can bring back a suspension, and a second one changes nothing.
+// restore has lost. Only the clock then says which serials to end, and clocks differ. The restore may also have
+// brought back a suspension, and suspending the account again does nothing.
 func endsUnseen(op *history.Op) bool {
 	return op.Kind == history.Suspend || op.Kind == history.ResetPassword
 }

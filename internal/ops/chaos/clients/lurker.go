@@ -25,7 +25,8 @@ func (c *Crowd) setUpLurker(ctx context.Context) error {
 
 // lurk downloads one service's share of its data, and replaces its avatar.
 func (d *device) lurk(ctx context.Context) {
-	if service := pick(d.rng, d.services); service != "search" { // That has no share.
+	service := pick(d.rng, []string{"friend", "chirp", "like", "activity", "media", "presence"})
+	if slices.Contains(d.services, service) {
 		d.try(ctx, d.read(history.ReadArchive, d.lurker(), service), 3*time.Second)
 	}
 	if !slices.Contains(d.services, "media") {

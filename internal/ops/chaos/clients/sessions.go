@@ -37,6 +37,12 @@ func (d *device) endSession(ctx context.Context) {
 	}
 }
 
+// RegainAccount has the nomad come back from a suspension, and reset its password. During faults either may be refused.
+func (c *Crowd) RegainAccount(ctx context.Context) error {
+	step := func(kind history.Kind) *history.Op { return c.read(kind, c.nomad(), "last session") }
+	return c.inTurn(ctx, step(history.Suspend), step(history.Unsuspend), step(history.SignIn), step(history.MakeResetLink), step(history.ResetPassword))
+}
+
 // revoke sends what ends a session. From then on, devices try to use that session.
 func (d *device) revoke(ctx context.Context, end *history.Op) {
 	_, _ = d.complete(ctx, end) // After a lost response, the repeat may find its own token ended.
