@@ -56,7 +56,8 @@ func (r *Remote) refusal(res *http.Response, err error) error {
 	switch {
 	case cursorErrors[why.Code] != nil:
 		return fmt.Errorf("log %s: %w", r.Log, cursorErrors[why.Code])
-	case res.StatusCode >= http.StatusInternalServerError:
+	case res.StatusCode >= http.StatusInternalServerError,
+		res.StatusCode == http.StatusConflict && why.Code == "": // The connection broke before the reason came.
 		return r.unavailable(errors.New(why.Detail))
 	}
 	return fmt.Errorf("log %s: %s", r.Log, why.Detail)

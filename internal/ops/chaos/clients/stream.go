@@ -38,7 +38,9 @@ func (a *API) dial(ctx context.Context, path, token string) (*websocket.Conn, er
 	options := &websocket.DialOptions{HTTPClient: a.client, HTTPHeader: http.Header{"Authorization": {"Bearer " + token}}}
 	ws, res, err := websocket.Dial(ctx, a.gateways[rand.IntN(len(a.gateways))]+path, options) //nolint:bodyclose // Dial has.
 	if err != nil && res != nil && !isTransient(res.StatusCode) {
-		return nil, problem.Read(res)
+		if why := problem.Read(res); why.Code != problem.Internal { // Otherwise the connection broke before the reason came.
+			return nil, why
+		}
 	}
 	return ws, err
 }
