@@ -44,7 +44,7 @@ func (x *index) fail(f failure) {
 
 var errMoved = errors.New("the index has been started again")
 
-// A transaction costs about as much as ten chirps, so after a small batch the index waits for more to gather.
+// Each transaction has a cost of its own, so after a small batch the index waits for more to gather.
 const (
 	trickle = 50
 	linger  = 100 * time.Millisecond
