@@ -184,7 +184,9 @@ func TestTheKeyboardAloneCanPostAndDelete(t *testing.T) {
 	b.see(css("dialog :focus"))
 	b.press(kb.Escape)
 	b.see(chirp("No mouse").find(".delete:focus"))
+	b.see(css("body:not(:has(dialog))")) // The browser moves the focus first, and tells the page of the closing afterwards.
 	b.press(kb.Enter)
+	b.see(css("dialog :focus"))
 	tabTo(css("dialog .confirm"))
 	b.press(kb.Enter)
 	b.gone(chirp("No mouse"))
