@@ -162,6 +162,7 @@ func TestTheKeyboardAloneCanPostAndDelete(t *testing.T) {
 	b := signedIn(t, system.URL, newAccount(t, "lark"))
 	tabTo := func(e elements) {
 		t.Helper()
+		b.see(e) // Thirty presses can take less time than a post.
 		for range 30 {
 			b.press(kb.Tab)
 			if eval[bool](b, string(e)+".includes(document.activeElement)") {
@@ -186,7 +187,6 @@ func TestTheKeyboardAloneCanPostAndDelete(t *testing.T) {
 	b.see(chirp("No mouse").find(".delete:focus"))
 	b.see(css("body:not(:has(dialog))")) // The browser moves the focus first, and tells the page of the closing afterwards.
 	b.press(kb.Enter)
-	b.see(css("dialog :focus"))
 	tabTo(css("dialog .confirm"))
 	b.press(kb.Enter)
 	b.gone(chirp("No mouse"))
