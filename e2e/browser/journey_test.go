@@ -162,14 +162,10 @@ func TestTheKeyboardAloneCanPostAndDelete(t *testing.T) {
 	b := signedIn(t, system.URL, newAccount(t, "lark"))
 	tabTo := func(e elements) {
 		t.Helper()
-		b.see(e) // Thirty presses can take less time than a post.
-		for range 30 {
+		testenv.Eventually(t, "Tab reaches "+string(e), func() bool { // A fixed number of presses may end before the page is ready.
 			b.press(kb.Tab)
-			if eval[bool](b, string(e)+".includes(document.activeElement)") {
-				return
-			}
-		}
-		t.Fatalf("Tab never reaches %s", e)
+			return eval[bool](b, string(e)+".includes(document.activeElement)")
+		})
 	}
 
 	tabTo(css(".compose"))
