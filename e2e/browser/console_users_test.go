@@ -19,6 +19,7 @@ func (l lab) administers() {
 	state := func(name string) elements { return css(".account [role=status] .is-" + name) }
 
 	l.click(navLink("Users"))
+	l.see(css("body").saying("Find a user to suspend")) // The page before this one has such a field too.
 	find("nobody/at all")
 	l.see(css(".empty").saying("nobody/at all"))
 	find(" @" + strings.ToUpper(lark.ID) + " ")
