@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/chirper/chirper/eventstore/internal/storage"
+	"github.com/chirper/chirper/internal/machine"
 	"github.com/chirper/chirper/internal/retry"
 )
 
@@ -19,7 +20,7 @@ const (
 	savePause = time.Second
 
 	// maxSkew is how far a clock may be behind an earlier owner's before it gives up that one's entries.
-	maxSkew = int64(time.Minute / time.Millisecond)
+	maxSkew = int64(machine.MaxSkew / time.Millisecond)
 
 	roundTimeout = 2 * time.Minute
 )
